@@ -1,0 +1,1 @@
+pub mod diagnostic;pub mod limits;pub mod model;pub mod prose;pub mod syntax;pub mod load;pub mod judge;pub mod redact;pub mod publish;

@@ -1,0 +1,298 @@
+//! Reads one issue's folder.
+
+use super::{Fields, Tree, names, normalise_path};
+use crate::diagnostic::{Diagnostic, Diagnostics, Document, lock};
+use crate::limits;
+use crate::model::{
+    Affected, Citation, Config, Issue, Legality, Model, Notes, Outcome, Pattern, Rules, Sha, Source, Ticket, Variant,
+    keywords, page_name,
+};
+use crate::syntax::{Construct, Dialect, Lexed};
+use rustc_hash::FxHashMap;
+use std::ops::Range;
+use std::sync::Mutex;
+
+keywords! { Disposition { Mixed = "mixed", NotACompilerIssue = "not-a-compiler-issue", OutOfScope = "out-of-scope" } }
+
+/// What the issues of one catalog share while they are read.
+pub struct Reader<'a> {
+    pub tree: &'a Tree,
+    /// Absent when `catalog.toml` could not be parsed: names then go unchecked.
+    pub config: Option<&'a Config>,
+    pub diagnostics: &'a Diagnostics,
+    /// Most issues use the same few patterns, and compiling one is slow.
+    pub patterns: Mutex<FxHashMap<String, Pattern>>,
+}
+
+pub enum Loaded {
+    Page(Box<Issue>),
+    /// Hidden, or set aside by its disposition. It holds the issue's cases.
+    Unpublished(Vec<String>),
+    Broken(Vec<String>),
+}
+
+/// One issue's folder.
+struct Folder<'a> {
+    id: &'a str,
+    path: String,
+    /// The names of the files beside `issue.md`.
+    files: &'a [&'a str],
+}
+
+impl Reader<'_> {
+    pub fn read(&self, id: &str, files: &[&str]) -> Loaded {
+        let folder = Folder { id, path: format!("issues/{id}"), files };
+        let parsed = self.tree.document(&format!("{}/issue.md", folder.path), limits::METADATA).and_then(|document| {
+            names::check_id(id).map_err(|(cause, fix)| document.line(1).error(cause, fix))?;
+            Ok((front_matter(&document)?, document))
+        });
+        let loaded = self.diagnostics.ok(parsed).and_then(|((front, body), document)| {
+            let mut loaded = Fields::parse(&document, front, self.diagnostics, |fields| self.issue(&folder, fields))?;
+            if let Loaded::Page(issue) = &mut loaded {
+                issue.notes.body = document.text[body..].trim_start_matches('\n').trim_end().to_owned();
+                issue.document = document;
+            }
+            Some(loaded)
+        });
+        loaded.unwrap_or_else(|| Loaded::Broken(default_cases(id)))
+    }
+
+    fn issue(&self, folder: &Folder, mut fields: Fields) -> Loaded {
+        let outcome = fields.require("outcome").keyword::<Outcome>("outcome");
+        let cases = fields.list("case").unwrap_or_else(|| default_cases(folder.id));
+        let (notes, legality, published) = notes(&mut fields);
+        let program = self.program(folder, &mut fields);
+        let variants = self.variants(folder, &mut fields, outcome, &notes, program.as_ref());
+        let constructs = fields.list_of("constructs", |text| {
+            let fix = "write `dir:target update`, `clause:delete` or `feature:NAME`";
+            Construct::parse(text).ok_or_else(|| (format!("`{text}` is not a construct"), fix.to_owned()))
+        });
+        let affected = fields.list_of("affected", |name| self.affected(name)).unwrap_or_default();
+        let (same_as, source_path) = (fields.filled("same_as"), fields.filled("source_path"));
+        let aliases = fields.list_of("aliases", names::check_id).unwrap_or_default();
+        let tickets = fields.tables("reports").into_iter().filter_map(|fields| self.ticket(fields)).collect();
+        let citations = fields.tables("citations").into_iter().map(citation).collect();
+        let (Some(outcome), Some(program)) = (outcome, program) else { return Loaded::Broken(cases) };
+        if !published {
+            return Loaded::Unpublished(cases);
+        }
+        if outcome == Outcome::WrongAnswer
+            && !(fields.has("expect") || notes.expected.is_some())
+            && !program.lexed.without_comments(program.text()).contains("check=")
+        {
+            let fix = "set `expected` or `expect`, or make the program print check=pass or check=fail";
+            fields.error("outcome", "this wrong_answer issue could never fail: nothing says what is right", fix);
+        }
+        Loaded::Page(Box::new(Issue {
+            id: folder.id.to_owned(),
+            page: page_name(folder.id),
+            outcome,
+            notes,
+            constructs: constructs.unwrap_or_else(|| program.lexed.constructs.clone()),
+            cases,
+            affected: affected.into_iter().flatten().collect(),
+            source_path: source_path.or_else(|| normalise_path(&folder.path, &program.path)).unwrap_or_default(),
+            program,
+            variants,
+            same_as,
+            head: 0,
+            legality,
+            aliases,
+            tickets,
+            citations,
+            document: Document::default(),
+        }))
+    }
+
+    fn program(&self, folder: &Folder, fields: &mut Fields) -> Option<Source> {
+        let sources: Vec<&str> = folder.files.iter().copied().filter(|name| Dialect::of_file(name).is_some()).collect();
+        let (cause, fix) = match (fields.text("program"), sources.as_slice()) {
+            (Some(named), _) => return self.source(folder, &named, fields, "program"),
+            (None, [only]) => return self.source(folder, only, fields, "program"),
+            (None, []) => ("there is no program beside it".to_owned(), "add repro.c, repro.cpp, repro.f90 or repro.f"),
+            (None, many) => (
+                format!("several programs stand beside it: {}", many.join(", ")),
+                "name one with `program = \"...\"`, or move the others to controls/",
+            ),
+        };
+        fields.error("program", cause, fix);
+        None
+    }
+
+    fn source(&self, folder: &Folder, relative: &str, fields: &Fields, key: &str) -> Option<Source> {
+        let refuse = |cause: &str, fix: &str| fields.place(key).error(format!("`{relative}`: {cause}"), fix);
+        let read = || {
+            let path = normalise_path(&folder.path, relative)
+                .ok_or_else(|| refuse("it leads out of the catalog", "put a copy of the file in the issue's folder"))?;
+            let dialect = Dialect::of_file(relative)
+                .ok_or_else(|| refuse("its extension names no language", "use .c, .cpp, .f90 or .f"))?;
+            let bytes = self.tree.bytes(&path, limits::SOURCE).map_err(|error| refuse(&error.cause, &error.fix))?;
+            let stored = bytes.clone();
+            let document = self.tree.decode(&path, bytes)?;
+            let mut other_shas = Vec::new();
+            if stored != document.text.as_bytes() {
+                let with_lf = String::from_utf8_lossy(&stored).replace("\r\n", "\n");
+                other_shas = vec![Sha::of(&stored), Sha::of(with_lf.as_bytes())];
+            }
+            Ok(Source {
+                path: relative.to_owned(),
+                extension: relative.rsplit('.').next().unwrap_or_default().to_owned(),
+                dialect,
+                lexed: Lexed::new(&document.text, dialect),
+                sha: Sha::of(document.text.as_bytes()),
+                other_shas,
+                document,
+            })
+        };
+        self.diagnostics.ok(read())
+    }
+
+    fn variants(
+        &self,
+        folder: &Folder,
+        fields: &mut Fields,
+        outcome: Option<Outcome>,
+        notes: &Notes,
+        program: Option<&Source>,
+    ) -> Vec<Variant> {
+        let defaults = Rules {
+            also_sha: Vec::new(),
+            any_sha: false,
+            expect: Pattern::default_expect(notes.expected.as_deref()),
+            symptoms: outcome.map(Pattern::default_symptoms).unwrap_or_default(),
+            flags: Default::default(),
+            opt: "-O2".to_owned(),
+            run_env: Default::default(),
+        };
+        let written_in = program.and_then(|program| program.lexed.model);
+        let (model, rules) = (fields.keyword("model").or(written_in).unwrap_or(Model::Omp), self.rules(fields, defaults));
+        let mut variants = vec![Variant { id: "repro".into(), change: String::new(), source: None, model, rows: None, rules }];
+        for mut fields in fields.tables("controls") {
+            let file = fields.text("file");
+            let source = file.as_ref().and_then(|file| self.source(folder, file, &fields, "file"));
+            let stem = file.as_deref().map(|file| file.rsplit(['/', '\\']).next().unwrap_or(file));
+            let stem = stem.map(|name| name.rsplit_once('.').map_or(name, |(stem, _)| stem).to_owned());
+            let id = stem.filter(|_| !fields.has("id")).unwrap_or_else(|| fields.required("id"));
+            if let Some((cause, fix)) = names::check_id(&id.replace('/', "\\")).err().filter(|_| !id.is_empty()) {
+                fields.error("id", cause, fix);
+            } else if variants.iter().any(|other| other.id.eq_ignore_ascii_case(&id)) {
+                fields.error("file", format!("the id `{id}` is taken"), "give this control an `id` of its own");
+            }
+            let mut inherited = variants[0].rules.clone();
+            if file.is_some() {
+                (inherited.also_sha, inherited.any_sha) = (Vec::new(), false);
+            }
+            let own_model = source.as_ref().and_then(|source| source.lexed.model).filter(|&own| Some(own) != written_in);
+            let rows = fields.table("rows").map(|mut rows| (rows.required("case"), rows.required("variant")));
+            let (change, rules) = (fields.required("change"), self.rules(&mut fields, inherited));
+            variants.push(Variant { id, change, source, model: own_model.unwrap_or(model), rows, rules });
+        }
+        variants
+    }
+
+    fn rules(&self, fields: &mut Fields, mut rules: Rules) -> Rules {
+        for sha in fields.list("also_sha").unwrap_or_default() {
+            rules.any_sha |= sha == "*";
+            rules.also_sha.push(Sha::read(&sha));
+        }
+        let known_key = |key: &str| match self.config {
+            Some(config) if key != "all" && !config.family_ids().chain(config.toolchain_ids()).any(|id| id == key) => {
+                let known = config.family_ids().chain(config.toolchain_ids()).chain(["all"]);
+                Err(names::unknown("family or toolchain", key, known))
+            }
+            _ => Ok(()),
+        };
+        Rules {
+            expect: fields.one("expect", |text| self.pattern(text)).unwrap_or(rules.expect),
+            symptoms: fields.list_of("symptom", |text| self.pattern(text)).unwrap_or(rules.symptoms),
+            flags: fields.pairs("flags", known_key).unwrap_or(rules.flags),
+            opt: fields.text("opt").unwrap_or(rules.opt),
+            run_env: fields.pairs("run_env", names::variable).unwrap_or(rules.run_env),
+            ..rules
+        }
+    }
+
+    fn pattern(&self, text: &str) -> names::Checked<Pattern> {
+        if let Some(known) = lock(&self.patterns).get(text) {
+            return Ok(known.clone());
+        }
+        let pattern = Pattern::parse(text)?;
+        lock(&self.patterns).insert(text.to_owned(), pattern.clone());
+        Ok(pattern)
+    }
+
+    fn affected(&self, name: &str) -> names::Checked<Option<Affected>> {
+        let Some(config) = self.config else { return Ok(None) };
+        let (toolchain, target) = name.split_once('@').map_or((name, None), |(tc, target)| (tc, Some(target)));
+        let toolchain = names::toolchain(config, toolchain)?;
+        Ok(Some(Affected { toolchain, target: target.map(|id| names::target(config, id)).transpose()? }))
+    }
+
+    fn ticket(&self, mut fields: Fields) -> Option<Ticket> {
+        let family = fields.require("family").one("family", |id| self.config.map_or(Ok(0), |c| names::family(c, id)));
+        let (url, id) = (fields.one("url", names::url), fields.filled("id"));
+        if !fields.has("url") && id.is_none() {
+            fields.error("url", "a report needs a `url` or an `id`", "add the ticket's address, or its number as `id`");
+        }
+        let (date, state) = (fields.filled("date"), fields.filled("state"));
+        Some(Ticket { family: family?, url, id, date, state })
+    }
+}
+
+/// The free text, the legality verdict, and whether the issue is published.
+fn notes(fields: &mut Fields) -> (Notes, Legality, bool) {
+    let mut legality = fields.table("legality");
+    let verdict = legality.as_mut().and_then(|table| table.require("verdict").keyword("verdict"));
+    let mut disposition = fields.table("disposition");
+    let kind = disposition.as_mut().and_then(|table| table.require("kind").keyword::<Disposition>("kind"));
+    let reason = disposition.as_mut().and_then(|table| table.text("reason")).unwrap_or_default();
+    let notes = Notes {
+        title: fields.filled("title"),
+        driver: fields.filled("driver"),
+        summary: fields.filled("summary"),
+        workaround: fields.filled("workaround"),
+        found_in: fields.filled("found_in"),
+        expected: fields.filled("expected"),
+        legality_why: legality.as_mut().and_then(|table| table.filled("why")),
+        mixed_reason: (kind == Some(Disposition::Mixed)).then_some(reason),
+        withdrawn: fields.has("withdrawn").then(|| fields.required("withdrawn")).or_else(|| fields.text("withdrawn")),
+        filename: fields.filled("filename"),
+        build_dir: fields.filled("build_dir"),
+        body: String::new(),
+    };
+    let published = !fields.flag("hide") && kind.is_none_or(|kind| kind == Disposition::Mixed);
+    (notes, verdict.unwrap_or(Legality::Unconfirmed), published)
+}
+
+fn citation(mut fields: Fields) -> Citation {
+    Citation {
+        spec: fields.required("spec"),
+        section: fields.require("section").text("section").unwrap_or_default(),
+        location: fields.filled("where"),
+        quote: fields.filled("quote"),
+        note: fields.filled("note"),
+        url: fields.one("url", names::url),
+    }
+}
+
+fn default_cases(id: &str) -> Vec<String> {
+    let mut cases = vec![id.to_owned(), page_name(id)];
+    cases.dedup();
+    cases
+}
+
+/// Where the TOML stands, and where the body starts.
+fn front_matter(document: &Document) -> Result<(Range<usize>, usize), Diagnostic> {
+    let text = document.text.as_str();
+    let mut lines = text.split_inclusive('\n').scan(0, |end, line| {
+        *end += line.len();
+        Some((*end - line.len()..*end, line.trim()))
+    });
+    let Some((opening, "+++")) = lines.find(|(_, line)| !line.is_empty()) else {
+        let fix = "start the file with a line `+++`, then TOML (not YAML), then another line `+++`";
+        return Err(document.line(1).error("there is no front matter", fix));
+    };
+    let unclosed = || document.place(opening.start).error("the front matter never ends", "close it with a line `+++`");
+    let (closing, _) = lines.find(|(_, line)| *line == "+++").ok_or_else(unclosed)?;
+    Ok((opening.end..closing.start, closing.end))
+}

@@ -1,0 +1,66 @@
+//! One run of one program.
+
+use super::{Date, Keyword, Sha, Stage, keywords};
+use crate::diagnostic::Place;
+use regex::Regex;
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
+keywords! {
+    /// Where a run happened: first, in another build directory, on another node, or a repeat of the first.
+    Env { First = "a", OtherDirectory = "b", OtherNode = "c", Repeat = "d" }
+}
+
+/// A row that belongs to a cell.
+#[derive(Debug)]
+pub struct Row<'a> {
+    pub issue: usize,
+    /// Index in the issue's variants.
+    pub variant: usize,
+    /// Index in the matrix: see [`super::Config::cell`].
+    pub cell: usize,
+    pub env: Env,
+    pub sha: Option<Sha>,
+    pub date: Option<Date>,
+    pub obs: Obs<'a>,
+    pub file: &'a Place,
+    pub line: usize,
+}
+
+/// A stage line, then the output, with LF line ends and no colour codes.
+#[derive(Clone, Debug)]
+pub struct Obs<'a> {
+    text: Cow<'a, str>,
+    pub stage: Stage,
+    output_start: usize,
+}
+
+static TERMINAL_CODES: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\(B)").expect("a valid expression"));
+
+impl<'a> Obs<'a> {
+    /// The error is the first word, which is not a stage.
+    pub fn parse(raw: &'a str) -> Result<Self, String> {
+        let mut text = Cow::Borrowed(raw);
+        if memchr::memchr2(b'\r', 0x1b, raw.as_bytes()).is_some() {
+            text = TERMINAL_CODES.replace_all(raw, "").replace("\r\n", "\n").into();
+        }
+        let word = text.split([' ', '\t', '\n']).next().unwrap_or_default();
+        let stage = Stage::parse(word).ok_or_else(|| crate::prose::clip(word, 40))?;
+        let output_start = text.find('\n').map_or(text.len(), |end| end + 1);
+        Ok(Self { text, stage, output_start })
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn output(&self) -> &str {
+        &self.text[self.output_start..]
+    }
+
+    pub fn has_signal(&self) -> bool {
+        let number = self.text[..self.output_start].split_once(" signal=").map(|(_, rest)| rest);
+        number.is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_alphanumeric() && c != '0'))
+    }
+}

@@ -1,0 +1,195 @@
+//! Finds private names in text, and replaces them.
+
+mod paths;
+mod secrets;
+
+pub use secrets::Secrets;
+
+use crate::diagnostic::Diagnostic;
+use crate::model::{Config, Rule, TooCostly};
+use aho_corasick::AhoCorasick;
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+const DIR: &str = "<dir>";
+const HOME: &str = "<home>";
+const HOST: &str = "<host>";
+const USER: &str = "<user>";
+
+/// Names that belong to nobody in particular.
+const GENERIC: &str = "user users username name test tests testing runner localhost localdomain root admin ubuntu debian \
+    guest home host node login master main head compute server build builder builds work workspace data shared share \
+    public common default project projects scratch temp cache local docker jenkins gitlab github vagrant nobody \
+    linux linuxbrew spack software apps tools opt src repro example demo output results device target none unknown";
+
+/// What a private word is.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Name {
+    Host,
+    User,
+    /// Private only with digits after it.
+    Machine,
+    Dir,
+}
+
+/// Private text: where it stands, and what replaces it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Found {
+    pub range: Range<usize>,
+    pub placeholder: &'static str,
+}
+
+/// Whether directories under `/tmp`, and build directories, count as private.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Scope {
+    Message,
+    /// Code and recipes may use `/tmp`: it names nobody.
+    Code,
+}
+
+pub struct Redactor {
+    rules: Vec<Rule>,
+    secrets: Secrets,
+    words: Option<AhoCorasick>,
+    kinds: Vec<Name>,
+    public: Vec<String>,
+}
+
+impl Redactor {
+    pub fn new(config: &Config, mut secrets: Secrets) -> Self {
+        let public = public_names(config);
+        let is_private = |name: &str| {
+            name.chars().count() >= 4
+                && name.contains(|c: char| c.is_alphabetic() || c == '.')
+                && !GENERIC.split_whitespace().any(|generic| generic == name)
+                && !public.iter().any(|known| known == name)
+        };
+        secrets.finish();
+        let short_hosts = secrets.hosts.iter().filter_map(|host| host.split('.').next());
+        let hosts = secrets.hosts.iter().map(String::as_str).chain(short_hosts).filter(|h| !h.starts_with("localhost"));
+        let users = secrets.users.iter().chain(&config.privacy.private_names).map(String::as_str);
+        let named = (users.map(|name| (name, Name::User)))
+            .chain(hosts.map(|name| (name, Name::Host)))
+            .chain(secrets.odd_dirs.iter().map(|dir| (dir.as_str(), Name::Dir)));
+        let mut names: BTreeMap<String, Name> =
+            named.map(|(name, kind)| (name.to_ascii_lowercase(), kind)).filter(|(name, _)| is_private(name)).collect();
+        let machines = config.targets.iter().filter(|target| !target.machine.is_empty());
+        names.extend(machines.map(|target| (target.machine.to_ascii_lowercase(), Name::Machine)));
+        let words = AhoCorasick::builder().ascii_case_insensitive(true).build(names.keys()).ok();
+        Self { rules: config.privacy.redact.clone(), secrets, words, kinds: names.into_values().collect(), public }
+    }
+
+    /// The catalog's own rules, then the built-in ones. Control characters become visible signs.
+    pub fn redact<'t>(&self, text: &'t str) -> Result<Cow<'t, str>, Diagnostic> {
+        let mut text = Cow::Borrowed(text);
+        for rule in &self.rules {
+            let costly = |_| rule.place.error(format!("this pattern {}", TooCostly::CAUSE), TooCostly::FIX);
+            if let Cow::Owned(changed) = rule.pattern.replace(&text, &rule.replace).map_err(costly)? {
+                text = changed.into();
+            }
+        }
+        if let Cow::Owned(changed) = self.replace(&text, Scope::Message) {
+            text = changed.into();
+        }
+        if text.bytes().fold(false, |any, byte| any | (byte < b' ' && byte != b'\n' && byte != b'\t') | (byte == 0xef)) {
+            text = text.chars().map(visible).collect::<String>().into();
+        }
+        Ok(text)
+    }
+
+    /// The built-in rules alone.
+    pub fn replace<'t>(&self, text: &'t str, scope: Scope) -> Cow<'t, str> {
+        let found = self.find(text, scope);
+        if found.is_empty() {
+            return Cow::Borrowed(text);
+        }
+        let (mut out, mut copied) = (String::with_capacity(text.len()), 0);
+        for Found { range, placeholder } in found {
+            out.extend([&text[copied..range.start], placeholder]);
+            copied = range.end;
+        }
+        (out + &text[copied..]).into()
+    }
+
+    pub fn has_rules(&self) -> bool {
+        !self.rules.is_empty()
+    }
+
+    /// All private text, in order and without overlaps.
+    pub fn find(&self, text: &str, scope: Scope) -> Vec<Found> {
+        let mut found = Vec::new();
+        for path in paths::absolute_paths(text) {
+            let whole = &text[path.clone()];
+            let home = paths::user_dir(whole).map(|name| (name.end, HOME));
+            let scratch = self.secrets.build_dir_in(whole).or_else(|| paths::tmp_dir(whole));
+            let scratch = scratch.filter(|_| scope == Scope::Message || !paths::is_tmp(whole)).map(|end| (end, DIR));
+            if let Some((end, placeholder)) = home.into_iter().chain(scratch).max_by_key(|(end, _)| *end) {
+                found.push(Found { range: path.start..path.start + end, placeholder });
+            }
+        }
+        let words = self.words.iter().flat_map(|words| words.find_overlapping_iter(text));
+        found.extend(words.filter_map(|word| self.word(text, word.range(), self.kinds[word.pattern().as_usize()])));
+        found.sort_by_key(|found| (found.range.start, std::cmp::Reverse(found.range.end)));
+        found.dedup_by(|next, kept| {
+            let overlaps = next.range.start < kept.range.end;
+            if overlaps {
+                kept.range.end = kept.range.end.max(next.range.end);
+            }
+            overlaps
+        });
+        found
+    }
+
+    fn word(&self, text: &str, Range { start, mut end }: Range<usize>, kind: Name) -> Option<Found> {
+        let bytes = text.as_bytes();
+        // In source code `\n` ends a word, though its `n` is a letter.
+        let after_escape = matches!(bytes[..start], [.., b'\\', b'n' | b't']);
+        if bytes[..start].last().is_some_and(u8::is_ascii_alphanumeric) && !after_escape {
+            return None;
+        }
+        if kind == Name::Machine {
+            let rest = &bytes[end..];
+            let infix = if rest.starts_with(b"-gpu") { 4 } else { 0 };
+            let digits = rest[infix..].iter().take_while(|byte| byte.is_ascii_digit()).count();
+            let tail = rest[infix + digits..].iter().take_while(|byte| byte.is_ascii_alphanumeric()).count();
+            // A machine may be named after its GPU: `a100` and a digit is a node, `a100.h` a file.
+            let has_domain = paths::domain_length(&text[end..]) > 0;
+            if digits == 0 && !has_domain {
+                return None;
+            }
+            end += if digits > 0 { infix + digits + tail } else { 0 };
+            if digits > 0 && self.public.iter().any(|name| name.eq_ignore_ascii_case(&text[start..end])) {
+                return None;
+            }
+        } else if bytes.get(end).is_some_and(u8::is_ascii_alphanumeric) {
+            return None;
+        }
+        Some(match kind {
+            Name::Host | Name::Machine => Found { range: start..end + paths::domain_length(&text[end..]), placeholder: HOST },
+            Name::User => Found { range: start..end, placeholder: USER },
+            Name::Dir => Found { range: start..end, placeholder: DIR },
+        })
+    }
+}
+
+/// A character that HTML, XML and terminals can all carry.
+fn visible(c: char) -> char {
+    match c {
+        '\n' | '\t' => c,
+        '\r' => '\n',
+        '\0'..='\x1f' => char::from_u32(0x2400 + c as u32).unwrap_or(char::REPLACEMENT_CHARACTER),
+        '\u{fffe}' | '\u{ffff}' => char::REPLACEMENT_CHARACTER,
+        _ => c,
+    }
+}
+
+/// What `catalog.toml` publishes anyway, in lower case.
+fn public_names(config: &Config) -> Vec<String> {
+    let urls = [&config.site.repo_url, &config.site.base_url];
+    let owners = urls.into_iter().flatten().flat_map(|url| url.split(['/', '.', '~', ':']));
+    let machines = config.targets.iter().flat_map(|target| [&target.machine, &target.gpu, &target.isa]);
+    let listed = machines.chain(&config.privacy.public_names).map(String::as_str);
+    let ids = config.target_ids().chain(config.family_ids()).chain(config.toolchain_ids());
+    ids.chain(listed).chain(owners).map(str::to_ascii_lowercase).collect()
+}
