@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 use std::fmt;
+use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 /// A file, relative to the catalog, and a line in it.
@@ -14,6 +15,11 @@ pub struct Place {
 impl Place {
     pub fn file(file: &str) -> Self {
         Self { file: file.into(), line: None }
+    }
+
+    /// A file outside the catalog, or the catalog's folder itself.
+    pub fn absolute(path: &Path) -> Self {
+        Self::file(&std::path::absolute(path).unwrap_or_else(|_| path.to_owned()).to_string_lossy())
     }
 
     pub fn at_line(&self, line: usize) -> Self {

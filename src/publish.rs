@@ -26,11 +26,17 @@ pub struct Censor<'a> {
 impl<'a> Censor<'a> {
     /// `secrets` come from the rows; the catalog's own files add to them.
     pub fn new(catalog: &Catalog, mut secrets: Secrets, diagnostics: &'a Diagnostics) -> Self {
-        let of_issues = catalog.issues.iter().flat_map(|issue| issue.sources().map(|s| &s.document).chain([&issue.document]));
-        let documents = of_issues.chain(catalog.pages.iter().map(|page| &page.document)).chain([&catalog.config.document]);
+        let of_issues =
+            catalog.issues.iter().flat_map(|issue| issue.sources().map(|s| &s.document).chain([&issue.document]));
+        let documents =
+            of_issues.chain(catalog.pages.iter().map(|page| &page.document)).chain([&catalog.config.document]);
         documents.for_each(|document| secrets.learn_from(&document.text));
         catalog.support.iter().flat_map(|test| &test.cells).for_each(|(.., reason)| secrets.learn_from(reason));
-        Self { redactor: Redactor::new(&catalog.config, secrets), forbid: catalog.config.privacy.forbid.clone(), diagnostics }
+        Self {
+            redactor: Redactor::new(&catalog.config, secrets),
+            forbid: catalog.config.privacy.forbid.clone(),
+            diagnostics,
+        }
     }
 
     /// Redacts the comments of every program. The result is the hash of each text that changed.
@@ -93,12 +99,37 @@ impl<'a> Censor<'a> {
     }
 
     fn issue(&self, issue: &mut Issue) {
-        let Issue { id, notes, constructs, cases, program, variants, aliases, tickets, citations, source_path, document, .. } = issue;
+        let Issue {
+            id,
+            notes,
+            constructs,
+            cases,
+            program,
+            variants,
+            aliases,
+            tickets,
+            citations,
+            source_path,
+            document,
+            ..
+        } = issue;
         notes.build_dir.iter_mut().for_each(|dir| *dir = self.redactor.replace(dir, Scope::Code).into_owned());
         let crate::model::Notes {
-            title, driver, summary, workaround, found_in, expected, legality_why, mixed_reason, withdrawn, filename, build_dir: _, body,
+            title,
+            driver,
+            summary,
+            workaround,
+            found_in,
+            expected,
+            legality_why,
+            mixed_reason,
+            withdrawn,
+            filename,
+            build_dir: _,
+            body,
         } = notes;
-        let optional = [title, driver, summary, workaround, found_in, expected, legality_why, mixed_reason, withdrawn, filename];
+        let optional =
+            [title, driver, summary, workaround, found_in, expected, legality_why, mixed_reason, withdrawn, filename];
         let mut texts: Vec<&mut String> = optional.into_iter().flatten().chain([body]).collect();
         texts.extend(constructs.iter_mut().map(|construct| &mut construct.name));
         for ticket in tickets {
@@ -108,7 +139,8 @@ impl<'a> Censor<'a> {
             texts.extend([&mut c.location, &mut c.quote, &mut c.note, &mut c.url].into_iter().flatten());
             texts.extend([&mut c.spec, &mut c.section]);
         }
-        let mut fixed: Vec<&String> = aliases.iter().chain(&*cases).chain([&*id, &*source_path, &program.path]).collect();
+        let mut fixed: Vec<&String> =
+            aliases.iter().chain(&*cases).chain([&*id, &*source_path, &program.path]).collect();
         for variant in variants {
             let rules = &mut variant.rules;
             for pattern in rules.symptoms.iter_mut().chain([&mut rules.expect]) {
@@ -137,7 +169,8 @@ impl<'a> Censor<'a> {
             let lexed = Lexed::new(public, source.dialect);
             if lexed.without_comments(public) != source.lexed.without_comments(text) {
                 let fix = "keep line ends and comment marks out of the `replace` of each [[redact]]";
-                self.diagnostics.push(source.document.line(1).error("redacting its comments would change its code", fix));
+                self.diagnostics
+                    .push(source.document.line(1).error("redacting its comments would change its code", fix));
             }
             source.other_shas.push(source.sha);
             (source.sha, source.lexed) = (Sha::of(public.as_bytes()), lexed);
@@ -157,7 +190,11 @@ impl<'a> Censor<'a> {
             }
             for line in part.split_inclusive('\n') {
                 let (opening, words, closing) = comment_marks(line, source.dialect);
-                public.extend([opening, &self.diagnostics.ok(self.redactor.redact(words)).unwrap_or_default(), closing]);
+                public.extend([
+                    opening,
+                    &self.diagnostics.ok(self.redactor.redact(words)).unwrap_or_default(),
+                    closing,
+                ]);
             }
         }
         let code = source.lexed.without_comments(text);
@@ -196,16 +233,20 @@ pub fn check_forbidden(rules: &[Rule], text: &str, place: &dyn Fn(&str) -> Place
         match rule.pattern.find(text) {
             Ok(None) => {}
             Ok(Some(found)) => {
-                let cause = format!("`{}` would be published, and {} forbids it", crate::prose::clip(&found, 80), rule.place);
+                let cause =
+                    format!("`{}` would be published, and {} forbids it", crate::prose::clip(&found, 80), rule.place);
                 diagnostics.push(place(&found).error(cause, "remove the text, or add a [[redact]] rule for it"));
             }
-            Err(TooCostly) => diagnostics.push(rule.place.error(format!("this pattern {}", TooCostly::CAUSE), TooCostly::FIX)),
+            Err(TooCostly) => {
+                diagnostics.push(rule.place.error(format!("this pattern {}", TooCostly::CAUSE), TooCostly::FIX))
+            }
         }
     }
 }
 
 fn private(place: &Place, what: &str, name: &str) -> crate::diagnostic::Diagnostic {
-    let fix = "take it out (a recipe can use a variable such as $ROOT), or list a harmless word under `[privacy] public`";
+    let fix =
+        "take it out (a recipe can use a variable such as $ROOT), or list a harmless word under `[privacy] public`";
     place.error(format!("{what} holds the private name `{name}`, and cannot be rewritten"), fix)
 }
 

@@ -40,6 +40,17 @@ keywords! {
 }
 
 impl Finding {
+    pub fn of(state: State, issue_runs: u32) -> Self {
+        match state {
+            State::FailsLike => Self::HasIssue,
+            State::Unknown if issue_runs > 0 => Self::HasIssue,
+            State::FailsDifferently => Self::FailsOtherwise,
+            State::Correct => Self::Correct,
+            State::Unknown => Self::Unknown,
+            State::NotApplicable => Self::NotApplicable,
+        }
+    }
+
     pub fn is_verdict(self) -> bool {
         self <= Self::Correct
     }
@@ -71,6 +82,7 @@ pub struct Evidence {
     pub issue: Runs,
     pub other: Runs,
     pub pass: Runs,
+    pub has_symptoms: bool,
     /// What this cell's symptom runs were found to be.
     pub symptoms_show: Shows,
     pub stale: bool,
@@ -146,6 +158,7 @@ impl Cell {
             issue,
             other,
             pass,
+            has_symptoms: tally.symptom.count > 0,
             symptoms_show,
             stale,
             names_link_step: tally.names_link_step,
@@ -180,14 +193,7 @@ impl Cell {
     }
 
     pub fn finding(&self) -> Finding {
-        match self.state {
-            State::FailsLike => Finding::HasIssue,
-            State::Unknown if self.has_issue() => Finding::HasIssue,
-            State::FailsDifferently => Finding::FailsOtherwise,
-            State::Correct => Finding::Correct,
-            State::Unknown => Finding::Unknown,
-            State::NotApplicable => Finding::NotApplicable,
-        }
+        Finding::of(self.state, self.issue_runs())
     }
 }
 
@@ -195,6 +201,7 @@ impl Cell {
 fn disagreement(kinds: [Runs; 4]) -> Reason {
     let (first, repeat) = (1 << Env::First as u8, 1 << Env::Repeat as u8);
     let places = kinds.map(|runs| runs.envs & !repeat | if runs.envs & repeat == 0 { 0 } else { first });
-    let shared = places.iter().map(|envs| envs.count_ones()).sum::<u32>() > places.iter().fold(0, |all, envs| all | envs).count_ones();
+    let shared = places.iter().map(|envs| envs.count_ones()).sum::<u32>()
+        > places.iter().fold(0, |all, envs| all | envs).count_ones();
     if shared { Reason::VariesBetweenRuns } else { Reason::VariesBetweenEnvironments }
 }

@@ -31,6 +31,9 @@ impl<'a> Ledger<'a> {
     }
 
     pub fn record(&self, row: &Row) {
+        if row.before_since {
+            return;
+        }
         let (issue, cells) = (&self.catalog.issues[row.issue], self.catalog.config.cell_count());
         let variant = &issue.variants[row.variant];
         let run = match classify(issue.outcome, &variant.rules, &row.obs) {
@@ -78,7 +81,13 @@ impl Account {
 }
 
 /// With `compare`, a symptom outside `affected` must also have the signature of one inside.
-fn matrix(config: &Config, issue: &Issue, variant: &Variant, compare: bool, tallies: Vec<Option<(Box<Tally>, bool)>>) -> Vec<Cell> {
+fn matrix(
+    config: &Config,
+    issue: &Issue,
+    variant: &Variant,
+    compare: bool,
+    tallies: Vec<Option<(Box<Tally>, bool)>>,
+) -> Vec<Cell> {
     let is_affected = |cell| issue.is_affected(config.split(cell).0);
     let mut reference = Reference::default();
     for (_, counted) in tallies.iter().enumerate().filter(|(cell, _)| compare && is_affected(*cell)) {
@@ -90,13 +99,14 @@ fn matrix(config: &Config, issue: &Issue, variant: &Variant, compare: bool, tall
             let compiles = |table: &crate::model::CompileTable| table.is_empty() || table.contains_key(&recipe);
             return Cell::without_rows(config.install(cell).is_some_and(|install| compiles(&install.compile)));
         };
-        let symptoms_show = if !compare || is_affected(cell) || tally.prints.iter().any(|print| reference.matches(print)) {
-            Shows::Issue
-        } else if reference.is_empty() {
-            Shows::Uncompared
-        } else {
-            Shows::OtherFailure
-        };
+        let symptoms_show =
+            if !compare || is_affected(cell) || tally.prints.iter().any(|print| reference.matches(print)) {
+                Shows::Issue
+            } else if reference.is_empty() {
+                Shows::Uncompared
+            } else {
+                Shows::OtherFailure
+            };
         Cell::new(*tally, stale, symptoms_show)
     };
     tallies.into_iter().enumerate().map(judge).collect()

@@ -47,10 +47,18 @@ impl Verdict {
             let findings = release.toolchains.clone().map(|toolchain| cells[config.cell(toolchain, target)].finding());
             findings.min().unwrap_or(Finding::NotApplicable)
         };
-        let findings = config.releases.iter().flat_map(|release| (0..targets).map(move |t| worst(release, t))).collect();
+        let findings =
+            config.releases.iter().flat_map(|release| (0..targets).map(move |t| worst(release, t))).collect();
         let step = step(issue.outcome, cells);
-        let mut verdict =
-            Self { matrices, findings, targets, families: Vec::new(), status: Status::NotRun, status_release: None, step };
+        let mut verdict = Self {
+            matrices,
+            findings,
+            targets,
+            families: Vec::new(),
+            status: Status::NotRun,
+            status_release: None,
+            step,
+        };
         verdict.families = status::of_families(config, issue, &verdict);
         (verdict.status, verdict.status_release) = status::of_issue(issue, &verdict);
         verdict
@@ -101,6 +109,8 @@ fn step(outcome: Outcome, cells: &[Cell]) -> Step {
         Outcome::Rejected | Outcome::Ice if shown.any(|evidence| evidence.names_link_step) => Step::Link,
         Outcome::Rejected | Outcome::Ice => Step::Compile,
         Outcome::Timeout if shown.any(|evidence| evidence.compiler_hung) => Step::Compile,
-        Outcome::Timeout | Outcome::WrongAnswer | Outcome::FellBackToHost | Outcome::Crash | Outcome::RunError => Step::Run,
+        Outcome::Timeout | Outcome::WrongAnswer | Outcome::FellBackToHost | Outcome::Crash | Outcome::RunError => {
+            Step::Run
+        }
     }
 }

@@ -11,15 +11,21 @@ fn any_of(pattern: &str) -> Regex {
 }
 
 static ICE: LazyLock<Regex> = LazyLock::new(|| {
-    any_of(r"\binternal\b|segmentation fault|please submit|stack dump|llvm error|error in backend|assertion.*failed|signal[ :=#]*[0-9]")
+    any_of(
+        r"\binternal\b|segmentation fault|please submit|stack dump|llvm error|error in backend|assertion.*failed|signal[ :=#]*[0-9]",
+    )
 });
 static LINK: LazyLock<Regex> = LazyLock::new(|| any_of("undefined symbol|undefined reference|ld:|nvlink"));
 static LINK_STEP: LazyLock<Regex> = LazyLock::new(|| {
-    any_of("ld: error|undefined reference|undefined symbol|nvlink|mkoffload|lto1|lto-wrapper|collect2|clang-linker-wrapper|unable to find library")
+    any_of(
+        "ld: error|undefined reference|undefined symbol|nvlink|mkoffload|lto1|lto-wrapper|collect2|clang-linker-wrapper|unable to find library",
+    )
 });
 static DIAGNOSTIC: LazyLock<Regex> = LazyLock::new(|| any_of("error|fatal|internal|undefined|abort|-S-|-F-"));
 static GENERIC: LazyLock<Regex> = LazyLock::new(|| {
-    any_of("memory.(?:access.)?fault|segmentation fault|illegal.address|core dumped|bus error|llvm error:? aborting|errors? generated|stack dump|please submit|linker command failed|failing in thread|display only launched|track_allocation|check=|^ *aborted")
+    any_of(
+        "memory.(?:access.)?fault|segmentation fault|illegal.address|core dumped|bus error|llvm error:? aborting|errors? generated|stack dump|please submit|linker command failed|failing in thread|display only launched|track_allocation|check=|^ *aborted",
+    )
 });
 
 /// What a failing run looks like, paths and line numbers aside.
@@ -48,7 +54,13 @@ impl Signature {
         match obs.stage {
             Stage::CompileFail => {
                 let is = |class: &Regex| class.is_match(output.as_bytes());
-                let class = if is(&ICE) { "ice" } else if is(&LINK) { "link" } else { "reject" };
+                let class = if is(&ICE) {
+                    "ice"
+                } else if is(&LINK) {
+                    "link"
+                } else {
+                    "reject"
+                };
                 of_words(class, output.lines().find(|line| is_diagnostic(line)).unwrap_or_else(first_line))
             }
             Stage::RunFail if obs.has_signal() => of_words("crash", first_line()),
@@ -70,7 +82,13 @@ impl Signature {
                 if length > 0 {
                     numbers.push(rest[..length].to_owned());
                 }
-                shape.push(if length > 0 { NUMBER } else if first == NUMBER { '?' } else { first });
+                shape.push(if length > 0 {
+                    NUMBER
+                } else if first == NUMBER {
+                    '?'
+                } else {
+                    first
+                });
                 rest = &rest[length.max(first.len_utf8())..];
             }
             shape.push(' ');
@@ -140,7 +158,8 @@ pub(super) fn names_link_step(output: &str) -> bool {
 
 fn words(line: &str) -> String {
     let mut out = String::with_capacity(line.len());
-    let tokens = line.split_whitespace().filter(|token| !token.contains('/') && !names_file(token) && !has_placeholder(token));
+    let tokens =
+        line.split_whitespace().filter(|token| !token.contains('/') && !names_file(token) && !has_placeholder(token));
     for word in tokens.flat_map(|token| token.split(|c: char| !c.is_ascii_alphanumeric())) {
         if !word.is_empty() && !word.bytes().any(|byte| byte.is_ascii_digit()) {
             out.extend([word, " "]);
@@ -159,7 +178,9 @@ fn names_file(token: &str) -> bool {
 }
 
 fn has_placeholder(token: &str) -> bool {
-    let closes = |rest: &str| rest.split_once('>').is_some_and(|(name, _)| !name.is_empty() && name.bytes().all(|b| b.is_ascii_lowercase()));
+    let closes = |rest: &str| {
+        rest.split_once('>').is_some_and(|(name, _)| !name.is_empty() && name.bytes().all(|b| b.is_ascii_lowercase()))
+    };
     token.split('<').skip(1).any(closes)
 }
 
@@ -177,7 +198,9 @@ fn number_length(bytes: &[u8]) -> usize {
     if bytes.get(end) == Some(&b'.') {
         end = run(end + 1, u8::is_ascii_digit);
     }
-    if matches!(bytes.get(end), Some(b'e' | b'E' | b'd' | b'D')) && bytes.get(signed(end + 1)).is_some_and(u8::is_ascii_digit) {
+    if matches!(bytes.get(end), Some(b'e' | b'E' | b'd' | b'D'))
+        && bytes.get(signed(end + 1)).is_some_and(u8::is_ascii_digit)
+    {
         end = run(signed(end + 1), u8::is_ascii_digit);
     }
     end

@@ -54,12 +54,14 @@ pub(super) fn of_families(config: &Config, issue: &Issue, verdict: &Verdict) -> 
             Some(&newest) => course(verdict, config.toolchains[newest].release, releases.end),
             None => (unseen(config, issue, verdict, family)?, None),
         };
-        let (status, release) = if issue.notes.mixed_reason.is_some() { (Status::Mixed, None) } else { (status, release) };
+        let (status, release) =
+            if issue.notes.mixed_reason.is_some() { (Status::Mixed, None) } else { (status, release) };
         let is_settled = |&target: &usize| {
             let mut findings = releases.clone().rev().map(|release| verdict.findings(release)[target]);
             findings.find(|finding| matches!(finding, Finding::Correct | Finding::HasIssue)) == Some(Finding::Correct)
         };
-        let not_rerun = targets.iter().copied().filter(|target| status == Status::Fixed && !is_settled(target)).collect();
+        let not_rerun =
+            targets.iter().copied().filter(|target| status == Status::Fixed && !is_settled(target)).collect();
         let regressions = targets.iter().flat_map(|&target| regressions(verdict, releases.clone(), target)).collect();
         Some(FamilyVerdict { family, status, release, toolchains, targets, regressions, not_rerun })
     };
@@ -98,7 +100,9 @@ fn regressions(verdict: &Verdict, releases: Range<usize>, target: usize) -> Vec<
     let findings = releases.map(|release| (release, verdict.findings(release)[target]));
     let known: Vec<_> = findings.filter(|(_, finding)| finding.is_verdict()).collect();
     let regression = |pair: &[(usize, Finding)]| match *pair {
-        [(last_good, Finding::Correct), (release, Finding::HasIssue)] => Some(Regression { release, last_good, target }),
+        [(last_good, Finding::Correct), (release, Finding::HasIssue)] => {
+            Some(Regression { release, last_good, target })
+        }
         _ => None,
     };
     known.windows(2).filter_map(regression).collect()

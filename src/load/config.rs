@@ -86,11 +86,17 @@ fn privacy(top: &mut Fields) -> Privacy {
     let mut lists = top.table("privacy");
     let mut list = |key| lists.as_mut().and_then(|lists| lists.list(key)).unwrap_or_default();
     Privacy {
-        private_names: list("private"),
+        private_names: list("private").into_iter().chain(private_names_from_environment()).collect(),
         public_names: list("public"),
         redact: top.tables("redact").into_iter().filter_map(|fields| rule(fields, true)).collect(),
         forbid: top.tables("forbid").into_iter().filter_map(|fields| rule(fields, false)).collect(),
     }
+}
+
+/// For account names that should not stand in a repository.
+pub fn private_names_from_environment() -> impl Iterator<Item = String> {
+    let names = std::env::var("OFFLOAD_PRIVATE_NAMES").unwrap_or_default();
+    names.split(',').map(str::trim).filter(|name| !name.is_empty()).map(str::to_owned).collect::<Vec<_>>().into_iter()
 }
 
 fn spec(mut fields: Fields) -> Spec {

@@ -39,7 +39,8 @@ impl<'a> Fields<'a> {
         located.sort_by(|a, b| a.0.cmp(&b.0));
         located.dedup_by(|a, b| a.0 == b.0);
         for (place, error) in located.iter().take(5) {
-            let fix = "write `key = \"text\"` with straight quotes, each key once; use 'single quotes' around backslashes";
+            let fix =
+                "write `key = \"text\"` with straight quotes, each key once; use 'single quotes' around backslashes";
             diagnostics.push(place.error(format!("this is not valid TOML: {}", error.message()), fix));
         }
         errors.is_empty().then(|| read(origin.fields(table.get_ref(), 0)))

@@ -165,8 +165,10 @@ impl Reader<'_> {
             run_env: Default::default(),
         };
         let written_in = program.and_then(|program| program.lexed.model);
-        let (model, rules) = (fields.keyword("model").or(written_in).unwrap_or(Model::Omp), self.rules(fields, defaults));
-        let mut variants = vec![Variant { id: "repro".into(), change: String::new(), source: None, model, rows: None, rules }];
+        let (model, rules) =
+            (fields.keyword("model").or(written_in).unwrap_or(Model::Omp), self.rules(fields, defaults));
+        let mut variants =
+            vec![Variant { id: "repro".into(), change: String::new(), source: None, model, rows: None, rules }];
         for mut fields in fields.tables("controls") {
             let file = fields.text("file");
             let source = file.as_ref().and_then(|file| self.source(folder, file, &fields, "file"));
@@ -182,7 +184,8 @@ impl Reader<'_> {
             if file.is_some() {
                 (inherited.also_sha, inherited.any_sha) = (Vec::new(), false);
             }
-            let own_model = source.as_ref().and_then(|source| source.lexed.model).filter(|&own| Some(own) != written_in);
+            let own_model =
+                source.as_ref().and_then(|source| source.lexed.model).filter(|&own| Some(own) != written_in);
             let rows = fields.table("rows").map(|mut rows| (rows.required("case"), rows.required("variant")));
             let (change, rules) = (fields.required("change"), self.rules(&mut fields, inherited));
             variants.push(Variant { id, change, source, model: own_model.unwrap_or(model), rows, rules });

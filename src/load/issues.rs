@@ -47,7 +47,8 @@ fn issue_folders<'a>(files: &'a [String], diagnostics: &Diagnostics) -> Vec<(&'a
     let is_issue = |id: &str| !id.is_empty() && folders.get(id).is_some_and(|names| names.contains(&"issue.md"));
     for (id, names) in &folders {
         let inside_issue = is_issue(id) || id.match_indices('/').any(|(end, _)| is_issue(&id[..end]));
-        let looks_like_one = |name: &&&str| Dialect::of_file(name).is_some() || name.to_lowercase().starts_with("issue.");
+        let looks_like_one =
+            |name: &&&str| Dialect::of_file(name).is_some() || name.to_lowercase().starts_with("issue.");
         if let Some(name) = names.iter().find(looks_like_one).filter(|_| !inside_issue) {
             let place = Place::file(&format!("issues/{id}/{name}").replace("//", "/"));
             diagnostics.push(place.warning("this file is in no issue", "give its folder a file named issue.md"));

@@ -11,9 +11,9 @@ mod support;
 mod toolchains;
 mod tree;
 
-pub use config::UrlOverrides;
+pub use config::{UrlOverrides, private_names_from_environment};
 pub use fields::Fields;
-pub use tree::{Entry, Links, Tree, decode, normalise_path};
+pub use tree::{Entry, Links, Tree, decode, normalise_path, read_file};
 
 use crate::diagnostic::{Diagnostics, Place};
 use crate::limits;
@@ -38,7 +38,8 @@ fn prose_pages(tree: &Tree, diagnostics: &Diagnostics) -> Vec<ProsePage> {
     let page = |path: &String| {
         let name = path.strip_prefix("pages/")?.strip_suffix(".md").filter(|name| names::is_simple(name));
         let Some(name) = name else {
-            let fix = "a page is pages/NAME.md, named with letters, digits, `-`, `_` and `.`; other files go in static/";
+            let fix =
+                "a page is pages/NAME.md, named with letters, digits, `-`, `_` and `.`; other files go in static/";
             diagnostics.push(Place::file(path).warning("this file is not read", fix));
             return None;
         };

@@ -125,7 +125,8 @@ fn install(toolchain: &Toolchain, target: &Target, setup: &[String], here: Pairs
     vars.extend(target.vars.clone().into_iter().chain(toolchain.vars.clone()).chain(here));
     let fill = |template: &str, fields: &Fields, key| {
         let filled = expand(template, &vars).map_err(|name| {
-            let other = suggest(&name, vars.keys().map(String::as_str).filter(|known| strsim::jaro(known, &name) > 0.8));
+            let other =
+                suggest(&name, vars.keys().map(String::as_str).filter(|known| strsim::jaro(known, &name) > 0.8));
             let add = format!("add `{name}` to the `vars` of the toolchain or the target");
             let fix = if other.starts_with("did") { format!("{other} If not, {add}") } else { add };
             fields.error(key, format!("`{{{{ {name} }}}}` has no value for the toolchain `{}`", toolchain.id), fix);

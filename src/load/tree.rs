@@ -193,7 +193,8 @@ pub(super) fn not_utf8(place: &Place) -> Diagnostic {
 
 /// Bytes as text: UTF-8, without a byte-order mark, with LF line ends.
 pub fn decode(file: Place, bytes: Vec<u8>) -> Result<Document, Diagnostic> {
-    let refuse = |bytes: &[u8], at: usize| not_utf8(&file.at_line(memchr::memchr_iter(b'\n', &bytes[..at]).count() + 1));
+    let refuse =
+        |bytes: &[u8], at: usize| not_utf8(&file.at_line(memchr::memchr_iter(b'\n', &bytes[..at]).count() + 1));
     if let Some(at) = memchr::memchr(0, &bytes) {
         return Err(refuse(&bytes, at));
     }
@@ -218,4 +219,10 @@ pub fn normalise_path(folder: &str, relative: &str) -> Option<String> {
         }
     }
     Some(parts.join("/"))
+}
+
+/// A file named on the command line, which may be anywhere.
+pub fn read_file(path: &Path, limit: usize) -> Result<Vec<u8>, Diagnostic> {
+    let place = || Place::absolute(path);
+    read_limited(File::open(path).map_err(|error| unreadable(&place(), &error.to_string()))?, 0, limit, place)
 }

@@ -125,6 +125,14 @@ impl Issue {
         })
     }
 
+    /// Whether a name typed on the command line means this issue: its id, its page name or a former id.
+    pub fn answers_to(&self, name: &str) -> bool {
+        let name = name.trim_end_matches('/');
+        [name, name.trim_start_matches("issues/")]
+            .iter()
+            .any(|name| self.id == *name || self.page == *name || self.aliases.iter().any(|id| id == name))
+    }
+
     pub fn is_affected(&self, toolchain: usize) -> bool {
         self.affected.iter().any(|affected| affected.toolchain == toolchain)
     }

@@ -170,9 +170,9 @@ fn whole_as_regex(text: &str) -> String {
 /// Rewrites a catalog's expression (Python's dialect, `.` matching a newline) so that
 /// fancy-regex and Perl both read it the same way.
 fn translate(source: &str) -> String {
-    let multi_line = source.strip_prefix("(?").is_some_and(|rest| {
-        rest.chars().take_while(char::is_ascii_lowercase).any(|flag| flag == 'm')
-    });
+    let multi_line = source
+        .strip_prefix("(?")
+        .is_some_and(|rest| rest.chars().take_while(char::is_ascii_lowercase).any(|flag| flag == 'm'));
     let mut out = String::from("(?s)");
     let mut chars = source.chars().peekable();
     let mut in_class = false;

@@ -22,6 +22,8 @@ pub struct Row<'a> {
     pub env: Env,
     pub sha: Option<Sha>,
     pub date: Option<Date>,
+    /// Dated before its toolchain's `since`: it does not count.
+    pub before_since: bool,
     pub obs: Obs<'a>,
     pub file: &'a Place,
     pub line: usize,

@@ -92,7 +92,8 @@ impl Redactor {
         if let Cow::Owned(changed) = self.replace(&text, Scope::Message) {
             text = changed.into();
         }
-        if text.bytes().fold(false, |any, byte| any | (byte < b' ' && byte != b'\n' && byte != b'\t') | (byte == 0xef)) {
+        if text.bytes().fold(false, |any, byte| any | (byte < b' ' && byte != b'\n' && byte != b'\t') | (byte == 0xef))
+        {
             text = text.chars().map(visible).collect::<String>().into();
         }
         Ok(text)
@@ -166,7 +167,9 @@ impl Redactor {
             return None;
         }
         Some(match kind {
-            Name::Host | Name::Machine => Found { range: start..end + paths::domain_length(&text[end..]), placeholder: HOST },
+            Name::Host | Name::Machine => {
+                Found { range: start..end + paths::domain_length(&text[end..]), placeholder: HOST }
+            }
             Name::User => Found { range: start..end, placeholder: USER },
             Name::Dir => Found { range: start..end, placeholder: DIR },
         })

@@ -55,7 +55,11 @@ pub fn tmp_dir(path: &str) -> Option<usize> {
     let inside = path.find("/tmp/").filter(|_| is_tmp(path))? + "/tmp/".len();
     let last = path.rfind('/')?;
     // A last part without an extension is taken for a file only where a directory precedes it.
-    if last >= inside { Some(last) } else { (path.len() > inside && !path[inside..].contains('.')).then_some(path.len()) }
+    if last >= inside {
+        Some(last)
+    } else {
+        (path.len() > inside && !path[inside..].contains('.')).then_some(path.len())
+    }
 }
 
 /// The length of the domain that starts this text: `.llnl.gov` and `.local`, but not `.log` or `.4471.out`.

@@ -30,8 +30,19 @@ fn takes_modifiers(clause: &str) -> bool {
 /// Modifiers that are constructs in their own right.
 fn is_notable(modifier: &str) -> bool {
     const WORDS: [&str; 13] = [
-        "always", "close", "present", "delete", "release", "alloc", "iterator", "mapper", "zero", "readonly",
-        "conditional", "inscan", "ancestor",
+        "always",
+        "close",
+        "present",
+        "delete",
+        "release",
+        "alloc",
+        "iterator",
+        "mapper",
+        "zero",
+        "readonly",
+        "conditional",
+        "inscan",
+        "ancestor",
     ];
     WORDS.contains(&modifier)
 }

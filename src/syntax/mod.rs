@@ -148,7 +148,9 @@ impl Lexed {
 }
 
 fn ranges(spans: &[Span]) -> impl Iterator<Item = (Range<usize>, Kind)> {
-    spans.iter().scan(0, |start, span| Some((std::mem::replace(start, span.end as usize)..span.end as usize, span.kind)))
+    spans
+        .iter()
+        .scan(0, |start, span| Some((std::mem::replace(start, span.end as usize)..span.end as usize, span.kind)))
 }
 
 /// Extends the spans up to `end`, joining neighbours of one kind.

@@ -68,7 +68,8 @@ impl Census {
             let cause = format!("{} more cases or variants belong to no issue: {rows} skipped", rest.len());
             diagnostics.push(place.warning(cause, "add their issues, or list them under `[rows] ignore`"));
         }
-        let one_toolchain = |a: &Stray, b: &Stray| matches!((a, b), (Stray::Toolchain(a, _), Stray::Toolchain(b, _)) if a == b);
+        let one_toolchain =
+            |a: &Stray, b: &Stray| matches!((a, b), (Stray::Toolchain(a, _), Stray::Toolchain(b, _)) if a == b);
         for group in cells.chunk_by(|a, b| one_toolchain(a.0, b.0)).take(MOST_LISTED) {
             let (strays, rows): (Vec<_>, Vec<_>) = group.iter().map(|&(stray, rows, _)| (stray, rows)).unzip();
             diagnostics.push(explain(catalog, &strays, rows.iter().sum(), group[0].2));
@@ -79,7 +80,8 @@ impl Census {
 /// `strays` is one stray, or one unknown toolchain on each of its targets.
 fn explain(catalog: &Catalog, strays: &[&Stray], rows: usize, place: &Place) -> Diagnostic {
     let (config, rows) = (&catalog.config, count(rows, "row"));
-    let hint = |name, known: Vec<&str>| nearest(name, known).map(|n| format!("did you mean `{n}`? ")).unwrap_or_default();
+    let hint =
+        |name, known: Vec<&str>| nearest(name, known).map(|n| format!("did you mean `{n}`? ")).unwrap_or_default();
     match strays[0] {
         Stray::Case(case) => {
             let hint = hint(case, catalog.issues.iter().flat_map(|issue| &issue.cases).map(String::as_str).collect());
@@ -103,20 +105,29 @@ fn explain(catalog: &Catalog, strays: &[&Stray], rows: usize, place: &Place) -> 
         }
         Stray::Cell(cell) => {
             let (toolchain, target) = config.at(*cell);
-            let listed = config.targets.iter().zip(&toolchain.installs).filter(|(t, install)| install.is_some() || t.id == target.id);
+            let listed = config
+                .targets
+                .iter()
+                .zip(&toolchain.installs)
+                .filter(|(t, install)| install.is_some() || t.id == target.id);
             let ids: Vec<&str> = listed.map(|(target, _)| target.id.as_str()).collect();
             let fix = format!("in its table ({}) write:\ntargets = {ids:?}", toolchain.place);
-            place.error(format!("the toolchain `{}` does not list the target `{}` ({rows})", toolchain.id, target.id), fix)
+            place.error(
+                format!("the toolchain `{}` does not list the target `{}` ({rows})", toolchain.id, target.id),
+                fix,
+            )
         }
     }
 }
 
 fn toolchain_lines(config: &Config, tc: &str, strays: &[&Stray]) -> String {
-    let target = |stray: &&Stray| if let Stray::Toolchain(_, target) = stray { Some(&config.targets[*target].id) } else { None };
+    let target =
+        |stray: &&Stray| if let Stray::Toolchain(_, target) = stray { Some(&config.targets[*target].id) } else { None };
     let targets: Vec<&String> = strays.iter().filter_map(target).collect();
     let like = nearest(tc, config.toolchain_ids()).and_then(|id| config.toolchain(id)).map(|i| &config.toolchains[i]);
     let family = like.map_or("...", |like| &config.families[like.family].id);
-    let mut lines = format!("[[toolchains]]\nid = {tc:?}\nfamily = {family:?}\nversion = \"...\"\ntargets = {targets:?}");
+    let mut lines =
+        format!("[[toolchains]]\nid = {tc:?}\nfamily = {family:?}\nversion = \"...\"\ntargets = {targets:?}");
     for name in like.iter().flat_map(|like| like.vars.keys()) {
         lines += &format!("\nvars.{name} = \"...\"");
     }
@@ -135,7 +146,12 @@ impl fmt::Display for Census {
             (self.cut_short, "cut short"),
         ];
         let skipped: usize = reasons.iter().map(|(rows, _)| rows).sum();
-        write!(f, "{} read from {}, {skipped} skipped", count(self.counted + skipped, "row"), count(self.files, "file"))?;
+        write!(
+            f,
+            "{} read from {}, {skipped} skipped",
+            count(self.counted + skipped, "row"),
+            count(self.files, "file")
+        )?;
         let why: Vec<String> = reasons.iter().filter(|r| r.0 > 0).map(|(rows, why)| format!("{rows} {why}")).collect();
         if why.is_empty() { Ok(()) } else { write!(f, " ({})", why.join(", ")) }
     }

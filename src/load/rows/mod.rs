@@ -50,7 +50,8 @@ fn row_files(tree: &Tree, diagnostics: &Diagnostics) -> Vec<String> {
         tree.list("rows", Links::Anywhere, diagnostics).into_iter().partition(|path| is_json_lines(path));
     for path in others {
         let name = path.rsplit('/').next().unwrap_or_default().to_ascii_lowercase();
-        if name.contains("json") || [".gz", ".tgz", ".zip", ".xz", ".zst", ".tar"].iter().any(|end| name.ends_with(end)) {
+        if name.contains("json") || [".gz", ".tgz", ".zip", ".xz", ".zst", ".tar"].iter().any(|end| name.ends_with(end))
+        {
             let fix = "only .jsonl and .jsonl.gz are read: rename or unpack it, or move it out of rows/";
             diagnostics.push(tree.place(&path).warning("this looks like results, but is not read", fix));
         }
@@ -118,7 +119,11 @@ impl<'a> Index<'a> {
             if self.silent.contains(case) || self.silent.contains(format!("{case}:{name}").as_str()) {
                 census.unpublished += 1;
             } else {
-                let stray = if variants.is_some() { Stray::Variant(case.into(), name.into()) } else { Stray::Case(case.into()) };
+                let stray = if variants.is_some() {
+                    Stray::Variant(case.into(), name.into())
+                } else {
+                    Stray::Case(case.into())
+                };
                 census.stray(stray, file, line);
             }
             return Ok(());
@@ -130,14 +135,15 @@ impl<'a> Index<'a> {
                 return Ok(());
             }
         };
-        let env = raw.env().map_or(Ok(Env::First), |env| Env::parse(env).ok_or_else(|| names::unknown("env", env, Env::names())))?;
+        let env = raw
+            .env()
+            .map_or(Ok(Env::First), |env| Env::parse(env).ok_or_else(|| names::unknown("env", env, Env::names())))?;
         let date = raw.date().map(names::date).transpose()?;
-        if date.zip(self.catalog.config.toolchains[toolchain].since).is_some_and(|(date, since)| date < since) {
-            census.before_since += 1;
-            return Ok(());
-        }
-        census.counted += 1;
-        let mut row = Row { issue: 0, variant: 0, cell, env, sha: raw.sha().map(Sha::read), date, obs, file, line };
+        let before_since =
+            date.zip(self.catalog.config.toolchains[toolchain].since).is_some_and(|(date, since)| date < since);
+        *if before_since { &mut census.before_since } else { &mut census.counted } += 1;
+        let mut row =
+            Row { issue: 0, variant: 0, cell, env, sha: raw.sha().map(Sha::read), date, before_since, obs, file, line };
         let mut last = None;
         for &(_, issue, variant) in owners {
             if last.replace((issue, variant)) != Some((issue, variant)) {

@@ -62,7 +62,12 @@ impl<'a> RawRow<'a> {
             return Ok(None);
         }
         let get = |field, name| text(field).ok_or_else(|| missing(name));
-        Ok(Some([get(&self.case, "case")?, get(&self.tc, "tc")?, get(&self.machine, "machine")?, get(&self.obs, "obs")?]))
+        Ok(Some([
+            get(&self.case, "case")?,
+            get(&self.tc, "tc")?,
+            get(&self.machine, "machine")?,
+            get(&self.obs, "obs")?,
+        ]))
     }
 
     /// `1`, `"1"` and the `1.0` of a data frame are one mode.

@@ -1,0 +1,115 @@
+//! Highlighted source text.
+
+use super::{Html, escape};
+use crate::model::Source;
+use crate::syntax::keywords::{self, Word};
+use crate::syntax::{Dialect, Kind, Lexed};
+use serde::Serialize;
+use std::collections::BTreeSet;
+use std::fmt::Write;
+use std::ops::Range;
+
+/// A leading comment with more lines than this is folded.
+const LONG_COMMENT: usize = 10;
+
+/// A program with numbered lines.
+#[derive(Debug, Serialize)]
+pub struct Listing {
+    folded: Option<Html>,
+    folded_lines: usize,
+    code: Html,
+}
+
+impl Listing {
+    /// The length in bytes and in lines of a leading comment that is long enough to fold.
+    pub fn long_comment(source: &Source) -> Option<(usize, usize)> {
+        let length = source.lexed.leading_comment(source.text());
+        let lines = memchr::memchr_iter(b'\n', &source.text().as_bytes()[..length]).count();
+        (lines > LONG_COMMENT).then_some((length, lines))
+    }
+}
+
+/// `marked` are the lines that a diagnostic points at.
+pub fn listing(source: &Source, marked: &BTreeSet<usize>) -> Listing {
+    let text = source.text();
+    let (fold_at, folded_lines) = Listing::long_comment(source).unwrap_or_default();
+    let mut out = String::with_capacity(text.len() * 4);
+    let (mut number, mut open, mut fold_end) = (0, false, 0);
+    for (range, kind) in source.lexed.spans() {
+        for line in lines_in(text, range) {
+            if !open {
+                number += 1;
+                let class = if marked.contains(&number) { " class=cited" } else { "" };
+                let _ = write!(
+                    out,
+                    "<span id=\"L{number}\"{class}><a href=\"#L{number}\" tabindex=-1 aria-label={number}></a>"
+                );
+            }
+            let part = &text[line.clone()];
+            paint(&mut out, part.strip_suffix('\n').unwrap_or(part), kind, source.dialect);
+            open = !part.ends_with('\n');
+            if !open {
+                out.push_str("\n</span>");
+            }
+            if line.end == fold_at {
+                fold_end = out.len();
+            }
+        }
+    }
+    out.push_str(if open { "</span>" } else { "" });
+    let (folded, code) = out.split_at(fold_end);
+    Listing { folded: (fold_end > 0).then(|| Html::new(folded)), folded_lines, code: Html::new(code) }
+}
+
+fn lines_in(text: &str, range: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+    let ends = memchr::memchr_iter(b'\n', &text.as_bytes()[range.clone()]).map(move |at| range.start + at + 1);
+    let lines = ends.chain([range.end]).scan(range.start, |start, end| Some(std::mem::replace(start, end)..end));
+    lines.filter(|line| !line.is_empty())
+}
+
+pub fn highlight_source(source: &Source) -> Html {
+    Html::new(&painted(source.text(), &source.lexed, source.dialect))
+}
+
+pub fn highlight(text: &str, dialect: Dialect) -> Html {
+    Html::new(&painted(text, &Lexed::new(text, dialect), dialect))
+}
+
+pub(super) fn painted(text: &str, lexed: &Lexed, dialect: Dialect) -> String {
+    let mut out = String::with_capacity(text.len() * 3);
+    lexed.spans().for_each(|(range, kind)| paint(&mut out, &text[range], kind, dialect));
+    out
+}
+
+fn paint(out: &mut String, text: &str, kind: Kind, dialect: Dialect) {
+    let opening = match kind {
+        _ if text.trim_ascii_start().is_empty() => return out.push_str(text),
+        Kind::Code => return paint_words(out, text, dialect),
+        Kind::Comment => "<span class=c>",
+        Kind::String => "<span class=s>",
+        Kind::Preprocessor => "<span class=p>",
+        Kind::Variable => "<span class=v>",
+        Kind::Sentinel => "<span class=ds>",
+        Kind::DirectiveName => "<span class=dn>",
+        Kind::ClauseName => "<span class=dc>",
+        Kind::DirectiveText => "<span class=dt>",
+    };
+    out.push_str(opening);
+    escape(out, text);
+    out.push_str("</span>");
+}
+
+fn paint_words(out: &mut String, code: &str, dialect: Dialect) {
+    let mut copied = 0;
+    keywords::scan(code, dialect, |range, word| {
+        escape(out, &code[copied..range.start]);
+        copied = range.end;
+        let opening = match word {
+            Word::Keyword => "<span class=k>",
+            Word::Type => "<span class=t>",
+            Word::Number => "<span class=n>",
+        };
+        out.extend([opening, &code[range], "</span>"]);
+    });
+    escape(out, &code[copied..]);
+}

@@ -1,0 +1,220 @@
+//! The overview of compilers, and the page and JSON of one release.
+
+use super::{Link, Mention, Site, Subject, compare, list, paths, places, story, words};
+use crate::judge::{Finding, Status, Step};
+use crate::model::{Config, Keyword};
+use crate::prose;
+use serde::Serialize;
+use std::collections::BTreeMap;
+
+/// What the defects say about one toolchain. Each entry has the targets that it concerns.
+pub struct Record<'a> {
+    site: &'a Site<'a>,
+    toolchain: usize,
+    fails: Vec<(Subject<'a>, Vec<usize>)>,
+    regressions: Vec<(Subject<'a>, String)>,
+    fixed: Vec<(Subject<'a>, String)>,
+    changed: Vec<(Subject<'a>, String)>,
+    /// Defects with a verdict on any target.
+    tested: usize,
+}
+
+impl<'a> Record<'a> {
+    pub fn new(site: &'a Site<'a>, toolchain: usize) -> Self {
+        let (config, details) = (site.config, &site.config.toolchains[toolchain]);
+        let mut record =
+            Self { site, toolchain, fails: vec![], regressions: vec![], fixed: vec![], changed: vec![], tested: 0 };
+        for subject in site.defects() {
+            let finding = |target| subject.group.finding(&site.published.verdicts, config.cell(toolchain, target));
+            let failing: Vec<usize> =
+                (0..config.targets.len()).filter(|&target| finding(target) == Finding::HasIssue).collect();
+            record.tested += usize::from((0..config.targets.len()).any(|target| finding(target).is_verdict()));
+            let Some(family) = subject.group.family(details.family) else { continue };
+            let broke = story::regressions(family).into_iter().filter_map(|((release, good), mut targets)| {
+                targets.retain(|target| release == details.release && failing.contains(target));
+                (!targets.is_empty()).then(|| {
+                    format!("correct in {} on {}", config.releases[good].version, places::targets(config, targets))
+                })
+            });
+            let broke: Vec<String> = broke.collect();
+            if !broke.is_empty() {
+                record.regressions.push((subject, broke.join("; ")));
+            }
+            if family.release == Some(details.release)
+                && family.targets.iter().any(|&target| finding(target).is_verdict())
+            {
+                let list = if family.status == Status::Fixed { &mut record.fixed } else { &mut record.changed };
+                list.push((subject, story::not_rerun(config, family).unwrap_or_default()));
+            }
+            if !failing.is_empty() {
+                record.fails.push((subject, failing));
+            }
+        }
+        record
+    }
+
+    pub fn json(&self) -> CompilerJson<'a> {
+        fn ids<'a, T>(list: &[(Subject<'a>, T)]) -> impl Iterator<Item = &'a str> {
+            list.iter().map(|(subject, _)| subject.issue.id.as_str())
+        }
+        let (config, toolchain) = (self.site.config, &self.site.config.toolchains[self.toolchain]);
+        CompilerJson {
+            tc: &toolchain.id,
+            label: config.label(toolchain),
+            family: &config.families[toolchain.family].id,
+            version: &toolchain.version,
+            fails: ids(&self.fails).collect(),
+            regressions: ids(&self.regressions).collect(),
+            fixed_or_changed: ids(&self.fixed).chain(ids(&self.changed)).collect(),
+        }
+    }
+
+    pub fn page(&self) -> ReleasePage<'a> {
+        let (site, config, toolchain) = (self.site, self.site.config, &self.site.config.toolchains[self.toolchain]);
+        let mut by_failure = BTreeMap::<_, Vec<Mention>>::new();
+        for (subject, targets) in &self.fails {
+            let family = subject.group.family(toolchain.family);
+            let status =
+                family.map(|family| words::status(config, family.status, family.release).words).unwrap_or_default();
+            let note = format!("{} · {status}", places::targets(config, targets.iter().copied()));
+            by_failure
+                .entry((subject.issue.outcome, subject.verdict.step))
+                .or_default()
+                .push(site.mention(subject.index, note));
+        }
+        let mentions = |list: &[(Subject, String)]| {
+            list.iter().map(|(subject, note)| site.mention(subject.index, note.clone())).collect()
+        };
+        let previous = previous_release(config, toolchain.release);
+        let link =
+            |tc: &crate::model::Toolchain| Link { text: tc.name.clone(), href: paths::href(&paths::compiler(&tc.id)) };
+        ReleasePage {
+            name: &toolchain.name,
+            family: &config.families[toolchain.family].long_name,
+            targets: places::targets(
+                config,
+                (0..config.targets.len()).filter(|&target| toolchain.installs[target].is_some()),
+            ),
+            siblings: config.toolchains[config.toolchains_of(toolchain.family)].iter().map(link).collect(),
+            tested: self.tested,
+            defects: site.defects.len(),
+            failing: self.fails.len(),
+            compare: previous.map(|previous| compare::link(config, previous, toolchain.release)),
+            recipe_changes: previous
+                .map(|previous| compare::recipe_changes(config, previous, toolchain.release))
+                .unwrap_or_default(),
+            list: paths::with_query(
+                paths::INDEX,
+                &[("vers", &list::version_parameter(config, toolchain)), ("st", "all")],
+            ),
+            broke: mentions(&self.regressions),
+            fixed: mentions(&self.fixed),
+            changed: mentions(&self.changed),
+            failures: by_failure
+                .into_iter()
+                .map(|((outcome, step), issues)| (prose::capitalise(words::failure(outcome, step)), issues))
+                .collect(),
+            json: paths::href(&paths::compiler_json(&toolchain.id)),
+        }
+    }
+}
+
+pub fn previous_release(config: &Config, release: usize) -> Option<usize> {
+    (release > config.families[config.releases[release].family].releases.start).then(|| release - 1)
+}
+
+#[derive(Serialize)]
+pub struct CompilerJson<'a> {
+    tc: &'a str,
+    label: &'a str,
+    family: &'a str,
+    version: &'a str,
+    fails: Vec<&'a str>,
+    regressions: Vec<&'a str>,
+    fixed_or_changed: Vec<&'a str>,
+}
+
+#[derive(Serialize)]
+pub struct ReleasePage<'a> {
+    pub name: &'a str,
+    family: &'a str,
+    targets: String,
+    siblings: Vec<Link>,
+    tested: usize,
+    defects: usize,
+    pub failing: usize,
+    compare: Option<Link>,
+    recipe_changes: Vec<String>,
+    list: String,
+    broke: Vec<Mention<'a>>,
+    fixed: Vec<Mention<'a>>,
+    changed: Vec<Mention<'a>>,
+    /// Silent wrong answers first.
+    failures: Vec<(String, Vec<Mention<'a>>)>,
+    json: String,
+}
+
+#[derive(Serialize)]
+pub struct CompilersPage<'a> {
+    families: Vec<(&'a str, Vec<Bar<'a>>)>,
+    steps: Vec<(Step, &'static str)>,
+}
+
+#[derive(Serialize)]
+struct Bar<'a> {
+    name: &'a str,
+    href: String,
+    total: usize,
+    tested: usize,
+    segments: Vec<Segment>,
+    regressions: usize,
+    fixes: usize,
+    compare: Option<Link>,
+}
+
+#[derive(Serialize)]
+struct Segment {
+    step: Step,
+    words: &'static str,
+    count: usize,
+    /// Of the family's longest bar: families are not to be ranked against each other.
+    percent: usize,
+}
+
+impl<'a> CompilersPage<'a> {
+    pub fn new(config: &'a Config, records: &[Record]) -> Self {
+        let bars = |records: &[Record]| {
+            let longest = records.iter().map(|record| record.fails.len()).max().unwrap_or(0).max(1);
+            let bar = |record: &Record| {
+                let toolchain = &config.toolchains[record.toolchain];
+                let segment = |&step| {
+                    let count = record.fails.iter().filter(|(subject, _)| subject.verdict.step == step).count();
+                    (count > 0).then(|| Segment {
+                        step,
+                        words: words::step(step),
+                        count,
+                        percent: count * 100 / longest,
+                    })
+                };
+                Bar {
+                    name: &toolchain.name,
+                    href: paths::href(&paths::compiler(&toolchain.id)),
+                    total: record.fails.len(),
+                    tested: record.tested,
+                    segments: Step::ALL.iter().filter_map(segment).collect(),
+                    regressions: record.regressions.len(),
+                    fixes: record.fixed.len(),
+                    compare: previous_release(config, toolchain.release)
+                        .map(|previous| compare::link(config, previous, toolchain.release)),
+                }
+            };
+            records.iter().map(bar).collect()
+        };
+        let families = config
+            .families
+            .iter()
+            .enumerate()
+            .map(|(index, family)| (family.long_name.as_str(), bars(&records[config.toolchains_of(index)])));
+        Self { families: families.collect(), steps: Step::ALL.iter().map(|&step| (step, words::step(step))).collect() }
+    }
+}

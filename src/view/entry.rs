@@ -1,0 +1,187 @@
+//! An issue's entry in `data/issues.json` and its line in the CSV.
+
+use super::dossier::Dossier;
+use super::words::{self, Kind};
+use super::{Site, Subject};
+use crate::judge::{FamilyVerdict, Finding, Status, Step};
+use crate::model::{Config, Keyword, Lang, Legality, Model, Outcome};
+use indexmap::{IndexMap, IndexSet};
+use serde::Serialize;
+use std::collections::BTreeSet;
+
+pub const CSV_HEADER: &str = "id,title,kind,phase,stage,symptom,legality,lang,model,versions_failing,targets_failing,status,status_version,regression,reproducers,specs\n";
+
+#[derive(Serialize)]
+pub struct Entry<'a> {
+    id: &'a str,
+    page: &'a str,
+    title: &'a str,
+    kind: Kind,
+    kinds: BTreeSet<Kind>,
+    phase: &'static str,
+    stage: Step,
+    symptom: Outcome,
+    failure: &'static str,
+    lang: Lang,
+    model: Model,
+    constructs: IndexSet<&'a str>,
+    legality: Legality,
+    legality_words: &'static str,
+    legality_why: Option<&'a str>,
+    defect: &'a str,
+    reproducers: usize,
+    versions_failing: Vec<&'a str>,
+    targets_failing: Vec<&'a str>,
+    status: Status,
+    status_version: Option<&'a str>,
+    regression: bool,
+    specs: BTreeSet<&'a str>,
+    search: String,
+    mixed_reason: Option<&'a str>,
+    fams: IndexMap<&'a str, FamilyEntry<'a>>,
+}
+
+#[derive(Serialize)]
+struct FamilyEntry<'a> {
+    versions: Vec<&'a str>,
+    targets: Vec<&'a str>,
+    status: Status,
+    status_version: Option<&'a str>,
+    regression: bool,
+    states: IndexMap<&'a str, Finding>,
+}
+
+/// A toolchain's worst finding on any target, over a whole group.
+pub fn worst_finding(site: &Site, subject: Subject, toolchain: usize) -> Finding {
+    let cells = site.config.cells_of(toolchain..toolchain + 1);
+    cells.map(|cell| subject.group.finding(&site.published.verdicts, cell)).min().unwrap_or(Finding::NotApplicable)
+}
+
+pub fn target_ids<'a>(config: &'a Config, targets: &BTreeSet<usize>) -> Vec<&'a str> {
+    targets.iter().map(|&target| config.targets[target].id.as_str()).collect()
+}
+
+impl<'a> Entry<'a> {
+    pub fn new(dossier: &Dossier<'a>, search: String) -> Self {
+        let (site, subject @ Subject { index, issue, verdict, group, title }) = (dossier.site, dossier.subject);
+        let config = site.config;
+        let toolchain_id = |toolchain: usize| config.toolchains[toolchain].id.as_str();
+        let version = |release: Option<usize>| release.map(|release| config.releases[release].version.as_str());
+        let family = |family: &FamilyVerdict| FamilyEntry {
+            versions: family.toolchains.iter().copied().map(toolchain_id).collect(),
+            targets: target_ids(config, &family.targets),
+            status: family.status,
+            status_version: version(family.release),
+            regression: !family.regressions.is_empty(),
+            states: config
+                .toolchains_of(family.family)
+                .map(|tc| (toolchain_id(tc), worst_finding(site, subject, tc)))
+                .collect(),
+        };
+        Self {
+            id: &issue.id,
+            page: &issue.page,
+            title,
+            kind: words::kind(issue.outcome),
+            kinds: site.members(subject).map(|member| words::kind(member.issue.outcome)).collect(),
+            phase: if matches!(issue.outcome, Outcome::Rejected | Outcome::Ice) { "compile" } else { "offload" },
+            stage: verdict.step,
+            symptom: issue.outcome,
+            failure: dossier.failure(),
+            lang: issue.program.lang(),
+            model: issue.model(),
+            constructs: issue.constructs.iter().map(|construct| construct.name.as_str()).collect(),
+            legality: issue.legality,
+            legality_words: words::legality(issue.legality).0,
+            legality_why: issue.notes.legality_why.as_deref(),
+            defect: &site.subject(issue.head).issue.id,
+            reproducers: if issue.head == index { group.issues.len() } else { 0 },
+            versions_failing: group
+                .families
+                .iter()
+                .flat_map(|family| &family.toolchains)
+                .copied()
+                .map(toolchain_id)
+                .collect(),
+            targets_failing: target_ids(
+                config,
+                &group.families.iter().flat_map(|family| &family.targets).copied().collect(),
+            ),
+            status: verdict.status,
+            status_version: version(verdict.status_release),
+            regression: group.is_regression(),
+            specs: site.citations(subject).0.iter().map(|citation| citation.spec.as_str()).collect(),
+            search,
+            mixed_reason: issue.notes.mixed_reason.as_deref(),
+            fams: group
+                .families
+                .iter()
+                .map(|verdict| (config.families[verdict.family].id.as_str(), family(verdict)))
+                .collect(),
+        }
+    }
+
+    /// A field that a spreadsheet would take for a formula gets an apostrophe in front.
+    pub fn csv_line(&self) -> String {
+        let fields = [
+            self.id,
+            self.title,
+            self.kind.as_str(),
+            self.phase,
+            self.stage.as_str(),
+            self.symptom.as_str(),
+            self.legality.as_str(),
+            self.lang.as_str(),
+            self.model.as_str(),
+            &self.versions_failing.join(" "),
+            &self.targets_failing.join(" "),
+            self.status.as_str(),
+            self.status_version.unwrap_or_default(),
+            if self.regression { "true" } else { "false" },
+            &self.reproducers.to_string(),
+            &self.specs.iter().copied().collect::<Vec<_>>().join(" "),
+        ];
+        let inert = |field: &str| {
+            if field.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{field}") } else { field.to_owned() }
+        };
+        let mut writer = csv::WriterBuilder::new().buffer_capacity(512).from_writer(Vec::new());
+        // Writing to memory cannot fail.
+        let _ = writer.write_record(fields.map(inert));
+        String::from_utf8(writer.into_inner().unwrap_or_default()).unwrap_or_default()
+    }
+}
+
+/// `data/issues.json`
+#[derive(Serialize)]
+pub struct AllEntries<'a> {
+    issues: Vec<&'a Entry<'a>>,
+    counts: Counts,
+    ran: IndexMap<&'a str, Vec<&'a str>>,
+    ran_tc: IndexMap<&'a str, Vec<&'a str>>,
+}
+
+#[derive(Serialize)]
+struct Counts {
+    defects: usize,
+    findings: usize,
+}
+
+impl<'a> AllEntries<'a> {
+    pub fn new(site: &'a Site, issues: Vec<&'a Entry<'a>>) -> Self {
+        let config = site.config;
+        let has_verdict =
+            |&cell: &usize| site.findings().any(|subject| subject.verdict.cells()[cell].finding().is_verdict());
+        let ran = |toolchains| {
+            target_ids(
+                config,
+                &config.cells_of(toolchains).filter(has_verdict).map(|cell| config.split(cell).1).collect(),
+            )
+        };
+        Self {
+            counts: Counts { defects: site.defects.len(), findings: issues.len() },
+            issues,
+            ran: config.family_ids().enumerate().map(|(family, id)| (id, ran(config.toolchains_of(family)))).collect(),
+            ran_tc: config.toolchain_ids().enumerate().map(|(index, id)| (id, ran(index..index + 1))).collect(),
+        }
+    }
+}

@@ -1,0 +1,223 @@
+//! `data/issues/<page>.json`
+
+use super::dossier::{Dossier, citation_label, observed_text};
+use super::entry::{Entry, target_ids};
+use super::{Site, Subject, messages, words};
+use crate::judge::{Cell, Finding, Reason, State};
+use crate::model::{Config, Stage};
+use indexmap::IndexMap;
+use serde::Serialize;
+use std::borrow::Cow;
+
+#[derive(Serialize)]
+pub struct IssueJson<'a> {
+    #[serde(flatten)]
+    entry: &'a Entry<'a>,
+    summary: Option<&'a str>,
+    workaround: Option<&'a str>,
+    found_in: Option<&'a str>,
+    withdrawn: Option<&'a str>,
+    source: &'a str,
+    source_url: Option<String>,
+    expected: Option<&'a str>,
+    observed: Option<&'a str>,
+    citations: Vec<CitationJson<'a>>,
+    citations_from: Option<&'a str>,
+    witnesses: Vec<&'a str>,
+    members: Vec<Member<'a>>,
+    defect_page: &'a str,
+    report_urls: IndexMap<&'static str, String>,
+    reports: Vec<TicketJson<'a>>,
+    messages: Vec<MessageJson<'a>>,
+    commands: Vec<CommandJson<'a>>,
+    controls: Vec<ControlJson<'a>>,
+    not_rerun: IndexMap<&'a str, Vec<&'a str>>,
+    cells: Vec<CellJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct CitationJson<'a> {
+    text: String,
+    version: &'a str,
+    section: &'a str,
+    quote: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+struct Member<'a> {
+    id: &'a str,
+    page: &'a str,
+}
+
+#[derive(Serialize)]
+struct TicketJson<'a> {
+    family: &'a str,
+    url: Option<&'a str>,
+    id: Option<&'a str>,
+    date: Option<&'a str>,
+    state: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+struct MessageJson<'a> {
+    state: State,
+    outcome: Stage,
+    message: &'a str,
+    r#where: Vec<&'a str>,
+}
+
+#[derive(Serialize)]
+struct CommandJson<'a> {
+    tc: &'a str,
+    target: &'a str,
+    label: &'a str,
+    role: &'static str,
+    text: String,
+}
+
+#[derive(Serialize)]
+struct ControlJson<'a> {
+    id: &'a str,
+    path: Option<&'a str>,
+    what: &'a str,
+    source: &'a str,
+    results: Vec<ResultJson<'a>>,
+    cells: Vec<CellJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct ResultJson<'a> {
+    label: &'a str,
+    state: Finding,
+}
+
+#[derive(Serialize)]
+struct CellJson<'a> {
+    tc: &'a str,
+    version: &'a str,
+    target: &'a str,
+    state: State,
+    outcome: Option<Stage>,
+    message: Option<Cow<'a, str>>,
+    output: Option<&'a str>,
+    envs: u32,
+    reason: Reason,
+    runs: u32,
+    issue_runs: u32,
+    stale: bool,
+}
+
+impl<'a> IssueJson<'a> {
+    pub fn new(dossier: &'a Dossier<'a>, entry: &'a Entry<'a>) -> Self {
+        let (site, subject @ Subject { issue, verdict, .. }) = (dossier.site, dossier.subject);
+        let (config, notes) = (site.config, &issue.notes);
+        let (citations, cited_by) = site.citations(subject);
+        let unconfirmed = verdict.families.iter().filter(|family| !family.not_rerun.is_empty());
+        Self {
+            entry,
+            summary: notes.summary.as_deref(),
+            workaround: notes.workaround.as_deref(),
+            found_in: notes.found_in.as_deref(),
+            withdrawn: notes.withdrawn.as_deref(),
+            source: issue.program.text(),
+            source_url: dossier.source_url(),
+            expected: dossier.expected().map(|expected| expected.text),
+            observed: dossier.messages.observed().map(observed_text),
+            citations: citations.iter().map(citation).collect(),
+            citations_from: cited_by.map(|owner| owner.issue.id.as_str()),
+            witnesses: verdict
+                .witnesses(config)
+                .into_iter()
+                .map(|release| config.releases[release].label.as_str())
+                .collect(),
+            members: site
+                .members(subject)
+                .skip(1)
+                .map(|member| Member { id: &member.issue.id, page: &member.issue.page })
+                .collect(),
+            defect_page: &site.subject(issue.head).issue.page,
+            report_urls: dossier.feedback_urls(),
+            reports: issue.tickets.iter().map(|each| ticket(config, each)).collect(),
+            messages: dossier.messages.all().map(|each| message(site, each)).collect(),
+            commands: (dossier.commands.iter())
+                .map(|(cell, recipe)| {
+                    let (toolchain, target) = config.at(*cell);
+                    let role = if verdict.cells()[*cell].has_issue() { "fails" } else { "correct" };
+                    CommandJson {
+                        tc: &toolchain.id,
+                        target: &target.id,
+                        label: site.cell_name(*cell),
+                        role,
+                        text: recipe.text(),
+                    }
+                })
+                .collect(),
+            controls: (1..issue.variants.len()).map(|index| control(config, subject, index)).collect(),
+            not_rerun: unconfirmed
+                .map(|f| (config.families[f.family].id.as_str(), target_ids(config, &f.not_rerun)))
+                .collect(),
+            cells: cells(config, verdict.cells()),
+        }
+    }
+}
+
+fn citation(citation: &crate::model::Citation) -> CitationJson<'_> {
+    let label = citation_label(citation);
+    CitationJson {
+        text: label.strip_prefix("OpenMP ").unwrap_or(&label).to_owned(),
+        version: &citation.spec,
+        section: &citation.section,
+        quote: citation.quote.as_deref(),
+    }
+}
+
+fn ticket<'a>(config: &'a Config, ticket: &'a crate::model::Ticket) -> TicketJson<'a> {
+    let [url, id, date, state] = [&ticket.url, &ticket.id, &ticket.date, &ticket.state].map(Option::as_deref);
+    TicketJson { family: &config.families[ticket.family].id, url, id, date, state }
+}
+
+fn message<'a>(site: &'a Site, message: &'a messages::Message) -> MessageJson<'a> {
+    MessageJson {
+        state: words::state_of(message.output.shows),
+        outcome: message.output.stage,
+        message: &message.text,
+        r#where: message.cells.iter().map(|&cell| site.cell_name(cell)).collect(),
+    }
+}
+
+fn control<'a>(config: &'a Config, Subject { issue, verdict, .. }: Subject<'a>, index: usize) -> ControlJson<'a> {
+    let (variant, matrix) = (&issue.variants[index], &verdict.matrices[index]);
+    let result = |release: &'a crate::model::Release| {
+        let ran = matrix[config.cells_of(release.toolchains.clone())].iter().filter(|cell| cell.runs() > 0);
+        Some(ResultJson { label: &release.label, state: ran.map(Cell::finding).min()? })
+    };
+    ControlJson {
+        id: &variant.id,
+        path: variant.source.as_ref().map(|source| source.path.as_str()),
+        what: &variant.change,
+        source: issue.source(variant).text(),
+        results: config.releases.iter().filter_map(result).collect(),
+        cells: cells(config, matrix),
+    }
+}
+
+fn cells<'a>(config: &'a Config, matrix: &'a [Cell]) -> Vec<CellJson<'a>> {
+    let describe = |(index, cell): (usize, &'a Cell)| {
+        let ((toolchain, target), run) = (config.at(index), cell.outputs().first());
+        CellJson {
+            tc: &toolchain.id,
+            version: config.label(toolchain),
+            target: &target.id,
+            state: cell.state,
+            outcome: run.map(|run| run.stage),
+            message: run.filter(|run| run.is_failure()).map(|run| messages::message(run.text())),
+            output: run.map(|run| run.text()),
+            envs: cell.evidence.as_ref().map_or(0, |evidence| evidence.runs.envs.count_ones()),
+            reason: cell.reason,
+            runs: cell.runs(),
+            issue_runs: cell.issue_runs(),
+            stale: cell.is_stale(),
+        }
+    };
+    matrix.iter().enumerate().map(describe).collect()
+}

@@ -1,0 +1,80 @@
+//! The one owner of every path in the site. All are relative to its root.
+
+use crate::model::{Issue, Variant};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+
+pub const INDEX: &str = "index.html";
+pub const OLD_INDEX: &str = "issues.html";
+pub const METHOD: &str = "method.html";
+pub const CAN_USE: &str = "canuse.html";
+pub const COMPARE: &str = "compare.html";
+pub const CHANGES: &str = "changes.html";
+pub const COMPILERS: &str = "compilers/index.html";
+pub const NOT_FOUND: &str = "404.html";
+pub const SITEMAP: &str = "sitemap.xml";
+pub const ROBOTS: &str = "robots.txt";
+pub const FEED: &str = "atom.xml";
+pub const NO_JEKYLL: &str = ".nojekyll";
+pub const ISSUES_JSON: &str = "data/issues.json";
+pub const ISSUES_CSV: &str = "data/issues.csv";
+pub const SNAPSHOT: &str = "data/verdicts.json";
+pub const LIST_DATA: &str = "data/list.js";
+pub const SEARCH_DATA: &str = "data/search.js";
+pub const COMPARE_DATA: &str = "data/compare.js";
+
+const UNSAFE: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'_').remove(b'.').remove(b'~');
+
+/// A path as it stands in a link.
+pub fn href(path: &str) -> String {
+    utf8_percent_encode(path, UNSAFE).to_string()
+}
+
+/// The way from a page back to the root.
+pub fn root_from(path: &str) -> String {
+    "../".repeat(path.matches('/').count())
+}
+
+pub fn issue(page: &str) -> String {
+    format!("issues/{page}.html")
+}
+
+pub fn issue_json(page: &str) -> String {
+    format!("data/issues/{page}.json")
+}
+
+pub fn source(issue: &Issue, variant: &Variant) -> String {
+    format!("files/{}/{}.{}", issue.page, variant.id, issue.source(variant).extension)
+}
+
+pub fn script(page: &str) -> String {
+    format!("files/{page}/run.sh")
+}
+
+pub fn compiler(toolchain: &str) -> String {
+    format!("compilers/{toolchain}.html")
+}
+
+pub fn compiler_json(toolchain: &str) -> String {
+    format!("data/compilers/{toolchain}.json")
+}
+
+pub fn construct(name: &str) -> String {
+    format!("constructs/{name}.html")
+}
+
+pub fn can_use_json(name: &str) -> String {
+    format!("data/canuse/{name}.json")
+}
+
+pub fn family_feed(family: &str) -> String {
+    format!("feeds/{family}.xml")
+}
+
+pub fn prose(name: &str) -> String {
+    format!("{name}.html")
+}
+
+/// A page with a query.
+pub fn with_query(path: &str, pairs: &[(&str, &str)]) -> String {
+    format!("{path}?{}", form_urlencoded::Serializer::new(String::new()).extend_pairs(pairs).finish())
+}
