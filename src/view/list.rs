@@ -91,14 +91,14 @@ pub fn version_parameter(config: &Config, toolchain: &Toolchain) -> String {
 impl<'a> ListPage<'a> {
     pub fn new(site: &'a Site) -> Self {
         let config = site.config;
-        let heading = |family: &'a crate::model::Family| {
-            let versions = config.releases[family.releases.clone()].iter().map(|release| release.version.as_str());
+        let heading = |(index, family): (usize, &'a crate::model::Family)| {
+            let versions = config.toolchains[config.toolchains_of(index)].iter().map(|tc| tc.name.trim_start_matches(&family.name).trim());
             Heading { name: &family.name, versions: versions.collect::<Vec<_>>().join(", ") }
         };
         Self {
             defects: site.defects.len(),
             findings: site.findings().count(),
-            families: config.families.iter().map(heading).collect(),
+            families: config.families.iter().enumerate().map(heading).collect(),
             facets: facets(site),
             rows: site.defects.par_iter().map(|&index| row(site, site.subject(index))).collect(),
         }

@@ -1,7 +1,7 @@
 //! The fixed words of the site.
 
 use crate::judge::{Cell, Finding, Reason, Shows, State, Status, Step, Upgrade};
-use crate::model::{Config, Issue, Keyword, Lang, Legality, Model, Outcome, SupportState, keywords};
+use crate::model::{Config, Issue, Keyword, Lang, Legality, Model, Outcome, Stage, SupportState, keywords};
 use serde::Serialize;
 
 keywords! { Kind { Incorrect = "incorrect", Unsupported = "unsupported" } }
@@ -56,6 +56,18 @@ pub fn step(step: Step) -> &'static str {
         Step::Run => "Run time",
         Step::Link => "Link time",
         Step::Compile => "Compile time",
+    }
+}
+
+/// How a run ended, for someone who does not know the harness.
+pub fn ending(stage: Stage) -> &'static str {
+    match stage {
+        Stage::RunOk => "the program exits normally",
+        Stage::RunFail => "the run fails",
+        Stage::RunTimeout => "the run times out",
+        Stage::CompileFail => "the build fails",
+        Stage::CompileTimeout => "the build times out",
+        Stage::NotApplicable | Stage::HarnessError => "nothing ran",
     }
 }
 
