@@ -25,12 +25,17 @@ pub struct Censor<'a> {
 
 impl<'a> Censor<'a> {
     /// `secrets` come from the rows; the catalog's own files add to them.
-    pub fn new(catalog: &Catalog, mut secrets: Secrets, diagnostics: &'a Diagnostics) -> Self {
+    pub fn new(catalog: &Catalog, secrets: Secrets, diagnostics: &'a Diagnostics) -> Self {
         let of_issues =
             catalog.issues.iter().flat_map(|issue| issue.sources().map(|s| &s.document).chain([&issue.document]));
         let documents =
             of_issues.chain(catalog.pages.iter().map(|page| &page.document)).chain([&catalog.config.document]);
-        documents.for_each(|document| secrets.learn_from(&document.text));
+        let learn = |mut secrets: Secrets, document: &Document| {
+            secrets.learn_from(&document.text);
+            secrets
+        };
+        let written = documents.collect::<Vec<_>>().into_par_iter().fold(Secrets::default, learn);
+        let mut secrets = written.reduce(Secrets::default, Secrets::merge).merge(secrets);
         catalog.support.iter().flat_map(|test| &test.cells).for_each(|(.., reason)| secrets.learn_from(reason));
         Self {
             redactor: Redactor::new(&catalog.config, secrets),

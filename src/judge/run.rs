@@ -1,6 +1,8 @@
 //! Classes one run.
 
 use crate::model::{Obs, Outcome, Pattern, Rules, Stage};
+use memchr::memmem::Finder;
+use std::sync::LazyLock;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Class {
@@ -43,7 +45,8 @@ pub fn classify<'r>(outcome: Outcome, rules: &'r Rules, obs: &Obs) -> Result<Cla
 /// Fortran pads the number, or prints a logical as `T`.
 fn ran_on_host(output: &str) -> bool {
     const FLAG: &str = "ran_on_host=";
-    memchr::memmem::find_iter(output.as_bytes(), FLAG).any(|at| {
+    static FINDER: LazyLock<Finder> = LazyLock::new(|| Finder::new(FLAG));
+    FINDER.find_iter(output.as_bytes()).any(|at| {
         let value = output[at + FLAG.len()..].trim_start_matches([' ', '\t']);
         value.starts_with('T') || value.trim_start_matches(['-', '+', '0']).starts_with(|c: char| c.is_ascii_digit())
     })

@@ -6,7 +6,6 @@ use crate::syntax::keywords::{self, Word};
 use crate::syntax::{Dialect, Kind, Lexed};
 use serde::Serialize;
 use std::collections::BTreeSet;
-use std::fmt::Write;
 use std::ops::Range;
 
 /// A leading comment with more lines than this is folded.
@@ -33,17 +32,26 @@ impl Listing {
 pub fn listing(source: &Source, marked: &BTreeSet<usize>) -> Listing {
     let text = source.text();
     let (fold_at, folded_lines) = Listing::long_comment(source).unwrap_or_default();
-    let mut out = String::with_capacity(text.len() * 4);
+    let mut out = String::with_capacity(text.len() * 6);
     let (mut number, mut open, mut fold_end) = (0, false, 0);
+    let mut digits = itoa::Buffer::new();
     for (range, kind) in source.lexed.spans() {
         for line in lines_in(text, range) {
             if !open {
                 number += 1;
                 let class = if marked.contains(&number) { " class=cited" } else { "" };
-                let _ = write!(
-                    out,
-                    "<span id=\"L{number}\"{class}><a href=\"#L{number}\" tabindex=-1 aria-label={number}></a>"
-                );
+                let n = digits.format(number);
+                out.extend([
+                    "<span id=\"L",
+                    n,
+                    "\"",
+                    class,
+                    "><a href=\"#L",
+                    n,
+                    "\" tabindex=-1 aria-label=",
+                    n,
+                    "></a>",
+                ]);
             }
             let part = &text[line.clone()];
             paint(&mut out, part.strip_suffix('\n').unwrap_or(part), kind, source.dialect);

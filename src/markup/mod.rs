@@ -29,6 +29,9 @@ impl Html {
 }
 
 fn escape(out: &mut String, text: &str) {
+    if text.len() < 16 && !text.bytes().any(|byte| matches!(byte, b'<' | b'>' | b'&')) {
+        return out.push_str(text);
+    }
     // Writing to a string cannot fail.
     let _ = pulldown_cmark_escape::escape_html_body_text(out, text);
 }

@@ -1,7 +1,7 @@
 //! When a run happened.
 
 use jiff::Timestamp;
-use jiff::fmt::temporal::Pieces;
+use jiff::fmt::temporal::{DateTimePrinter, Pieces};
 use jiff::tz::Offset;
 
 /// An instant, to the microsecond. A time without a zone is taken as UTC.
@@ -19,7 +19,7 @@ impl Date {
 
     /// `2026-10-22`
     pub fn day(self) -> String {
-        Offset::UTC.to_datetime(self.instant()).date().to_string()
+        DateTimePrinter::new().date_to_string(&Offset::UTC.to_datetime(self.instant()).date())
     }
 
     /// `2026-10-22T09:14:03Z`

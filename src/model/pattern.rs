@@ -126,6 +126,14 @@ impl Pattern {
     }
 }
 
+/// Most outputs are a line or two, where setting up a fast search costs more than it saves.
+fn find(hay: &[u8], needle: &[u8]) -> Option<usize> {
+    match needle.first() {
+        Some(&first) if hay.len() < 256 => memchr::memchr_iter(first, hay).find(|&at| hay[at..].starts_with(needle)),
+        _ => memchr::memmem::find(hay, needle),
+    }
+}
+
 fn is_word(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'_'
 }
@@ -134,7 +142,7 @@ fn is_word(byte: u8) -> bool {
 fn holds_whole(output: &str, text: &str) -> bool {
     let (hay, needle) = (output.as_bytes(), text.as_bytes());
     let mut from = 0;
-    while let Some(start) = memchr::memmem::find(&hay[from..], needle).map(|at| from + at) {
+    while let Some(start) = find(&hay[from..], needle).map(|at| from + at) {
         let (before, after) = (&hay[..start], &hay[start + needle.len()..]);
         let joined_before = match (before, needle) {
             ([.., b'-' | b'.'], [b'0'..=b'9', ..]) | ([.., b'0'..=b'9'], [b'.', ..]) => true,

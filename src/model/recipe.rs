@@ -60,7 +60,13 @@ fn env_value(value: &str) -> Cow<'_, str> {
 
 /// Text as one shell word that expands to itself.
 pub fn shell_quote(text: &str) -> String {
-    ["'", &text.replace('\'', r"'\''"), "'"].concat()
+    let (mut quoted, mut copied) = (String::with_capacity(text.len() + 2), 0);
+    quoted.push('\'');
+    for at in memchr::memchr_iter(b'\'', text.as_bytes()) {
+        quoted.extend([&text[copied..at], r"'\''"]);
+        copied = at + 1;
+    }
+    quoted + &text[copied..] + "'"
 }
 
 /// Fills each `{{ name }}`. The error is a name that has no value.

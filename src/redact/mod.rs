@@ -1,5 +1,6 @@
 //! Finds private names in text, and replaces them.
 
+mod names;
 mod paths;
 mod secrets;
 
@@ -7,9 +8,8 @@ pub use secrets::Secrets;
 
 use crate::diagnostic::Diagnostic;
 use crate::model::{Config, Rule, TooCostly};
-use aho_corasick::AhoCorasick;
+use names::Names;
 use std::borrow::Cow;
-use std::collections::BTreeMap;
 use std::ops::Range;
 
 const DIR: &str = "<dir>";
@@ -51,19 +51,20 @@ pub enum Scope {
 pub struct Redactor {
     rules: Vec<Rule>,
     secrets: Secrets,
-    words: Option<AhoCorasick>,
-    kinds: Vec<Name>,
+    names: Names<Name>,
     public: Vec<String>,
 }
 
 impl Redactor {
     pub fn new(config: &Config, mut secrets: Secrets) -> Self {
         let public = public_names(config);
+        let generic: rustc_hash::FxHashSet<&str> = GENERIC.split_whitespace().collect();
         let is_private = |name: &str| {
+            let name = name.to_ascii_lowercase();
             name.chars().count() >= 4
                 && name.contains(|c: char| c.is_alphabetic() || c == '.')
-                && !GENERIC.split_whitespace().any(|generic| generic == name)
-                && !public.iter().any(|known| known == name)
+                && !generic.contains(name.as_str())
+                && !public.contains(&name)
         };
         secrets.finish();
         let short_hosts = secrets.hosts.iter().filter_map(|host| host.split('.').next());
@@ -72,12 +73,9 @@ impl Redactor {
         let named = (users.map(|name| (name, Name::User)))
             .chain(hosts.map(|name| (name, Name::Host)))
             .chain(secrets.odd_dirs.iter().map(|dir| (dir.as_str(), Name::Dir)));
-        let mut names: BTreeMap<String, Name> =
-            named.map(|(name, kind)| (name.to_ascii_lowercase(), kind)).filter(|(name, _)| is_private(name)).collect();
-        let machines = config.targets.iter().filter(|target| !target.machine.is_empty());
-        names.extend(machines.map(|target| (target.machine.to_ascii_lowercase(), Name::Machine)));
-        let words = AhoCorasick::builder().ascii_case_insensitive(true).build(names.keys()).ok();
-        Self { rules: config.privacy.redact.clone(), secrets, words, kinds: names.into_values().collect(), public }
+        let machines = config.targets.iter().map(|target| (target.machine.as_str(), Name::Machine));
+        let names = Names::new(named.filter(|(name, _)| is_private(name)).chain(machines));
+        Self { rules: config.privacy.redact.clone(), secrets, names, public }
     }
 
     /// The catalog's own rules, then the built-in ones. Control characters become visible signs.
@@ -129,8 +127,7 @@ impl Redactor {
                 found.push(Found { range: path.start..path.start + end, placeholder });
             }
         }
-        let words = self.words.iter().flat_map(|words| words.find_overlapping_iter(text));
-        found.extend(words.filter_map(|word| self.word(text, word.range(), self.kinds[word.pattern().as_usize()])));
+        self.names.find(text, |range, kind| found.extend(self.word(text, range, kind)));
         found.sort_by_key(|found| (found.range.start, std::cmp::Reverse(found.range.end)));
         found.dedup_by(|next, kept| {
             let overlaps = next.range.start < kept.range.end;
@@ -144,11 +141,6 @@ impl Redactor {
 
     fn word(&self, text: &str, Range { start, mut end }: Range<usize>, kind: Name) -> Option<Found> {
         let bytes = text.as_bytes();
-        // In source code `\n` ends a word, though its `n` is a letter.
-        let after_escape = matches!(bytes[..start], [.., b'\\', b'n' | b't']);
-        if bytes[..start].last().is_some_and(u8::is_ascii_alphanumeric) && !after_escape {
-            return None;
-        }
         if kind == Name::Machine {
             let rest = &bytes[end..];
             let infix = if rest.starts_with(b"-gpu") { 4 } else { 0 };

@@ -1,21 +1,18 @@
 //! The shapes of private paths and domains.
 
-use regex::Regex;
 use std::ops::Range;
-use std::sync::LazyLock;
-
-/// What stands before the account name in a per-user directory, on laptops and at HPC centres.
-static USER_ROOT: LazyLock<Regex> = LazyLock::new(|| {
-    let roots = [
-        r"/(?:home|homes|home[0-9]+|nethome|[uU]sers|scratch[0-9]*|pscratch/sd|global/u[0-9]|ccs/home|usr/workspace|usr/WS[0-9])",
-        r"/p/(?:lustre|vast|gpfs|gscratch|lscratch)[a-z0-9]*|/g/g[0-9]+|^/u|^/(?:lustre|gpfs|work)[0-9]+",
-    ];
-    let shards = r"(?:/+(?:users?|home|scratch|hcoda[0-9]|hice[0-9]|ws[ab]|[a-z]|[0-9]+))*";
-    Regex::new(&format!("(?:{}){shards}/+", roots.join("|"))).expect("a valid expression")
-});
 
 pub fn is_path_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'/' | b'.' | b'_' | b'-' | b'+' | b'@' | b'~' | b'%' | 0x80..)
+    static IN_PATH: [bool; 256] = {
+        let (mut table, mut byte) = ([true; 256], 0u8);
+        while byte < 0x80 {
+            table[byte as usize] =
+                byte.is_ascii_alphanumeric() || matches!(byte, b'/' | b'.' | b'_' | b'-' | b'+' | b'@' | b'~' | b'%');
+            byte += 1;
+        }
+        table
+    };
+    IN_PATH[usize::from(byte)]
 }
 
 /// Each path from its first slash on: after a flag (`-I/x`), a variable or `..` too, but not in
@@ -39,11 +36,37 @@ pub fn absolute_paths(text: &str) -> impl Iterator<Item = Range<usize>> {
     })
 }
 
+/// Whether accounts have their directories in the folder `name` inside `parent`, on laptops and at HPC centres.
+/// `parent` is empty at the top of the file system.
+fn holds_accounts(parent: &str, name: &str) -> bool {
+    let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
+    match (parent, stem) {
+        (_, "home" | "homes" | "nethome" | "users" | "Users" | "scratch") => true,
+        ("usr", "workspace" | "WS") | ("global" | "", "u") | ("pscratch", "sd") | ("g", "g") => true,
+        ("p", _) => ["lustre", "vast", "gpfs", "gscratch", "lscratch"].iter().any(|system| name.starts_with(system)),
+        ("", "lustre" | "gpfs" | "work") => stem != name,
+        _ => false,
+    }
+}
+
+/// A folder that only spreads the accounts out: `/home/users/NAME`, `/global/homes/a/NAME`.
+fn is_shard(name: &str) -> bool {
+    let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
+    name.len() == 1 || ["", "users", "home", "scratch", "hcoda", "hice", "wsa", "wsb"].contains(&stem)
+}
+
 /// Where the account name stands in a path through a per-user directory.
 pub fn user_dir(path: &str) -> Option<Range<usize>> {
-    let start = USER_ROOT.find(path)?.end();
-    let end = path[start..].find('/').map_or(path.len(), |length| start + length);
-    (end > start).then_some(start..end)
+    let mut start = 0;
+    let parts = path.as_bytes().split(|&byte| byte == b'/').map(|part| {
+        start += part.len() + 1;
+        start - part.len() - 1..start - 1
+    });
+    let (mut parts, mut parent) = (parts.filter(|part| !part.is_empty()), "");
+    parts.find(|part| holds_accounts(std::mem::replace(&mut parent, &path[part.clone()]), &path[part.clone()]))?;
+    let first = parts.next()?;
+    let is_account = |part: &Range<usize>| !is_shard(&path[part.clone()]);
+    std::iter::once(first.clone()).chain(parts).find(is_account).or(Some(first))
 }
 
 pub fn is_tmp(path: &str) -> bool {

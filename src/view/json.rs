@@ -7,7 +7,9 @@ use crate::judge::{Cell, Finding, Reason, State};
 use crate::model::{Config, Stage};
 use indexmap::IndexMap;
 use serde::Serialize;
+use serde_json::value::RawValue;
 use std::borrow::Cow;
+use std::sync::OnceLock;
 
 #[derive(Serialize)]
 pub struct IssueJson<'a> {
@@ -32,7 +34,7 @@ pub struct IssueJson<'a> {
     commands: Vec<CommandJson<'a>>,
     controls: Vec<ControlJson<'a>>,
     not_rerun: IndexMap<&'a str, Vec<&'a str>>,
-    cells: Vec<CellJson<'a>>,
+    cells: Vec<AnyCell<'a>>,
 }
 
 #[derive(Serialize)]
@@ -82,7 +84,7 @@ struct ControlJson<'a> {
     what: &'a str,
     source: &'a str,
     results: Vec<ResultJson<'a>>,
-    cells: Vec<CellJson<'a>>,
+    cells: Vec<AnyCell<'a>>,
 }
 
 #[derive(Serialize)]
@@ -152,11 +154,11 @@ impl<'a> IssueJson<'a> {
                     }
                 })
                 .collect(),
-            controls: (1..issue.variants.len()).map(|index| control(config, subject, index)).collect(),
+            controls: (1..issue.variants.len()).map(|index| control(site, subject, index)).collect(),
             not_rerun: unconfirmed
                 .map(|f| (config.families[f.family].id.as_str(), target_ids(config, &f.not_rerun)))
                 .collect(),
-            cells: cells(config, verdict.cells()),
+            cells: cells(site, verdict.cells()),
         }
     }
 }
@@ -185,8 +187,8 @@ fn message<'a>(site: &'a Site, message: &'a messages::Message) -> MessageJson<'a
     }
 }
 
-fn control<'a>(config: &'a Config, Subject { issue, verdict, .. }: Subject<'a>, index: usize) -> ControlJson<'a> {
-    let (variant, matrix) = (&issue.variants[index], &verdict.matrices[index]);
+fn control<'a>(site: &'a Site, Subject { issue, verdict, .. }: Subject<'a>, index: usize) -> ControlJson<'a> {
+    let (config, variant, matrix) = (site.config, &issue.variants[index], &verdict.matrices[index]);
     let result = |release: &'a crate::model::Release| {
         let ran = matrix[config.cells_of(release.toolchains.clone())].iter().filter(|cell| cell.runs() > 0);
         Some(ResultJson { label: &release.label, state: ran.map(Cell::finding).min()? })
@@ -197,27 +199,47 @@ fn control<'a>(config: &'a Config, Subject { issue, verdict, .. }: Subject<'a>, 
         what: &variant.change,
         source: issue.source(variant).text(),
         results: config.releases.iter().filter_map(result).collect(),
-        cells: cells(config, matrix),
+        cells: cells(site, matrix),
     }
 }
 
-fn cells<'a>(config: &'a Config, matrix: &'a [Cell]) -> Vec<CellJson<'a>> {
-    let describe = |(index, cell): (usize, &'a Cell)| {
-        let ((toolchain, target), run) = (config.at(index), cell.outputs().first());
-        CellJson {
-            tc: &toolchain.id,
-            version: config.label(toolchain),
-            target: &target.id,
-            state: cell.state,
-            outcome: run.map(|run| run.stage),
-            message: run.filter(|run| run.is_failure()).map(|run| messages::message(run.text())),
-            output: run.map(|run| run.text()),
-            envs: cell.evidence.as_ref().map_or(0, |evidence| evidence.runs.envs.count_ones()),
-            reason: cell.reason,
-            runs: cell.runs(),
-            issue_runs: cell.issue_runs(),
-            stale: cell.is_stale(),
+#[derive(Serialize)]
+#[serde(untagged)]
+enum AnyCell<'a> {
+    Own(CellJson<'a>),
+    Shared(&'a Option<Box<RawValue>>),
+}
+
+/// The JSON of one cell without rows, as not run and as not applicable. Most cells are one of the two.
+pub type EmptyCell = [OnceLock<Option<Box<RawValue>>>; 2];
+
+fn cells<'a>(site: &'a Site, matrix: &'a [Cell]) -> Vec<AnyCell<'a>> {
+    let any = |(index, cell): (usize, &'a Cell)| {
+        let shared = &site.empty_cells[index][usize::from(cell.state == State::NotApplicable)];
+        match cell.evidence {
+            Some(_) => AnyCell::Own(describe(site.config, index, cell)),
+            None => AnyCell::Shared(
+                shared.get_or_init(|| serde_json::value::to_raw_value(&describe(site.config, index, cell)).ok()),
+            ),
         }
     };
-    matrix.iter().enumerate().map(describe).collect()
+    matrix.iter().enumerate().map(any).collect()
+}
+
+fn describe<'a>(config: &'a Config, index: usize, cell: &'a Cell) -> CellJson<'a> {
+    let ((toolchain, target), run) = (config.at(index), cell.outputs().first());
+    CellJson {
+        tc: &toolchain.id,
+        version: config.label(toolchain),
+        target: &target.id,
+        state: cell.state,
+        outcome: run.map(|run| run.stage),
+        message: run.filter(|run| run.is_failure()).map(|run| messages::message(run.text())),
+        output: run.map(|run| run.text()),
+        envs: cell.evidence.as_ref().map_or(0, |evidence| evidence.runs.envs.count_ones()),
+        reason: cell.reason,
+        runs: cell.runs(),
+        issue_runs: cell.issue_runs(),
+        stale: cell.is_stale(),
+    }
 }

@@ -92,7 +92,9 @@ impl<'a> ListPage<'a> {
     pub fn new(site: &'a Site) -> Self {
         let config = site.config;
         let heading = |(index, family): (usize, &'a crate::model::Family)| {
-            let versions = config.toolchains[config.toolchains_of(index)].iter().map(|tc| tc.name.trim_start_matches(&family.name).trim());
+            let versions = config.toolchains[config.toolchains_of(index)]
+                .iter()
+                .map(|tc| tc.name.trim_start_matches(&family.name).trim());
             Heading { name: &family.name, versions: versions.collect::<Vec<_>>().join(", ") }
         };
         Self {

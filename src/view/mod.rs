@@ -40,6 +40,7 @@ pub struct Site<'a> {
     lines: Vec<matrix::Line<'a>>,
     /// For each cell: `cell-cce19-mi250x`, and `CCE 19.0.0, MI250X`.
     cells: Vec<(String, String)>,
+    empty_cells: Vec<json::EmptyCell>,
     /// Most issues have the same commands, so each is highlighted once.
     commands: Vec<Mutex<FxHashMap<String, Html>>>,
 }
@@ -93,6 +94,7 @@ impl<'a> Site<'a> {
             defects: Vec::new(),
             lines: matrix::lines(config),
             cells: cells.collect(),
+            empty_cells: vec![Default::default(); config.cell_count()],
             commands,
         };
         let mut defects: Vec<usize> = site.findings().filter(|s| s.issue.head == s.index).map(|s| s.index).collect();
