@@ -55,7 +55,7 @@ impl<'a> Trace<'a> {
         let _ = writeln!(out, "status: {}", words::status(config, verdict.status, verdict.status_release).words);
         for (index, (variant, cells)) in issue.variants.iter().zip(&verdict.matrices).enumerate() {
             let symptoms: Vec<&str> = variant.rules.symptoms.iter().map(|pattern| pattern.text.as_str()).collect();
-            let what = if index == 0 { "program".to_owned() } else { format!("control {}", variant.id) };
+            let what = if index == 0 { "program".to_owned() } else { format!("control `{}`", variant.id) };
             let _ = writeln!(
                 out,
                 "\n{what} (sha {}): expect `{}`, symptom `{}`",
@@ -69,14 +69,7 @@ impl<'a> Trace<'a> {
                 let is_asked = toolchain.is_none_or(|wanted| wanted == on) && target.is_none_or(|wanted| wanted == at);
                 if is_asked && (!own.is_empty() || toolchain.is_some() && index == 0) {
                     let (ids, words) = (config.at(number), words::state(issue.outcome, cell.state));
-                    let _ = writeln!(
-                        out,
-                        "\n  {} [{} {}]: {words} ({})",
-                        site.cell_name(number),
-                        ids.0.id,
-                        ids.1.id,
-                        cell.state.as_str()
-                    );
+                    let _ = writeln!(out, "\n  {} [{} {}]: {words}", site.cell_name(number), ids.0.id, ids.1.id);
                     own.iter().for_each(|run| write_run(&mut out, subject, cell, run));
                     let compared = index == 0 && !issue.affected.is_empty();
                     let _ = writeln!(

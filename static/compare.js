@@ -37,7 +37,8 @@
         if (!entries) continue;
         if (entries.at(-1)?.defect !== defect) entries.push({ defect, where: new Map(), worst: Infinity });
         const entry = entries[entries.length - 1];
-        const change = `${data.findings[result.before]} → ${data.findings[result.after]}`;
+        const [was, is] = [data.findings[result.before], data.findings[result.after]];
+        const change = was === is ? `${was} in both` : `${was} → ${is}`;
         entry.where.set(change, [...(entry.where.get(change) ?? []), targetNames[column]]);
         entry.worst = Math.min(entry.worst, result.before, result.after);
       }

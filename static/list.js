@@ -113,8 +113,9 @@
     for (const box of boxes) {
       const count = filters.count(candidates, choices, isSearch, box.name, box.value);
       box.checked = (box.name === "st" ? statuses : (choices[box.name] ?? [])).includes(box.value);
-      box.parentElement?.classList.toggle("none", count === 0);
-      /** @type {Element} */ (box.parentElement?.lastElementChild).textContent = String(count);
+      const label = /** @type {Element} */ (box.parentElement);
+      label.classList.toggle("none", count === 0);
+      /** @type {Element} */ (label.lastElementChild).textContent = String(count);
     }
     const withheld = filters.count(candidates, choices, isSearch, "st", "all") - shown.length;
     const using = choices.con ? ` with ${choices.con.join(" or ")}` : "";

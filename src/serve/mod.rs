@@ -61,25 +61,33 @@ pub fn serve(input: &Input, address: SocketAddr, tell: &dyn Fn(Event)) -> Result
             .error(format!("cannot watch it: {error}"), "name the folder of a catalog")
     };
     let mut watcher = watch::Watcher::new(input).map_err(cannot_watch)?;
-    let (publisher, states) = tokio::sync::watch::channel(rebuild(input, &State::default(), tell));
+    let (publisher, states) = tokio::sync::watch::channel(State::default());
+    let update = || {
+        let (start, previous) = (Instant::now(), publisher.borrow().clone());
+        let (state, diagnostics) = rebuild(input, &previous);
+        let good = state.errors.is_empty();
+        publisher.send_replace(state);
+        tell(Event::Built { diagnostics: &diagnostics, took: start.elapsed(), good });
+    };
+    update();
     http::start(listener, states).map_err(cannot_listen)?;
     tell(Event::Listening(&url));
     loop {
         watcher.wait().map_err(cannot_watch)?;
-        let previous = publisher.borrow().clone();
-        publisher.send_replace(rebuild(input, &previous, tell));
+        update();
     }
 }
 
-fn rebuild(input: &Input, previous: &State, tell: &dyn Fn(Event)) -> State {
-    let (start, diagnostics) = (Instant::now(), Diagnostics::default());
+fn rebuild(input: &Input, previous: &State) -> (State, Vec<Diagnostic>) {
+    let diagnostics = Diagnostics::default();
     let memory = Memory { previous: &previous.files, files: Mutex::default() };
     let built = Job { input, diagnostics: &diagnostics, progress: &|_, _| () }.render(&memory, false);
     let diagnostics = diagnostics.into_sorted();
     let errors: Vec<String> =
         diagnostics.iter().filter(|each| each.severity == Severity::Error).take(100).map(ToString::to_string).collect();
-    tell(Event::Built { diagnostics: &diagnostics, took: start.elapsed(), good: errors.is_empty() });
-    let Some((published, _)) = built.filter(|_| errors.is_empty()) else { return State { errors, ..previous.clone() } };
+    let Some((published, _)) = built.filter(|_| errors.is_empty()) else {
+        return (State { errors, ..previous.clone() }, diagnostics);
+    };
     let mut files = std::mem::take(&mut *lock(&memory.files));
     // The 404 page links to the public site; here it should lead back to this one.
     if let Some((page, base_url)) = files.get_mut(paths::NOT_FOUND).zip(published.catalog.config.site.base_url.as_ref())
@@ -88,9 +96,6 @@ fn rebuild(input: &Input, previous: &State, tell: &dyn Fn(Event)) -> State {
     }
     // Browsers need not wait while a large catalog is freed.
     std::thread::spawn(move || drop(published));
-    State {
-        files: Arc::new(files),
-        generation: SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros().to_string(),
-        errors,
-    }
+    let generation = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros().to_string();
+    (State { files: Arc::new(files), generation, errors }, diagnostics)
 }
