@@ -1,0 +1,8 @@
+// Starts the Chromium that CHROMIUM names, or the one on PATH, for the browser tests and the benchmark.
+import { execFileSync } from "node:child_process";
+import { chromium } from "playwright-core";
+
+export function launch() {
+  const find = () => execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
+  return chromium.launch({ executablePath: process.env.CHROMIUM ?? find() });
+}

@@ -1,0 +1,18 @@
+// Starts `offtarget-site serve` on a free port, for the browser tests and the benchmark.
+import { spawn } from "node:child_process";
+import { createInterface } from "node:readline";
+
+/**
+ * @param {string} binary
+ * @param {string} catalog
+ * @returns {Promise<{url: string, stop: () => void}>}
+ */
+export function serve(binary, catalog) {
+  const server = spawn(binary, ["serve", catalog, "--port", "0"], { stdio: ["ignore", "ignore", "pipe"] });
+  return new Promise((resolve, reject) => {
+    server.on("exit", (status) => reject(new Error(`serve ended with status ${status}`)));
+    createInterface(server.stderr).on("line", (line) => {
+      if (line.startsWith("Serving ")) resolve({ url: line.split(" ")[1], stop: () => server.kill() });
+    });
+  });
+}
