@@ -1,0 +1,48 @@
+// The benchmark behind docs/speed.md.
+// usage: node bench/run.js [--seed N] [--issues 330,3300] [commands] [extremes] [pages]
+import { mkdtempSync, rmSync } from "node:fs";
+import { cpus, tmpdir } from "node:os";
+import { join } from "node:path";
+import { parseArgs } from "node:util";
+import { cleanBuild, commands, extremes } from "./commands.js";
+import { invent, writeCheckout, writeHugo } from "./content.js";
+import { pages } from "./pages.js";
+import { binary, once } from "./timing.js";
+
+const { values, positionals } = parseArgs({
+  options: { seed: { type: "string", default: "1" }, issues: { type: "string", default: "330,3300" } },
+  allowPositionals: true,
+});
+const wanted = (/** @type {string} */ part) => positionals.length === 0 || positionals.includes(part);
+const scratch = mkdtempSync(join(tmpdir(), "offtarget-bench-"));
+
+/**
+ * @param {number} issues
+ * @returns {import("./commands.js").Workload}
+ */
+function workload(issues) {
+  const [checkout, catalog, hugo, site] = ["checkout", "catalog", "hugo", "site"].map((name) => join(scratch, `${name}${issues}`));
+  const { findings, inventor } = invent(issues, Number(values.seed));
+  writeCheckout(checkout, findings, inventor, 1);
+  writeHugo(hugo, findings);
+  once({ command: [binary, "import", checkout, catalog] });
+  once(cleanBuild(catalog, site));
+  const total = (/** @type {(finding: (typeof findings)[0]) => number} */ count) => findings.map(count).reduce((a, b) => a + b);
+  const lines = total(({ sources }) => sources.join("").split("\n").length - 1);
+  console.log(`${issues} issues: ${total(({ runs }) => 4 * runs.length)} rows, ${lines} lines of source`);
+  return { issues, checkout, catalog, hugo, site, issue: findings[0].id, family: findings[0].affected[0].slice(0, -1) };
+}
+
+try {
+  console.log(`${cpus().length} × ${cpus()[0].model}, seed ${values.seed}`);
+  const workloads = values.issues.split(",").map(Number).map(workload);
+  if (wanted("commands")) commands(workloads);
+  if (wanted("extremes")) {
+    const { findings, inventor } = invent(workloads[0].issues, Number(values.seed));
+    writeCheckout(join(scratch, "more-rows"), findings, inventor, 10);
+    extremes(scratch, workloads[0].checkout, join(scratch, "more-rows"));
+  }
+  if (wanted("pages")) await pages(workloads);
+} finally {
+  rmSync(scratch, { recursive: true });
+}
