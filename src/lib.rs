@@ -24,6 +24,7 @@ pub mod vendor;
 pub mod view;
 pub mod write;
 
+mod memo;
 mod pipeline;
 
 pub use pipeline::{Built, Input, Job, Progress};

@@ -5,21 +5,22 @@ use std::borrow::Borrow;
 /// `1 run`, `2 runs`.
 pub fn count(n: impl TryInto<u64>, noun: &str) -> String {
     let n = n.try_into().unwrap_or(u64::MAX);
-    format!("{n} {noun}{}", if n == 1 { "" } else { "s" })
+    [itoa::Buffer::new().format(n), " ", noun, if n == 1 { "" } else { "s" }].concat()
 }
 
 /// `a`, `a and b`, `a, b and c`.
 pub fn and<S: Borrow<str>>(items: impl IntoIterator<Item = S>) -> String {
-    match items.into_iter().collect::<Vec<S>>().as_slice() {
-        [] => String::new(),
-        [only] => only.borrow().to_owned(),
-        [most @ .., last] => format!("{} and {}", most.join(", "), last.borrow()),
+    let (mut items, mut out, mut first) = (items.into_iter().peekable(), String::with_capacity(64), true);
+    while let Some(item) = items.next() {
+        let gap = if items.peek().is_some() { ", " } else { " and " };
+        out.extend([if std::mem::take(&mut first) { "" } else { gap }, item.borrow()]);
     }
+    out
 }
 
 pub fn capitalise(text: &str) -> String {
-    let mut chars = text.chars();
-    chars.next().map(|first| first.to_uppercase().chain(chars).collect()).unwrap_or_default()
+    let (first, rest) = text.split_at(text.ceil_char_boundary(1));
+    [&first.to_uppercase(), rest].concat()
 }
 
 /// Text on one line, with single spaces.

@@ -2,6 +2,7 @@
 
 use super::{FamilyVerdict, Finding, Status, Verdict};
 use crate::model::Issue;
+use rayon::prelude::*;
 use std::collections::BTreeMap;
 
 /// For a head, its whole group; for a member, itself alone.
@@ -9,6 +10,8 @@ use std::collections::BTreeMap;
 pub struct Group {
     /// Indexes of issues, this one first.
     pub issues: Vec<usize>,
+    /// In each cell, the worst finding of any of them.
+    pub findings: Vec<Finding>,
     pub families: Vec<FamilyVerdict>,
     /// The most open status of any of them, and its release.
     pub status: Status,
@@ -22,7 +25,7 @@ impl Group {
         for (index, issue) in issues.iter().enumerate().filter(|(index, issue)| issue.head != *index) {
             members[issue.head].push(index);
         }
-        members.into_iter().map(|issues| Self::new(issues, verdicts)).collect()
+        members.into_par_iter().map(|issues| Self::new(issues, verdicts)).collect()
     }
 
     fn new(issues: Vec<usize>, verdicts: &[Verdict]) -> Self {
@@ -35,7 +38,9 @@ impl Group {
             Some(family) => (family.status, family.release),
             None => (verdicts[issues[0]].status, None),
         };
-        Self { issues, families, status, status_release }
+        let worst = |cell: usize| issues.iter().map(|&issue| verdicts[issue].cells()[cell].finding()).min();
+        let findings = (0..verdicts[issues[0]].cells().len()).filter_map(worst).collect();
+        Self { issues, findings, families, status, status_release }
     }
 
     pub fn is_regression(&self) -> bool {
@@ -44,12 +49,6 @@ impl Group {
 
     pub fn family(&self, family: usize) -> Option<&FamilyVerdict> {
         self.families.iter().find(|verdict| verdict.family == family)
-    }
-
-    /// The worst finding of any member in one cell.
-    pub fn finding(&self, verdicts: &[Verdict], cell: usize) -> Finding {
-        let findings = self.issues.iter().map(|&issue| verdicts[issue].cells()[cell].finding());
-        findings.min().unwrap_or(Finding::NotApplicable)
     }
 }
 

@@ -158,8 +158,11 @@ pub(super) fn names_link_step(output: &str) -> bool {
 
 fn words(line: &str) -> String {
     let mut out = String::with_capacity(line.len());
-    let tokens =
-        line.split_whitespace().filter(|token| !token.contains('/') && !names_file(token) && !has_placeholder(token));
+    let is_place = |token: &str| {
+        token.bytes().any(|byte| matches!(byte, b'/' | b'.' | b'<'))
+            && (token.contains('/') || names_file(token) || has_placeholder(token))
+    };
+    let tokens = line.split_whitespace().filter(|token| !is_place(token));
     for word in tokens.flat_map(|token| token.split(|c: char| !c.is_ascii_alphanumeric())) {
         if !word.is_empty() && !word.bytes().any(|byte| byte.is_ascii_digit()) {
             out.extend([word, " "]);

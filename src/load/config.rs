@@ -51,6 +51,7 @@ fn targets(top: &mut Fields) -> Vec<Target> {
         let target = Target {
             id: names::simple_id(&mut fields),
             gpu: fields.required("gpu"),
+            siblings: Vec::new(),
             isa: fields.required("isa"),
             memory: fields.required("memory"),
             short: fields.required("short"),
@@ -66,6 +67,10 @@ fn targets(top: &mut Fields) -> Vec<Target> {
             fields.error("mode", cause, "give each target its own pair of `machine` and `mode`");
         }
         targets.push(target);
+    }
+    for index in 0..targets.len() {
+        targets[index].siblings =
+            (0..targets.len()).filter(|&other| targets[other].gpu == targets[index].gpu).collect();
     }
     targets
 }

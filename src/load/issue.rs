@@ -1,16 +1,15 @@
 //! Reads one issue's folder.
 
 use super::{Fields, Tree, names, normalise_path};
-use crate::diagnostic::{Diagnostic, Diagnostics, Document, lock};
+use crate::diagnostic::{Diagnostic, Diagnostics, Document};
 use crate::limits;
+use crate::memo::Memo;
 use crate::model::{
     Affected, Citation, Config, Issue, Legality, Model, Notes, Outcome, Pattern, Rules, Sha, Source, Ticket, Variant,
     keywords, page_name,
 };
 use crate::syntax::{Construct, Dialect, Lexed};
-use rustc_hash::FxHashMap;
 use std::ops::Range;
-use std::sync::Mutex;
 
 keywords! { Disposition { Mixed = "mixed", NotACompilerIssue = "not-a-compiler-issue", OutOfScope = "out-of-scope" } }
 
@@ -21,7 +20,7 @@ pub struct Reader<'a> {
     pub config: Option<&'a Config>,
     pub diagnostics: &'a Diagnostics,
     /// Most issues use the same few patterns, and compiling one is slow.
-    pub patterns: Mutex<FxHashMap<String, Pattern>>,
+    pub patterns: Memo<String, names::Checked<Pattern>>,
 }
 
 pub enum Loaded {
@@ -216,12 +215,7 @@ impl Reader<'_> {
     }
 
     fn pattern(&self, text: &str) -> names::Checked<Pattern> {
-        if let Some(known) = lock(&self.patterns).get(text) {
-            return Ok(known.clone());
-        }
-        let pattern = Pattern::parse(text)?;
-        lock(&self.patterns).insert(text.to_owned(), pattern.clone());
-        Ok(pattern)
+        self.patterns.get(text, || Pattern::parse(text))
     }
 
     fn affected(&self, name: &str) -> names::Checked<Option<Affected>> {

@@ -46,26 +46,25 @@ pub fn each_line(
     if is_gzip {
         source = Box::new(flate2::read::MultiGzDecoder::new(source));
     }
-    let mut reader = BufReader::with_capacity(128 << 10, source);
-    let (mut line, mut errors) = (Vec::new(), 0);
+    let mut lines = Lines { reader: BufReader::with_capacity(128 << 10, source), lent: 0, joined: Vec::new() };
+    let mut errors = 0;
     for number in 1.. {
-        line.clear();
         let place = || file.at_line(number);
-        match reader.by_ref().take(limits::ROW_LINE as u64 + 1).read_until(b'\n', &mut line) {
-            Ok(0) => break,
-            Ok(length) if length > limits::ROW_LINE => {
+        let line = match lines.next() {
+            Ok([]) => break,
+            Ok(line) if line.len() > limits::ROW_LINE => {
                 let cause = format!("the line is longer than the limit of {}", limits::in_mib(limits::ROW_LINE));
                 diagnostics.push(place().error(cause, "write one object a line, and cut long logs in the harness"));
                 break;
             }
-            Ok(_) => {}
+            Ok(line) => line,
             Err(error) => {
                 let what = if is_gzip { "the gzip file is damaged" } else { "the file cannot be read" };
                 diagnostics.push(place().error(format!("{what}: {error}"), "copy it again from where it was written"));
                 break;
             }
-        }
-        let error = match check(&line, |text| visit(text, number)) {
+        };
+        let error = match check(line, |text| visit(text, number)) {
             Line::Done => continue,
             Line::CutShort => {
                 let fix = "the job was probably killed: run it again, or delete the line";
@@ -86,6 +85,27 @@ pub fn each_line(
         }
     }
     0
+}
+
+/// Lends each line from the reader's buffer, and copies only those that cross its end.
+struct Lines<R> {
+    reader: BufReader<R>,
+    lent: usize,
+    joined: Vec<u8>,
+}
+
+impl<R: Read> Lines<R> {
+    /// Empty at the end of the file.
+    fn next(&mut self) -> std::io::Result<&[u8]> {
+        self.reader.consume(self.lent);
+        self.lent = memchr::memchr(b'\n', self.reader.buffer()).map_or(0, |at| at + 1);
+        if self.lent > 0 {
+            return Ok(&self.reader.buffer()[..self.lent]);
+        }
+        self.joined.clear();
+        self.reader.by_ref().take(limits::ROW_LINE as u64 + 1).read_until(b'\n', &mut self.joined)?;
+        Ok(&self.joined)
+    }
 }
 
 enum Line {

@@ -14,6 +14,7 @@ const LONG_COMMENT: usize = 10;
 /// A program with numbered lines.
 #[derive(Debug, Serialize)]
 pub struct Listing {
+    lines: usize,
     folded: Option<Html>,
     folded_lines: usize,
     code: Html,
@@ -66,7 +67,7 @@ pub fn listing(source: &Source, marked: &BTreeSet<usize>) -> Listing {
     }
     out.push_str(if open { "</span>" } else { "" });
     let (folded, code) = out.split_at(fold_end);
-    Listing { folded: (fold_end > 0).then(|| Html::new(folded)), folded_lines, code: Html::new(code) }
+    Listing { lines: number, folded: (fold_end > 0).then(|| Html::new(folded)), folded_lines, code: Html::new(code) }
 }
 
 fn lines_in(text: &str, range: Range<usize>) -> impl Iterator<Item = Range<usize>> {

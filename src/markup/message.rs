@@ -51,7 +51,8 @@ pub fn cited_lines(text: &str, program: &[&str]) -> Vec<(Range<usize>, usize)> {
 
 /// The `76:40` after a source file's name.
 fn position(line: &str) -> Option<(Range<usize>, usize)> {
-    line.match_indices(':').take(8).find_map(|(colon, _)| {
+    let before_digit = |&colon: &usize| line.as_bytes().get(colon + 1).is_some_and(u8::is_ascii_digit);
+    memchr::memchr_iter(b':', line.as_bytes()).take(8).filter(before_digit).find_map(|colon| {
         crate::syntax::Dialect::of_file(line[..colon].trim_end_matches('"'))?;
         let rest = &line[colon + 1..];
         let numbers =

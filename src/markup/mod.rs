@@ -28,6 +28,17 @@ impl Html {
     }
 }
 
+/// A part of a view, converted for templates once and shared by the pages that show it.
+#[derive(Clone, Debug, Serialize)]
+#[serde(transparent)]
+pub struct Prepared(tera::Value);
+
+impl Prepared {
+    pub fn new(part: &impl Serialize) -> Self {
+        Self(tera::Value::from_serializable(part))
+    }
+}
+
 fn escape(out: &mut String, text: &str) {
     if text.len() < 16 && !text.bytes().any(|byte| matches!(byte, b'<' | b'>' | b'&')) {
         return out.push_str(text);

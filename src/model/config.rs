@@ -43,6 +43,8 @@ pub struct SiteSettings {
 pub struct Target {
     pub id: String,
     pub gpu: String,
+    /// The targets that have this GPU, this one among them.
+    pub siblings: Vec<usize>,
     pub isa: String,
     pub memory: String,
     pub short: String,

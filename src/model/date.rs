@@ -19,7 +19,10 @@ impl Date {
 
     /// `2026-10-22`
     pub fn day(self) -> String {
-        DateTimePrinter::new().date_to_string(&Offset::UTC.to_datetime(self.instant()).date())
+        let mut day = String::with_capacity(10);
+        // Writing to a string cannot fail.
+        let _ = DateTimePrinter::new().print_date(&Offset::UTC.to_datetime(self.instant()).date(), &mut day);
+        day
     }
 
     /// `2026-10-22T09:14:03Z`

@@ -21,12 +21,20 @@ impl<'a> Recipe<'a> {
         Some(Self { setup: &install.setup, compile, run: Self::run_line(target, variant) })
     }
 
+    /// All that recipes take from a variant: two with the same key have the same recipe in every cell.
+    pub fn key(issue: &Issue, variant: &Variant) -> String {
+        let (source, rules) = (issue.source(variant), &variant.rules);
+        format!("{:?}", (variant.model, &source.extension, &rules.flags, &rules.opt, &rules.run_env))
+    }
+
     /// What the issue adds to the compile line, each part after a space.
     pub fn flags(config: &Config, toolchain: &Toolchain, variant: &Variant) -> String {
         let family = config.families[toolchain.family].id.as_str();
         let keys = ["all", family].into_iter().chain((toolchain.id != family).then_some(toolchain.id.as_str()));
         let parts = keys.filter_map(|key| variant.rules.flags.get(key)).chain([&variant.rules.opt]);
-        parts.map(|part| part.trim()).filter(|part| !part.is_empty()).flat_map(|part| [" ", part]).collect()
+        let mut flags = String::with_capacity(32);
+        parts.map(|part| part.trim()).filter(|part| !part.is_empty()).for_each(|part| flags.extend([" ", part]));
+        flags
     }
 
     pub fn run_line(target: &Target, variant: &Variant) -> String {
@@ -60,7 +68,7 @@ fn env_value(value: &str) -> Cow<'_, str> {
 
 /// Text as one shell word that expands to itself.
 pub fn shell_quote(text: &str) -> String {
-    let (mut quoted, mut copied) = (String::with_capacity(text.len() + 2), 0);
+    let (mut quoted, mut copied) = (String::with_capacity(text.len() + text.len() / 8 + 2), 0);
     quoted.push('\'');
     for at in memchr::memchr_iter(b'\'', text.as_bytes()) {
         quoted.extend([&text[copied..at], r"'\''"]);

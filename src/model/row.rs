@@ -47,9 +47,9 @@ impl<'a> Obs<'a> {
         if memchr::memchr2(b'\r', 0x1b, raw.as_bytes()).is_some() {
             text = TERMINAL_CODES.replace_all(raw, "").replace("\r\n", "\n").into();
         }
-        let word = text.split([' ', '\t', '\n']).next().unwrap_or_default();
+        let word = &text[..text.bytes().position(|byte| matches!(byte, b' ' | b'\t' | b'\n')).unwrap_or(text.len())];
         let stage = Stage::parse(word).ok_or_else(|| crate::prose::clip(word, 40))?;
-        let output_start = text.find('\n').map_or(text.len(), |end| end + 1);
+        let output_start = memchr::memchr(b'\n', text.as_bytes()).map_or(text.len(), |end| end + 1);
         Ok(Self { text, stage, output_start })
     }
 

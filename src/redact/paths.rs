@@ -39,7 +39,7 @@ pub fn absolute_paths(text: &str) -> impl Iterator<Item = Range<usize>> {
 /// Whether accounts have their directories in the folder `name` inside `parent`, on laptops and at HPC centres.
 /// `parent` is empty at the top of the file system.
 fn holds_accounts(parent: &str, name: &str) -> bool {
-    let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
+    let stem = stem(name);
     match (parent, stem) {
         (_, "home" | "homes" | "nethome" | "users" | "Users" | "scratch") => true,
         ("usr", "workspace" | "WS") | ("global" | "", "u") | ("pscratch", "sd") | ("g", "g") => true,
@@ -51,17 +51,18 @@ fn holds_accounts(parent: &str, name: &str) -> bool {
 
 /// A folder that only spreads the accounts out: `/home/users/NAME`, `/global/homes/a/NAME`.
 fn is_shard(name: &str) -> bool {
-    let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
-    name.len() == 1 || ["", "users", "home", "scratch", "hcoda", "hice", "wsa", "wsb"].contains(&stem)
+    name.len() == 1 || ["", "users", "home", "scratch", "hcoda", "hice", "wsa", "wsb"].contains(&stem(name))
+}
+
+/// A name without the digits at its end.
+fn stem(name: &str) -> &str {
+    &name[..name.len() - name.bytes().rev().take_while(u8::is_ascii_digit).count()]
 }
 
 /// Where the account name stands in a path through a per-user directory.
 pub fn user_dir(path: &str) -> Option<Range<usize>> {
-    let mut start = 0;
-    let parts = path.as_bytes().split(|&byte| byte == b'/').map(|part| {
-        start += part.len() + 1;
-        start - part.len() - 1..start - 1
-    });
+    let ends = memchr::memchr_iter(b'/', path.as_bytes()).chain([path.len()]);
+    let parts = ends.scan(0, |start, end| Some(std::mem::replace(start, end + 1)..end));
     let (mut parts, mut parent) = (parts.filter(|part| !part.is_empty()), "");
     parts.find(|part| holds_accounts(std::mem::replace(&mut parent, &path[part.clone()]), &path[part.clone()]))?;
     let first = parts.next()?;

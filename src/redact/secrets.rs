@@ -34,10 +34,11 @@ impl Secrets {
 
     pub fn add_build_dir(&mut self, dir: &str) {
         let dir = dir.trim().trim_end_matches('/');
-        self.learn_from(dir);
         if !(dir.starts_with('/') && dir.bytes().all(paths::is_path_byte)) {
+            self.learn_from(dir);
             add(&mut self.odd_dirs, dir);
         } else if dir != "/tmp" {
+            self.learn_from_path(dir.trim_end_matches('.'));
             let hash = xxh3_64(dir.as_bytes());
             if self.dirs.last() != Some(&hash) {
                 self.dirs.push(hash);
@@ -47,10 +48,11 @@ impl Secrets {
 
     /// Notes the account name of each per-user directory in the text.
     pub fn learn_from(&mut self, text: &str) {
-        for path in paths::absolute_paths(text).map(|range| &text[range]) {
-            let name = paths::user_dir(path).map(|range| &path[range]);
-            name.into_iter().for_each(|name| self.add_user(name));
-        }
+        paths::absolute_paths(text).for_each(|range| self.learn_from_path(&text[range]));
+    }
+
+    fn learn_from_path(&mut self, path: &str) {
+        paths::user_dir(path).into_iter().for_each(|name| self.add_user(&path[name]));
     }
 
     pub fn merge(mut self, mut other: Self) -> Self {

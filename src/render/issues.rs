@@ -46,7 +46,7 @@ impl<'a> Renderer<'a> {
         let (path, page) = (paths::issue(&issue.page), IssuePage::new(dossier));
         let description = match &issue.notes.withdrawn {
             Some(reason) => format!("Withdrawn. {reason}"),
-            None => [&page.story, " ", issue.notes.summary.as_deref().unwrap_or_default()].concat(),
+            None => [page.story, " ", issue.notes.summary.as_deref().unwrap_or_default()].concat(),
         };
         let mut context = self.framed(&path, &self.meta(&path, paths::INDEX, title, description.trim()), &page);
         context.insert("reports", &Report::all(dossier));

@@ -173,7 +173,7 @@ impl Feed {
                 id: format!("{url}?event={}-{}{version}", event.happened.as_str(), config.families[event.family].id),
                 title: format!("{} {}: {}", event.happened.words(), event.detail, subject.title),
                 updated: event.date?.rfc3339(),
-                summary: story::sentence(config, subject),
+                summary: site.story(event.issue).to_owned(),
                 url,
             })
         };

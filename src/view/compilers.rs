@@ -25,7 +25,7 @@ impl<'a> Record<'a> {
         let mut record =
             Self { site, toolchain, fails: vec![], regressions: vec![], fixed: vec![], changed: vec![], tested: 0 };
         for subject in site.defects() {
-            let finding = |target| subject.group.finding(&site.published.verdicts, config.cell(toolchain, target));
+            let finding = |target| subject.group.findings[config.cell(toolchain, target)];
             let failing: Vec<usize> =
                 (0..config.targets.len()).filter(|&target| finding(target) == Finding::HasIssue).collect();
             record.tested += usize::from((0..config.targets.len()).any(|target| finding(target).is_verdict()));

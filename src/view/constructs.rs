@@ -3,6 +3,7 @@
 use super::matrix::{self, Row};
 use super::{Link, Mention, Site, Subject, list, paths, words};
 use crate::judge::{Finding, State};
+use crate::markup::Prepared;
 use crate::model::{Config, FeatureTest, Keyword, Lang, Model, SupportState};
 use crate::syntax::{Construct, ConstructKind};
 use indexmap::IndexMap;
@@ -21,7 +22,9 @@ pub fn name(model: Model, construct: &Construct) -> String {
 
 fn slug(name: &str) -> String {
     let safe = |c: char| if c.is_ascii_alphanumeric() || c == '.' || c == '-' { c.to_ascii_lowercase() } else { '_' };
-    name.trim_start_matches('.').chars().take(crate::limits::NAME).map(safe).collect()
+    let mut slug = String::with_capacity(name.len());
+    slug.extend(name.trim_start_matches('.').chars().take(crate::limits::NAME).map(safe));
+    slug
 }
 
 pub fn link(model: Model, construct: &Construct) -> Link {
@@ -101,7 +104,7 @@ pub struct ConstructPage<'a> {
     title: &'a str,
     pub what: String,
     matrix: Vec<Row<'a, Option<Count>>>,
-    issues: Vec<&'a Mention<'a>>,
+    issues: Vec<&'a Prepared>,
     tests: Vec<TestTable<'a>>,
 }
 
@@ -145,17 +148,17 @@ pub fn mention<'a>(site: &'a Site, subject: Subject) -> Mention<'a> {
 }
 
 /// What all construct pages share.
-pub struct Shared<'a> {
+pub struct Shared {
     /// By issue; `None` for those that stand in no list.
-    mentions: Vec<Option<Mention<'a>>>,
+    mentions: Vec<Option<Prepared>>,
     /// Each toolchain's value of `vers`.
     versions: Vec<String>,
 }
 
-impl<'a> Shared<'a> {
-    pub fn new(site: &'a Site) -> Self {
+impl Shared {
+    pub fn new(site: &Site) -> Self {
         let mut mentions = vec![None; site.titles.len()];
-        site.defects().for_each(|subject| mentions[subject.index] = Some(mention(site, subject)));
+        site.defects().for_each(|subject| mentions[subject.index] = Some(Prepared::new(&mention(site, subject))));
         Self {
             mentions,
             versions: site.config.toolchains.iter().map(|tc| list::version_parameter(site.config, tc)).collect(),
@@ -168,9 +171,7 @@ impl<'a> ConstructPage<'a> {
         let config = site.config;
         let count = |cell| {
             config.install(cell)?;
-            let findings = || {
-                topic.defects.iter().map(|&index| site.published.groups[index].finding(&site.published.verdicts, cell))
-            };
+            let findings = || topic.defects.iter().map(|&index| site.published.groups[index].findings[cell]);
             let (issues, (toolchain, target)) =
                 (findings().filter(|&finding| finding == Finding::HasIssue).count(), config.split(cell));
             // The list filters by what issues name. A feature that matches through a modifier is not among that.

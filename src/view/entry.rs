@@ -53,8 +53,8 @@ struct FamilyEntry<'a> {
 
 /// A toolchain's worst finding on any target, over a whole group.
 pub fn worst_finding(site: &Site, subject: Subject, toolchain: usize) -> Finding {
-    let cells = site.config.cells_of(toolchain..toolchain + 1);
-    cells.map(|cell| subject.group.finding(&site.published.verdicts, cell)).min().unwrap_or(Finding::NotApplicable)
+    let findings = &subject.group.findings[site.config.cells_of(toolchain..toolchain + 1)];
+    findings.iter().copied().min().unwrap_or(Finding::NotApplicable)
 }
 
 pub fn target_ids<'a>(config: &'a Config, targets: &BTreeSet<usize>) -> Vec<&'a str> {

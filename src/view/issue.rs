@@ -32,7 +32,7 @@ const SECTIONS: [&str; 11] = [
 pub struct IssuePage<'a> {
     id: &'a str,
     head: Head<'a>,
-    pub story: String,
+    pub story: &'a str,
     staleness: Staleness,
     workaround: Option<Html>,
     tickets: Vec<TicketLine<'a>>,
@@ -91,7 +91,6 @@ struct Reproduce<'a> {
     filename: Option<&'a str>,
     build_dir: Option<&'a str>,
     file: Link,
-    lines: usize,
     listing: Listing,
     source_url: Option<String>,
 }
@@ -100,7 +99,7 @@ struct Reproduce<'a> {
 struct Command<'a> {
     name: &'a str,
     correct: bool,
-    text: Html,
+    text: Option<Html>,
 }
 
 #[derive(Serialize)]
@@ -128,7 +127,7 @@ impl<'a> IssuePage<'a> {
     pub fn new(dossier: &Dossier<'a>) -> Self {
         let (site, subject @ Subject { issue, verdict, .. }) = (dossier.site, dossier.subject);
         let (config, notes, cells) = (site.config, &issue.notes, verdict.cells());
-        let staleness = story::staleness(cells);
+        let (staleness, commands) = (story::staleness(cells), site.highlighted_commands(issue));
         let (messages, cited) = dossier.messages.rows(site, subject);
         let (expected, (citations, cited_by)) = (dossier.expected(), site.citations(subject));
         let others = site
@@ -138,17 +137,17 @@ impl<'a> IssuePage<'a> {
         Self {
             id: &issue.id,
             head: head(dossier),
-            story: story::sentence(config, subject),
+            story: site.story(subject.index),
             staleness,
             workaround: notes.workaround.as_deref().map(markup::inline),
             tickets: dossier.tickets().into_iter().map(|ticket| ticket_line(config, ticket)).collect(),
             matrix: matrix::rows(site, |cell| matrix::square(site, subject, staleness, cell)),
-            panels: matrix::panels(site, subject),
+            panels: matrix::panels(site, subject, &commands),
             inapplicable: story::cells_where(cells, |c| c.state == State::NotApplicable && c.evidence.is_none())
                 .map(|c| site.anchor(c))
                 .collect(),
             messages,
-            reproduce: reproduce(dossier, markup::listing(&issue.program, &cited)),
+            reproduce: reproduce(dossier, &commands, markup::listing(&issue.program, &cited)),
             expected: expected.as_ref().map(|expected| expected.text),
             expected_from: expected.and_then(|expected| expected.printed_by).map(|cell| site.cell_name(cell)),
             observed: dossier.messages.observed().map(observed_text),
@@ -250,7 +249,7 @@ fn file_link(issue: &crate::model::Issue, variant: usize) -> Link {
     Link { text: path.rsplit('/').next().unwrap_or_default().to_owned(), href: paths::href(&path) }
 }
 
-fn reproduce<'a>(dossier: &Dossier<'a>, listing: Listing) -> Reproduce<'a> {
+fn reproduce<'a>(dossier: &Dossier<'a>, highlighted: &[Option<Html>], listing: Listing) -> Reproduce<'a> {
     let (site, Subject { issue, verdict, .. }) = (dossier.site, dossier.subject);
     let config = site.config;
     let mut explained = IndexMap::new();
@@ -262,12 +261,12 @@ fn reproduce<'a>(dossier: &Dossier<'a>, listing: Listing) -> Reproduce<'a> {
         Command {
             name: site.cell_name(*cell),
             correct: !verdict.cells()[*cell].has_issue(),
-            text: site.highlighted_command(*cell, text),
+            text: highlighted[*cell].clone(),
         }
     });
     let commands = commands.collect();
-    let runnable = |&cell: &usize| crate::model::Recipe::new(config, cell, issue, &issue.variants[0]).is_some();
-    let example = dossier.commands.first().map(|(cell, _)| *cell).or_else(|| (0..config.cell_count()).find(runnable));
+    let example =
+        dossier.commands.first().map(|(cell, _)| *cell).or_else(|| highlighted.iter().position(Option::is_some));
     Reproduce {
         commands,
         placeholders: explained.into_iter().collect(),
@@ -276,7 +275,6 @@ fn reproduce<'a>(dossier: &Dossier<'a>, listing: Listing) -> Reproduce<'a> {
         filename: issue.notes.filename.as_deref(),
         build_dir: issue.notes.build_dir.as_deref(),
         file: file_link(issue, 0),
-        lines: issue.program.text().lines().count(),
         listing,
         source_url: dossier.source_url(),
     }

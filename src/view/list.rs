@@ -263,7 +263,7 @@ fn families<'a>(site: &'a Site, subject: Subject<'a>) -> Vec<FamilyData<'a>> {
     if group.families.is_empty() {
         return vec![FamilyData { id: "", st: group.status, reg: false, unreported: false, cells: Vec::new() }];
     }
-    let has_issue = |&cell: &usize| group.finding(&site.published.verdicts, cell) == Finding::HasIssue;
+    let has_issue = |&cell: &usize| group.findings[cell] == Finding::HasIssue;
     let is_reported =
         |family| site.members(subject).flat_map(|member| &member.issue.tickets).any(|ticket| ticket.family == family);
     let describe = |family: &crate::judge::FamilyVerdict| FamilyData {

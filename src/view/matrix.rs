@@ -4,7 +4,7 @@ use super::story::Staleness;
 use super::{Site, Subject, paths, words};
 use crate::judge::{Cell, Evidence, Reason, State};
 use crate::markup::Html;
-use crate::model::{Config, Env, Keyword, Recipe};
+use crate::model::{Config, Env, Keyword};
 use crate::prose::{self, count};
 use serde::Serialize;
 use std::borrow::Cow;
@@ -104,7 +104,11 @@ struct Printed<'a> {
     text: &'a str,
 }
 
-pub fn panels<'a>(site: &'a Site, Subject { issue, verdict, .. }: Subject<'a>) -> Vec<Panel<'a>> {
+pub fn panels<'a>(
+    site: &'a Site,
+    Subject { issue, verdict, .. }: Subject<'a>,
+    commands: &[Option<Html>],
+) -> Vec<Panel<'a>> {
     let panel = |(index, cell): (usize, &'a Cell)| Panel {
         anchor: site.anchor(index),
         name: site.cell_name(index),
@@ -119,8 +123,7 @@ pub fn panels<'a>(site: &'a Site, Subject { issue, verdict, .. }: Subject<'a>) -
                 text: output.text().trim_end(),
             })
             .collect(),
-        command: Recipe::new(site.config, index, issue, &issue.variants[0])
-            .map(|r| site.highlighted_command(index, r.text())),
+        command: commands[index].clone(),
     };
     verdict.cells().iter().enumerate().filter(|(_, cell)| has_panel(cell)).map(panel).collect()
 }
@@ -128,7 +131,7 @@ pub fn panels<'a>(site: &'a Site, Subject { issue, verdict, .. }: Subject<'a>) -
 /// How many runs agree, in which environments and when.
 fn runs(cell: &Cell, evidence: &Evidence) -> String {
     let total = evidence.runs.count;
-    let mut text = match (cell.reason, total) {
+    let counted = match (cell.reason, total) {
         (Reason::NotApplicable, _) => return "The harness found this cell not applicable.".to_owned(),
         (Reason::RanOnHost, _) => {
             return "It passed, but reported running on the host, which says nothing about the GPU.".to_owned();
@@ -149,6 +152,7 @@ fn runs(cell: &Cell, evidence: &Evidence) -> String {
             format!("The result {}: of {total} runs, {}", cell.reason.as_str(), prose::and(parts))
         }
     };
+    let mut text = String::with_capacity(counted.len() + 128) + &counted;
     let environments =
         Env::ALL.iter().filter(|&&env| evidence.runs.envs & 1 << env as u8 != 0).map(|&env| environment(env));
     environments.enumerate().for_each(|(at, name)| text.extend([if at == 0 { " (" } else { ", " }, name]));

@@ -19,16 +19,15 @@ pub mod search;
 pub mod story;
 pub mod words;
 
-use crate::diagnostic::lock;
 use crate::judge::{Group, Verdict};
 use crate::markup::{self, Html};
-use crate::model::{Citation, Config, Issue};
+use crate::memo::Memo;
+use crate::model::{Citation, Config, Issue, Recipe};
 use crate::publish::Published;
 use crate::syntax::Dialect;
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
 use serde::Serialize;
-use std::sync::Mutex;
+use std::sync::{Arc, OnceLock};
 
 /// A published catalog, and the wording that many pages share.
 pub struct Site<'a> {
@@ -41,14 +40,16 @@ pub struct Site<'a> {
     /// For each cell: `cell-cce19-mi250x`, and `CCE 19.0.0, MI250X`.
     cells: Vec<(String, String)>,
     empty_cells: Vec<json::EmptyCell>,
-    /// Most issues have the same commands, so each is highlighted once.
-    commands: Vec<Mutex<FxHashMap<String, Html>>>,
+    /// By [`Recipe::key`]: most issues have the same commands, so they are highlighted once.
+    commands: Memo<String, Arc<[Option<Html>]>>,
 }
 
 struct Title {
     text: String,
     html: Html,
     href: String,
+    /// Its matrix in words, for its page and for feeds.
+    story: OnceLock<String>,
 }
 
 /// One issue with all that is known of it.
@@ -81,12 +82,16 @@ impl<'a> Site<'a> {
         let (config, issues) = (&published.catalog.config, &published.catalog.issues);
         let titles = issues.par_iter().enumerate().map(|(index, issue)| {
             let text = story::title(config, issue, &published.verdicts[index], &published.groups[index]);
-            Title { html: markup::inline(&text), href: paths::href(&paths::issue(&issue.page)), text }
+            Title {
+                html: markup::inline(&text),
+                href: paths::href(&paths::issue(&issue.page)),
+                text,
+                story: OnceLock::new(),
+            }
         });
         let cells = (0..config.cell_count()).map(|cell| config.at(cell)).map(|(toolchain, target)| {
             (format!("cell-{}-{}", toolchain.id, target.id), format!("{}, {}", toolchain.name, target.short))
         });
-        let commands = (0..config.cell_count()).map(|_| Mutex::default()).collect();
         let mut site = Self {
             published,
             config,
@@ -95,7 +100,7 @@ impl<'a> Site<'a> {
             lines: matrix::lines(config),
             cells: cells.collect(),
             empty_cells: vec![Default::default(); config.cell_count()],
-            commands,
+            commands: Memo::default(),
         };
         let mut defects: Vec<usize> = site.findings().filter(|s| s.issue.head == s.index).map(|s| s.index).collect();
         defects.sort_by_cached_key(|&index| list::default_order(site.subject(index)));
@@ -133,6 +138,10 @@ impl<'a> Site<'a> {
         Mention { title: &self.titles[index].html, href: &self.titles[index].href, note }
     }
 
+    pub fn story(&self, index: usize) -> &str {
+        self.titles[index].story.get_or_init(|| story::sentence(self.config, self.subject(index)))
+    }
+
     pub fn anchor(&self, cell: usize) -> &str {
         &self.cells[cell].0
     }
@@ -153,10 +162,11 @@ impl<'a> Site<'a> {
         Some(format!("{}{}", self.config.site.base_url.as_ref()?, paths::href(path)))
     }
 
-    fn highlighted_command(&self, cell: usize, text: String) -> Html {
-        lock(&self.commands[cell])
-            .entry(text)
-            .or_insert_with_key(|text| markup::highlight(text, Dialect::Shell))
-            .clone()
+    /// The commands of an issue's program, for each cell that has a recipe.
+    fn highlighted_commands(&self, issue: &Issue) -> Arc<[Option<Html>]> {
+        let program = &issue.variants[0];
+        let highlighted =
+            |cell| Some(markup::highlight(&Recipe::new(self.config, cell, issue, program)?.text(), Dialect::Shell));
+        self.commands.get(&Recipe::key(issue, program), || (0..self.config.cell_count()).map(highlighted).collect())
     }
 }

@@ -26,7 +26,7 @@ const UNSAFE: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'_
 
 /// A path as it stands in a link.
 pub fn href(path: &str) -> String {
-    utf8_percent_encode(path, UNSAFE).to_string()
+    std::borrow::Cow::from(utf8_percent_encode(path, UNSAFE)).into_owned()
 }
 
 /// The way from a page back to the root.
@@ -76,5 +76,8 @@ pub fn prose(name: &str) -> String {
 
 /// A page with a query.
 pub fn with_query(path: &str, pairs: &[(&str, &str)]) -> String {
-    format!("{path}?{}", form_urlencoded::Serializer::new(String::new()).extend_pairs(pairs).finish())
+    let mut url =
+        String::with_capacity(path.len() + pairs.iter().map(|(_, value)| 2 * value.len() + 16).sum::<usize>());
+    url.extend([path, "?"]);
+    form_urlencoded::Serializer::for_suffix(url, path.len() + 1).extend_pairs(pairs).finish()
 }
