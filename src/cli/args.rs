@@ -23,7 +23,7 @@ Exit status: 0 done; 1 errors in the catalog, or --strict or --fail-on matched; 
 pub struct Cli {
     #[command(subcommand)]
     pub command: Command,
-    /// Threads to use [default: one for each core]
+    /// Threads to use [default: one more than there are cores]
     #[arg(short, long, global = true, value_name = "N")]
     pub jobs: Option<NonZeroUsize>,
 }

@@ -31,7 +31,7 @@ type Outcome = Result<(), Failure>;
 pub fn run() -> ExitCode {
     let cli = Cli::parse();
     // More threads than this only get in each other's way, and may exhaust a login node's quota.
-    let threads = cli.jobs.map_or(0, |jobs| jobs.get().min(256));
+    let threads = cli.jobs.map_or_else(default_threads, |jobs| jobs.get().min(256));
     if let Err(error) = rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build_global() {
         terminal::labelled(Severity::Error, &format!("cannot start threads: {error}\n  fix: ask for fewer with -j"));
         return ExitCode::FAILURE;
@@ -44,6 +44,11 @@ pub fn run() -> ExitCode {
             ExitCode::from(2)
         }
     }
+}
+
+/// One more than there are cores, since a thread often waits for the disk.
+fn default_threads() -> usize {
+    std::thread::available_parallelism().map_or(1, |cores| cores.get() + 1)
 }
 
 fn dispatch(command: Command) -> Outcome {

@@ -105,11 +105,16 @@ pub struct Output {
 
 impl Output {
     pub fn stage_line(&self) -> &str {
-        self.obs.split('\n').next().unwrap_or_default()
+        self.parts().0
     }
 
     pub fn text(&self) -> &str {
-        self.obs.split_once('\n').map_or("", |(_, output)| output)
+        self.parts().1
+    }
+
+    fn parts(&self) -> (&str, &str) {
+        let end = memchr::memchr(b'\n', self.obs.as_bytes());
+        end.map_or((&self.obs, ""), |end| (&self.obs[..end], &self.obs[end + 1..]))
     }
 
     pub fn is_failure(&self) -> bool {

@@ -2,10 +2,12 @@
 
 use crate::diagnostic::{Diagnostic, Diagnostics, Document, Place, lock};
 use crate::limits;
+use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, Read};
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use walkdir::WalkDir;
@@ -69,14 +71,30 @@ impl Tree {
         if !self.exists(folder) {
             return Vec::new();
         }
+        let walk = |start: &Path, depth, last| self.walk(start, depth..=last, links, diagnostics);
+        let (mut files, folders) = walk(&self.root.join(folder), 0, 1);
+        files.par_extend(folders.par_iter().flat_map_iter(|folder| walk(folder, 1, usize::MAX).0));
+        files.sort_unstable();
+        lock(&self.listed).extend(files.iter().cloned());
+        files
+    }
+
+    /// The files under `start`, which is at the first of `depths`, and the folders at the last.
+    fn walk(
+        &self,
+        start: &Path,
+        depths: RangeInclusive<usize>,
+        links: Links,
+        diagnostics: &Diagnostics,
+    ) -> (Vec<String>, Vec<PathBuf>) {
         let relative = |path: &Path| path.strip_prefix(&self.root).unwrap_or(path).to_string_lossy().into_owned();
-        let mut files = Vec::new();
-        let mut walk = WalkDir::new(self.root.join(folder)).follow_links(true).into_iter();
+        let (mut files, mut folders) = (Vec::new(), Vec::new());
+        let mut walk = WalkDir::new(start).max_depth(depths.end() - depths.start()).follow_links(true).into_iter();
         while let Some(entry) = walk.next() {
             let entry = match entry {
                 Ok(entry) => entry,
                 Err(error) => {
-                    let path = error.path().map_or_else(|| folder.to_owned(), relative);
+                    let path = relative(error.path().unwrap_or(start));
                     let cause = error.io_error().map_or_else(|| "its links form a loop".into(), ToString::to_string);
                     if !path.contains("/.") {
                         diagnostics.push(unreadable(&Place::file(&path), &cause));
@@ -85,25 +103,26 @@ impl Tree {
                 }
             };
             let path = relative(entry.path()).replace(std::path::MAIN_SEPARATOR, "/");
+            let depth = depths.start() + entry.depth();
             let wanted = if entry.file_name().as_encoded_bytes().starts_with(b".") {
                 false
-            } else if entry.depth() > limits::FOLDER_DEPTH {
+            } else if depth > limits::FOLDER_DEPTH {
                 let cause = format!("folders are nested more than {} deep", limits::FOLDER_DEPTH);
                 diagnostics.push(Place::file(&path).error(cause, "move it higher up"));
                 false
             } else {
-                let may_lead_out = links == Links::Inside && (entry.path_is_symlink() || entry.depth() == 0);
+                let may_lead_out = links == Links::Inside && (entry.path_is_symlink() || depth == 0);
                 !may_lead_out || diagnostics.ok(self.confine(&path)).is_some()
             };
             if entry.file_type().is_dir() && !wanted {
                 walk.skip_current_dir();
             } else if entry.file_type().is_file() && wanted {
                 files.push(path);
+            } else if entry.file_type().is_dir() && depth == *depths.end() {
+                folders.push(entry.into_path());
             }
         }
-        files.sort_unstable();
-        lock(&self.listed).extend(files.iter().cloned());
-        files
+        (files, folders)
     }
 
     /// The name that diagnostics give a file.

@@ -42,17 +42,7 @@ pub fn listing(source: &Source, marked: &BTreeSet<usize>) -> Listing {
                 number += 1;
                 let class = if marked.contains(&number) { " class=cited" } else { "" };
                 let n = digits.format(number);
-                out.extend([
-                    "<span id=\"L",
-                    n,
-                    "\"",
-                    class,
-                    "><a href=\"#L",
-                    n,
-                    "\" tabindex=-1 aria-label=",
-                    n,
-                    "></a>",
-                ]);
+                out.extend(["<span id=\"L", n, "\"", class, "><a href=#L", n, " tabindex=-1 aria-label=", n, "></a>"]);
             }
             let part = &text[line.clone()];
             paint(&mut out, part.strip_suffix('\n').unwrap_or(part), kind, source.dialect);

@@ -3,6 +3,7 @@
 mod code;
 mod comparison;
 mod markdown;
+pub mod matrix;
 mod message;
 
 pub use code::{Listing, highlight, highlight_source, listing};
@@ -20,6 +21,10 @@ pub struct Html(tera::Value);
 impl Html {
     fn new(html: &str) -> Self {
         Self(tera::Value::safe_string(html))
+    }
+
+    fn as_str(&self) -> &str {
+        self.0.as_str().unwrap_or_default()
     }
 
     /// A stylesheet, for a `<style>` element.

@@ -61,8 +61,11 @@ fn stem(name: &str) -> &str {
 
 /// Where the account name stands in a path through a per-user directory.
 pub fn user_dir(path: &str) -> Option<Range<usize>> {
-    let ends = memchr::memchr_iter(b'/', path.as_bytes()).chain([path.len()]);
-    let parts = ends.scan(0, |start, end| Some(std::mem::replace(start, end + 1)..end));
+    let mut start = 0;
+    let parts = path.as_bytes().split(|&byte| byte == b'/').map(|part| {
+        start += part.len() + 1;
+        start - part.len() - 1..start - 1
+    });
     let (mut parts, mut parent) = (parts.filter(|part| !part.is_empty()), "");
     parts.find(|part| holds_accounts(std::mem::replace(&mut parent, &path[part.clone()]), &path[part.clone()]))?;
     let first = parts.next()?;

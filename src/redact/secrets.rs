@@ -1,6 +1,7 @@
 //! What the input reveals to be private. The result does not depend on the order it is taught in.
 
 use super::paths;
+use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -67,7 +68,7 @@ impl Secrets {
     }
 
     pub(super) fn finish(&mut self) {
-        self.dirs.sort_unstable();
+        self.dirs.par_sort_unstable();
     }
 
     /// The length of the longest build directory that a path starts with.

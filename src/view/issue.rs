@@ -1,7 +1,7 @@
 //! The page of one issue.
 
 use super::dossier::{Dossier, citation_label, observed_text, ticket_label};
-use super::matrix::{self, Panel, Row, Square};
+use super::matrix::IssueMatrix;
 use super::messages::MessageRow;
 use super::story::{self, Staleness};
 use super::words::{self, Standing, Tag};
@@ -36,10 +36,7 @@ pub struct IssuePage<'a> {
     staleness: Staleness,
     workaround: Option<Html>,
     tickets: Vec<TicketLine<'a>>,
-    matrix: Vec<Row<'a, Option<Square<'a>>>>,
-    panels: Vec<Panel<'a>>,
-    /// The anchors of the cells that have no panel.
-    inapplicable: Vec<&'a str>,
+    matrix: IssueMatrix<'a>,
     messages: Vec<MessageRow<'a>>,
     reproduce: Reproduce<'a>,
     expected: Option<&'a str>,
@@ -141,11 +138,7 @@ impl<'a> IssuePage<'a> {
             staleness,
             workaround: notes.workaround.as_deref().map(markup::inline),
             tickets: dossier.tickets().into_iter().map(|ticket| ticket_line(config, ticket)).collect(),
-            matrix: matrix::rows(site, |cell| matrix::square(site, subject, staleness, cell)),
-            panels: matrix::panels(site, subject, &commands),
-            inapplicable: story::cells_where(cells, |c| c.state == State::NotApplicable && c.evidence.is_none())
-                .map(|c| site.anchor(c))
-                .collect(),
+            matrix: IssueMatrix::new(site, subject, staleness, &commands),
             messages,
             reproduce: reproduce(dossier, &commands, markup::listing(&issue.program, &cited)),
             expected: expected.as_ref().map(|expected| expected.text),

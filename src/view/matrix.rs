@@ -2,9 +2,10 @@
 
 use super::story::Staleness;
 use super::{Site, Subject, paths, words};
-use crate::judge::{Cell, Evidence, Reason, State};
-use crate::markup::Html;
-use crate::model::{Config, Env, Keyword};
+use crate::judge::{Cell, Output, Reason, State};
+use crate::markup::matrix::{Panel, Printed, Square};
+use crate::markup::{self, Html};
+use crate::model::{Config, Env, Keyword, Outcome};
 use crate::prose::{self, count};
 use serde::Serialize;
 use std::borrow::Cow;
@@ -58,85 +59,91 @@ pub fn rows<'a, C>(site: &'a Site, mut describe: impl FnMut(usize) -> C) -> Vec<
     site.lines.iter().map(row).collect()
 }
 
+/// The matrix of an issue page.
 #[derive(Serialize)]
-pub struct Square<'a> {
-    anchor: &'a str,
-    class: &'static str,
-    words: &'static str,
-    note: Cow<'static, str>,
+pub struct IssueMatrix<'a> {
+    rows: Vec<IssueRow<'a>>,
+    panels: Html,
+    /// The anchors of the cells that have no panel.
+    inapplicable: Vec<&'a str>,
+}
+
+#[derive(Serialize)]
+struct IssueRow<'a> {
+    label: &'a str,
+    href: &'a str,
+    cells: Html,
+}
+
+impl<'a> IssueMatrix<'a> {
+    /// `commands` has those of each cell.
+    pub fn new(site: &'a Site, subject: Subject, staleness: Staleness, commands: &[Option<Html>]) -> Self {
+        let (cells, outcome) = (subject.verdict.cells(), subject.issue.outcome);
+        let squares: Vec<Option<Square>> =
+            (0..cells.len()).map(|cell| square(site, subject, staleness, cell)).collect();
+        let row = |line: &'a Line| IssueRow {
+            label: line.label,
+            href: &line.href,
+            cells: markup::matrix::squares(line.cells.iter().map(|&cell| squares[cell].as_ref())),
+        };
+        let panel = |(index, cell)| {
+            let square: &Option<Square> = &squares[index];
+            Some(Panel {
+                square: square.as_ref()?,
+                name: site.cell_name(index),
+                runs: runs(cell),
+                outputs: printed(outcome, cell),
+                command: commands[index].as_ref(),
+            })
+        };
+        Self {
+            rows: site.lines.iter().map(row).collect(),
+            panels: markup::matrix::panels(cells.iter().enumerate().filter_map(panel)),
+            inapplicable: (0..cells.len())
+                .filter(|&cell| squares[cell].is_none())
+                .map(|cell| site.anchor(cell))
+                .collect(),
+        }
+    }
 }
 
 /// `None` for a cell that does not apply.
-pub fn square<'a>(site: &'a Site, subject: Subject, staleness: Staleness, index: usize) -> Option<Square<'a>> {
+fn square<'a>(site: &'a Site, subject: Subject, staleness: Staleness, index: usize) -> Option<Square<'a>> {
     let cell = &subject.verdict.cells()[index];
     let mut note = words::unknown_because(cell);
     if staleness == Staleness::Some && cell.is_stale() {
         note = if note.is_empty() { "stale".into() } else { format!("{note}, stale").into() };
     }
-    let words = words::state(subject.issue.outcome, cell.state);
-    has_panel(cell).then(|| Square { anchor: site.anchor(index), class: class(cell), words, note })
+    let (words, applies) = (
+        words::state(subject.issue.outcome, cell.state),
+        cell.state != State::NotApplicable || cell.evidence.is_some(),
+    );
+    applies.then(|| Square { anchor: site.anchor(index), class: class(cell), words, note })
 }
 
 fn class(cell: &Cell) -> &'static str {
     if cell.is_intermittent() { "intermittent" } else { cell.state.as_str() }
 }
 
-fn has_panel(cell: &Cell) -> bool {
-    cell.state != State::NotApplicable || cell.evidence.is_some()
-}
-
-#[derive(Serialize)]
-pub struct Panel<'a> {
-    anchor: &'a str,
-    name: &'a str,
-    class: &'static str,
-    words: &'static str,
-    runs: Cow<'static, str>,
-    outputs: Vec<Printed<'a>>,
-    command: Option<Html>,
-}
-
-#[derive(Serialize)]
-struct Printed<'a> {
-    /// Set when the cell's runs disagree.
-    result: Option<&'static str>,
-    stage: &'a str,
-    text: &'a str,
-}
-
-pub fn panels<'a>(
-    site: &'a Site,
-    Subject { issue, verdict, .. }: Subject<'a>,
-    commands: &[Option<Html>],
-) -> Vec<Panel<'a>> {
-    let panel = |(index, cell): (usize, &'a Cell)| Panel {
-        anchor: site.anchor(index),
-        name: site.cell_name(index),
-        class: class(cell),
-        words: words::state(issue.outcome, cell.state),
-        runs: cell.evidence.as_ref().map_or("Not run yet.".into(), |evidence| runs(cell, evidence).into()),
-        outputs: (cell.outputs().iter())
-            .map(|output| Printed {
-                result: (words::state_of(output.shows) != cell.state)
-                    .then(|| words::shows(issue.outcome, output.shows)),
-                stage: output.stage_line(),
-                text: output.text().trim_end(),
-            })
-            .collect(),
-        command: commands[index].clone(),
+fn printed<'a>(outcome: Outcome, cell: &'a Cell) -> Vec<Printed<'a>> {
+    let describe = |output: &'a Output| Printed {
+        result: (words::state_of(output.shows) != cell.state).then(|| words::shows(outcome, output.shows)),
+        stage: output.stage_line(),
+        text: output.text().trim_end(),
     };
-    verdict.cells().iter().enumerate().filter(|(_, cell)| has_panel(cell)).map(panel).collect()
+    cell.outputs().iter().map(describe).collect()
 }
 
 /// How many runs agree, in which environments and when.
-fn runs(cell: &Cell, evidence: &Evidence) -> String {
+fn runs(cell: &Cell) -> Cow<'static, str> {
+    let Some(evidence) = &cell.evidence else { return "Not run yet.".into() };
     let total = evidence.runs.count;
     let counted = match (cell.reason, total) {
-        (Reason::NotApplicable, _) => return "The harness found this cell not applicable.".to_owned(),
+        (Reason::NotApplicable, _) => return "The harness found this cell not applicable.".into(),
         (Reason::RanOnHost, _) => {
-            return "It passed, but reported running on the host, which says nothing about the GPU.".to_owned();
+            return "It passed, but reported running on the host, which says nothing about the GPU.".into();
         }
-        (Reason::NoResult | Reason::NotRun, _) => return "The harness gave no result.".to_owned(),
+        (Reason::NoResult | Reason::NotRun, _) => return "The harness gave no result.".into(),
         (Reason::NothingToCompare, _) => {
             format!(
                 "{} failed, with nothing to compare with: no affected compiler has shown the symptom",
@@ -144,7 +151,7 @@ fn runs(cell: &Cell, evidence: &Evidence) -> String {
             )
         }
         (Reason::None, 1) => "1 run".to_owned(),
-        (Reason::None, _) => format!("All {total} runs agree"),
+        (Reason::None, _) => ["All ", &count(total, "run"), " agree"].concat(),
         (Reason::VariesBetweenRuns | Reason::VariesBetweenEnvironments, _) => {
             let (issue, pass) = (evidence.issue.count, evidence.pass.count);
             let parts = [(issue, "with this issue"), (total - issue - pass, "failing otherwise"), (pass, "correct")];
@@ -162,7 +169,7 @@ fn runs(cell: &Cell, evidence: &Evidence) -> String {
     {
         text.extend(if first == last { [", on ", &first, "", ""] } else { [", from ", &first, " to ", &last] });
     }
-    text + "."
+    (text + ".").into()
 }
 
 pub fn environment(env: Env) -> &'static str {
