@@ -26,5 +26,6 @@ pub mod write;
 
 mod memo;
 mod pipeline;
+mod relative;
 
 pub use pipeline::{Built, Input, Job, Progress};

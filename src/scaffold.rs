@@ -3,7 +3,7 @@
 use crate::diagnostic::{Diagnostic, Place};
 use crate::limits;
 use crate::load::{self, Tree};
-use crate::model::{Keyword, Outcome};
+use crate::model::{Keyword, Outcome, folded_page_name};
 use crate::syntax::{Dialect, Lexed};
 use include_dir::{Dir, include_dir};
 use std::fs;
@@ -52,7 +52,7 @@ pub fn new_issue(catalog: &Path, id: &str, program: &Path, outcome: Option<Outco
             .error("there is no catalog.toml here", "name a catalog with --catalog, or start one with `init`"));
     }
     let folder = catalog.join("issues").join(id);
-    let same_page = |other: &str| crate::model::page_name(other).eq_ignore_ascii_case(&crate::model::page_name(id));
+    let same_page = |other: &str| folded_page_name(other) == folded_page_name(id);
     let listed = Tree::open(catalog)
         .map(|tree| tree.list("issues", load::Links::Inside, &Default::default()))
         .unwrap_or_default();
@@ -70,7 +70,7 @@ pub fn new_issue(catalog: &Path, id: &str, program: &Path, outcome: Option<Outco
         .ok_or_else(|| Place::absolute(program).error("its extension names no language", "use .c, .cpp, .f90 or .f"))?;
     let bytes = load::read_file(program, limits::SOURCE)?;
     let text = load::decode(Place::absolute(program), bytes.clone())?.text;
-    let checks_itself = Lexed::new(&text, dialect).without_comments(&text).contains("check=");
+    let checks_itself = Lexed::new(&text, dialect).checks_itself(&text);
     // A program that does not check its answer can show only that it fails to build or run.
     let outcome = outcome.unwrap_or(if checks_itself { Outcome::WrongAnswer } else { Outcome::Crash });
     let outcomes: Vec<&str> = Outcome::names().collect();

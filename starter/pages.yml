@@ -1,6 +1,7 @@
 # Publishes the site to GitHub Pages on every push to main. Two settings of the repository come first:
 # - Pages: set the source to "GitHub Actions".
 # - Actions variables: set OFFTARGET_SITE_GIT to the git address of the generator.
+# The site is redacted, but rows/ is not: keep the repository private if its rows are raw.
 name: Pages
 
 on:

@@ -1,24 +1,23 @@
 //! A diff for a terminal, for a pull request, and in one line.
 
 use super::{Change, Diff, Kind};
-use crate::prose::count;
-use crate::vendor::document::{self, Block};
+use crate::markup::document::{self, Block};
 use std::fmt::Write;
 
-/// A heading, the noun for one change, and which changes belong under it.
-const SECTIONS: [(&str, &str, Kind, bool); 7] = [
-    ("Regressions", "regression", Kind::Regression, false),
-    ("Fixes", "fix", Kind::Fixed, false),
-    ("Status changes", "status change", Kind::Status, false),
-    ("New issues", "new issue", Kind::Added, false),
-    ("Removed issues", "removed issue", Kind::Removed, false),
-    ("Cells that changed", "changed cell", Kind::Cell, false),
-    ("Coverage lost", "lost cell", Kind::Cell, true),
+/// A heading, the words for one change and for several, and which changes belong under it.
+const SECTIONS: [(&str, [&str; 2], Kind, bool); 7] = [
+    ("Regressions", ["regression", "regressions"], Kind::Regression, false),
+    ("Fixes", ["fix", "fixes"], Kind::Fixed, false),
+    ("Status changes", ["status change", "status changes"], Kind::Status, false),
+    ("New issues", ["new issue", "new issues"], Kind::Added, false),
+    ("Removed issues", ["removed issue", "removed issues"], Kind::Removed, false),
+    ("Cells that changed", ["changed cell", "changed cells"], Kind::Cell, false),
+    ("Coverage lost", ["lost cell", "lost cells"], Kind::Cell, true),
 ];
 const NOTHING: &str = "No verdict changed.";
 
 impl Diff {
-    fn sections(&self) -> impl Iterator<Item = (&'static str, &'static str, Vec<&Change>)> {
+    fn sections(&self) -> impl Iterator<Item = (&'static str, [&'static str; 2], Vec<&Change>)> {
         let section = |(heading, noun, kind, lost)| {
             (
                 heading,
@@ -34,8 +33,10 @@ impl Diff {
 
     /// The counts; then the first regressions and fixes by name.
     pub fn summary(&self, most_named: usize) -> String {
-        let counts: Vec<String> =
-            self.sections().map(|(_, noun, changes)| count(changes.len(), noun).replace("fixs", "fixes")).collect();
+        let counts: Vec<String> = self
+            .sections()
+            .map(|(_, noun, changes)| format!("{} {}", changes.len(), noun[usize::from(changes.len() > 1)]))
+            .collect();
         let mut out = if counts.is_empty() { NOTHING.to_owned() } else { format!("{}.", counts.join(", ")) };
         for change in self.changes.iter().filter(|change| change.kind <= Kind::Fixed).take(most_named) {
             let _ =

@@ -49,12 +49,24 @@ struct Pair<'a> {
     target: &'a snapshot::Target,
     old: CellState,
     new: CellState,
+    has_later_run: bool,
+    /// Whether its runs are classed as they were.
+    same_rules: bool,
 }
 
 impl Pair<'_> {
-    /// Whether the cell has a finding that it lacked, from new runs and not from old ones that count again.
+    /// Whether the cell has a finding that it lacked, from new runs: not from deleted ones, nor from old ones that
+    /// count again or are classed otherwise.
     fn newly(&self, finding: Finding) -> bool {
-        self.new.finding() == finding && self.old.finding() != finding && (self.old.stale || !self.new.stale)
+        let (old, new) = (self.old, self.new);
+        let agreeing = |cell: CellState| {
+            if finding == Finding::Correct { cell.passes } else { cell.runs.saturating_sub(cell.passes) }
+        };
+        let ran_again = self.has_later_run
+            || new.runs > old.runs
+            || old.stale && !new.stale
+            || self.same_rules && agreeing(new) > agreeing(old);
+        new.finding() == finding && old.finding() != finding && (old.stale || !new.stale) && ran_again
     }
 
     fn is_lost(&self) -> bool {
@@ -83,6 +95,8 @@ impl Diff {
                 target: column.target,
                 old: old.cell(earlier, column.old),
                 new: new.cell(issue, column.new),
+                has_later_run: issue.newest(column.new) > earlier.newest(column.old),
+                same_rules: issue.rules == earlier.rules,
             });
             diff.compare(earlier, issue, &pairs.collect::<Vec<_>>());
         }

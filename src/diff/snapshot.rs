@@ -1,6 +1,7 @@
 //! All verdicts of a site in one small file, `data/verdicts.json`: what `diff` compares.
 
-use crate::judge::{Reason, State, Status};
+use crate::judge::{Cell, Reason, State, Status};
+use crate::model::{Date, Issue, Keyword, Sha};
 use crate::view::{Site, Subject, words};
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
@@ -40,6 +41,10 @@ pub(super) struct IssueState {
     pub regressions: Vec<Regression>,
     /// For each toolchain and target, an index in `states`.
     cells: Vec<usize>,
+    /// For each of them, the time of its newest run in seconds; 0 when it has no date.
+    newest: Vec<i64>,
+    /// A hash of what classes its runs.
+    pub rules: String,
 }
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
@@ -62,6 +67,7 @@ pub(super) struct CellState {
     pub reason: Reason,
     pub runs: u32,
     pub issue_runs: u32,
+    pub passes: u32,
     pub stale: bool,
 }
 
@@ -73,6 +79,18 @@ pub(super) struct Column<'a> {
     pub new: Option<usize>,
 }
 
+fn rules_hash(issue: &Issue) -> String {
+    let rules = &issue.variants[0].rules;
+    let patterns = rules.symptoms.iter().chain([&rules.expect]).map(|pattern| pattern.text.as_str());
+    Sha::of(patterns.chain([issue.outcome.as_str()]).collect::<Vec<_>>().join("\0").as_bytes()).to_string()
+}
+
+impl IssueState {
+    pub(super) fn newest(&self, cell: Option<usize>) -> i64 {
+        cell.and_then(|cell| self.newest.get(cell)).copied().unwrap_or(0)
+    }
+}
+
 impl Snapshot {
     pub fn of(site: &Site) -> Self {
         let config = site.config;
@@ -80,8 +98,9 @@ impl Snapshot {
         let version = |release: usize| config.releases[release].version.clone();
         let standing = |status, release: Option<usize>| Standing {
             status,
-            words: words::status_in(status, release.map(version).as_deref()).words,
+            words: words::status_in_family(config, status, release).words,
         };
+        let newest = |cell: &Cell| cell.evidence.as_ref()?.runs.last;
         let issue = |Subject { issue, verdict, title, .. }: Subject| {
             let regressions =
                 verdict.families.iter().flat_map(|family| &family.regressions).map(|regression| Regression {
@@ -95,6 +114,7 @@ impl Snapshot {
                 reason: cell.reason,
                 runs: cell.runs(),
                 issue_runs: cell.issue_runs(),
+                passes: cell.evidence.as_ref().map_or(0, |evidence| evidence.pass.count),
                 stale: cell.is_stale(),
             });
             IssueState {
@@ -109,6 +129,8 @@ impl Snapshot {
                     .collect(),
                 regressions: regressions.collect(),
                 cells: cells.map(|cell| states.insert_full(cell).0).collect(),
+                newest: verdict.cells().iter().map(|cell| newest(cell).map_or(0, Date::seconds)).collect(),
+                rules: rules_hash(issue),
             }
         };
         let toolchain = |toolchain: &crate::model::Toolchain| {
@@ -137,6 +159,7 @@ impl Snapshot {
             reason: Reason::NotRun,
             runs: 0,
             issue_runs: 0,
+            passes: 0,
             stale: false,
         })
     }

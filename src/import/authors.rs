@@ -1,11 +1,13 @@
 //! A checkout's rows are scrubbed, so they teach no account names. Its git authors do.
 
 use super::Checkout;
-use crate::diagnostic::Place;
+use crate::diagnostic::{Diagnostic, Place};
 use crate::load::{Entry, Tree};
+use crate::redact::is_distinctive;
 use aho_corasick::AhoCorasick;
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::Read;
+use std::path::Path;
 use std::process::Command;
 
 pub(super) fn names(checkout: Checkout) -> BTreeSet<String> {
@@ -13,23 +15,30 @@ pub(super) fn names(checkout: Checkout) -> BTreeSet<String> {
     if !checkout.tree.exists(".git") {
         return names;
     }
-    let mut git = Command::new("git");
-    git.arg("-C").arg(checkout.tree.root()).args(["log", "--all", "--no-show-signature", "--format=%ae"]);
-    let addresses = git.output().map_err(|error| error.to_string()).and_then(|output| match output.status.success() {
-        true => Ok(String::from_utf8_lossy(&output.stdout).into_owned()),
-        false => Err(crate::prose::one_line(&String::from_utf8_lossy(&output.stderr))),
-    });
-    let unread = |why| {
-        let cause = format!("its authors' account names are private, and `git log` cannot list them: {why}");
-        Place::file(".git").error(cause, "install git and make `git log` work here")
-    };
-    let addresses = checkout.diagnostics.ok(addresses.map_err(unread)).unwrap_or_default();
+    let git = |arguments: &[&str]| checkout.diagnostics.ok(git(checkout.tree.root(), arguments)).unwrap_or_default();
+    if names.is_empty() && git(&["rev-parse", "--is-shallow-repository"]).trim() == "true" {
+        let cause = "this is a shallow clone, so the account names of earlier authors would be published";
+        let fix =
+            "run `git fetch --unshallow` (in a workflow: `fetch-depth: 0`), or list them in OFFLOAD_PRIVATE_NAMES";
+        checkout.diagnostics.push(Place::file(".git").error(cause, fix));
+    }
+    let addresses = git(&["log", "--all", "--no-show-signature", "--format=%ae"]);
     // `1234+name@users.noreply.github.com`, or `name+tag@example.org`
     let account = |address: &str| {
         address.split('@').next()?.split('+').find(|part| part.contains(char::is_alphabetic)).map(str::to_owned)
     };
-    names.extend(addresses.lines().filter_map(account).filter(|name| name != "noreply"));
+    names.extend(addresses.lines().filter_map(account).filter(|name| name != "noreply" && is_distinctive(name)));
     names
+}
+
+fn git(root: &Path, arguments: &[&str]) -> Result<String, Diagnostic> {
+    let why = match Command::new("git").arg("-C").arg(root).args(arguments).output() {
+        Ok(output) if output.status.success() => return Ok(String::from_utf8_lossy(&output.stdout).into_owned()),
+        Ok(output) => crate::prose::one_line(&String::from_utf8_lossy(&output.stderr)),
+        Err(error) => error.to_string(),
+    };
+    let cause = format!("its authors' account names are private, and `git log` cannot list them: {why}");
+    Err(Place::file(".git").error(cause, "install git and make `git log` work here"))
 }
 
 /// Drops the names that none of the files holds, so that a catalog does not reveal them by listing them.

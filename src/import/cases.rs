@@ -93,7 +93,7 @@ impl Case {
 
     /// Its control's path in the checkout.
     pub fn control_path(&self) -> Option<String> {
-        crate::load::normalise_path(CHECKS, self.control.as_ref()?)
+        crate::relative::join_written(CHECKS, self.control.as_ref()?)
     }
 }
 

@@ -2,13 +2,12 @@
 
 use super::Checkout;
 use super::compilers::{Compilers, Entry, TOOLCHAINS, Target};
-use super::recipes::Recipes;
+use super::recipes::{self, Recipes};
 use super::settings::Settings;
 use super::toml_text::{TomlText, inline_table, key};
 use crate::diagnostic::{Document, Place};
 use crate::load::UrlOverrides;
 use crate::model::Pairs;
-use indexmap::IndexMap;
 use std::collections::BTreeSet;
 
 pub(super) fn write(
@@ -152,13 +151,7 @@ fn write_toolchain(out: &mut TomlText, compilers: &Compilers, base: &Entry, over
 
 /// Messages get the same public names as recipes.
 fn write_install_roots(out: &mut TomlText, compilers: &Compilers) {
-    let mut roots = IndexMap::new();
-    for entry in &compilers.entries {
-        for (private, public) in (Recipes { compilers, entry }).public_names() {
-            roots.entry(private).or_insert((public, &entry.place));
-        }
-    }
-    roots.sort_by(|a, _, b, _| b.len().cmp(&a.len()));
+    let roots = recipes::install_roots(compilers);
     for (private, (public, place)) in &roots {
         // A rule that a shorter one implies would only be clutter.
         let is_implied = roots.iter().any(|(stem, (name, _))| {

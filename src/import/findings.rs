@@ -3,7 +3,8 @@
 use super::{Checkout, FINDINGS};
 use crate::diagnostic::{Document, Place};
 use crate::limits;
-use crate::load::{Links, normalise_path};
+use crate::load::Links;
+use crate::relative;
 use rustc_hash::FxHashSet;
 use serde::Deserialize;
 use serde_saphyr::Spanned;
@@ -44,7 +45,7 @@ pub(super) fn read(checkout: Checkout) -> Option<Vec<Finding>> {
     let (mut findings, mut ids) = (Vec::new(), FxHashSet::default());
     for entry in checkout.yaml::<Index>(INDEX)?.findings.unwrap_or_default() {
         let place = Place::file(INDEX).at_line(entry.defined.line() as usize);
-        let Some(file) = normalise_path("", &entry.value.file).filter(|file| !file.is_empty()) else {
+        let Some(file) = relative::join_written("", &entry.value.file).filter(|file| !file.is_empty()) else {
             checkout.diagnostics.push(place.error(
                 format!("its `file` is missing, or is not inside {FINDINGS}"),
                 "name the program, relative to that folder",

@@ -2,48 +2,25 @@
 
 use super::block::{self, Field};
 use super::cases::{Case, CaseRules, Cases, Patterns};
+use super::citations::Citations;
 use super::compilers::Compilers;
 use super::findings::{Finding, without_extension};
+use super::recipes::InstallRoots;
 use super::toml_text::{TomlText, inline_table};
 use super::{CHECKS, Checkout, FINDINGS, review};
 use crate::diagnostic::{Diagnostic, Document, Place};
 use crate::limits;
-use crate::load::{Entry, names, normalise_path};
+use crate::load::{Entry, names};
 use crate::model::{Sha, page_name};
+use crate::relative;
 use crate::syntax::Dialect;
 use indexmap::IndexSet;
-use rustc_hash::FxHashMap;
-use serde::Deserialize;
 use serde_json::Value;
-
-#[derive(Deserialize)]
-struct Citation {
-    text: Option<String>,
-    version: Option<String>,
-    section: Option<String>,
-    quote: Option<String>,
-}
-
-/// By finding file.
-#[derive(Default)]
-pub struct Citations(FxHashMap<String, Vec<Citation>>);
-
-impl Citations {
-    const FILE: &str = "site/inputs/citations.json";
-
-    pub(super) fn read(checkout: Checkout) -> Self {
-        Self(
-            checkout
-                .optional(Self::FILE)
-                .and_then(|document| checkout.json(&document, &document.text))
-                .unwrap_or_default(),
-        )
-    }
-}
 
 pub(super) struct Converter<'a> {
     pub checkout: Checkout<'a>,
     pub compilers: &'a Compilers,
+    pub roots: &'a InstallRoots<'a>,
     pub cases: &'a Cases,
     pub citations: &'a Citations,
 }
@@ -55,26 +32,17 @@ pub(super) struct Converted {
 }
 
 /// A source file of the checkout.
-struct Program {
+pub(super) struct Program {
     /// As it is stored.
     whole: Document,
-    published: Document,
+    pub published: Document,
     fields: Vec<Field>,
-    extension: String,
+    pub extension: String,
     /// The hashes of the stored text, where those are not the published one's.
-    other_shas: IndexSet<String>,
+    pub other_shas: IndexSet<String>,
 }
 
-/// A control as the checkout names it.
-struct Control<'a> {
-    /// In the checkout; `None` for the same program.
-    path: Option<String>,
-    change: Option<&'a str>,
-    case: Option<&'a Case>,
-    place: Place,
-}
-
-fn stem(path: &str) -> &str {
+pub(super) fn stem(path: &str) -> &str {
     without_extension(path.rsplit('/').next().unwrap_or(path))
 }
 
@@ -86,14 +54,14 @@ impl Converter<'_> {
         Converted { case: files.as_ref().and(case).map(|case| case.id.clone()), files: files.unwrap_or_default() }
     }
 
-    fn path(&self, folder: &str, relative: &str, named_at: &Place) -> Result<String, Diagnostic> {
+    pub(super) fn path(&self, folder: &str, relative: &str, named_at: &Place) -> Result<String, Diagnostic> {
         let outside = || {
             named_at.error(
                 format!("`{relative}` leads out of the checkout"),
                 "put a copy of the file inside, and name that",
             )
         };
-        normalise_path(folder, relative).ok_or_else(outside)
+        relative::join_written(folder, relative).ok_or_else(outside)
     }
 
     fn bytes(&self, path: &str, named_at: &Place) -> Result<Vec<u8>, Diagnostic> {
@@ -103,7 +71,7 @@ impl Converter<'_> {
             .map_err(|error| named_at.error(format!("`{path}`: {}", error.cause), error.fix))
     }
 
-    fn program(&self, path: &str, named_at: &Place) -> Result<Program, Diagnostic> {
+    pub(super) fn program(&self, path: &str, named_at: &Place) -> Result<Program, Diagnostic> {
         let no_language =
             || named_at.error(format!("`{path}`: its extension names no language"), "use .c, .cpp, .f90 or .f");
         Dialect::of_file(path).ok_or_else(no_language)?;
@@ -140,7 +108,7 @@ impl Converter<'_> {
             out.at(&review.place).raw("legality", &inline_table([("verdict", review.verdict), ("why", review.why)]));
         }
         self.tickets(&mut out, &program.fields, &affected);
-        self.cite(&mut out, &finding.file);
+        self.citations.write(&mut out, &finding.file);
         let mut files = self.controls(&mut out, finding, case, &program.fields)?;
         out.at(here).line("+++");
         files.extend([
@@ -202,11 +170,13 @@ impl Converter<'_> {
             from_case.unwrap_or_else(|| (finding.toolchains.as_deref().unwrap_or_default(), finding.place.clone()));
         let affected = self.compilers.affected(named).map_err(|(cause, fix)| place.error(cause, fix))?;
         out.at(&place).list("affected", &affected);
-        if case.is_none_or(|case| case.rules().expect.is_none()) {
-            out.at(&finding.place).text(
-                "expect",
-                &finding.expected.as_ref().map_or("ok".to_owned(), |expected| format!("out:{expected}")),
-            );
+        // A case without `expect` takes the catalog's default, which is stricter than `out:`.
+        match (case, finding.expected.as_ref().filter(|expected| !expected.is_empty())) {
+            (None, Some(expected)) => _ = out.at(&finding.place).text("expect", &format!("out:{expected}")),
+            (_, None) if case.is_none_or(|case| case.rules().expect.is_none()) => {
+                _ = out.at(&finding.place).text("expect", "ok")
+            }
+            _ => {}
         }
         match case {
             None => _ = out.text("case", &format!("site-{}", page_name(finding.id()))),
@@ -222,10 +192,7 @@ impl Converter<'_> {
                 } else if let Some(repro) = &case.repro {
                     let named_at = case.place("repro");
                     let bytes = self.bytes(&self.path(CHECKS, repro, &named_at)?, &named_at)?;
-                    shas.extend(
-                        [Sha::of(&bytes), Sha::of(String::from_utf8_lossy(&bytes).replace("\r\n", "\n").as_bytes())]
-                            .map(|sha| sha.to_string()),
-                    );
+                    shas.extend(Sha::of_stored(&bytes).map(|sha| sha.to_string()));
                 }
             }
         }
@@ -235,9 +202,12 @@ impl Converter<'_> {
         Ok(affected)
     }
 
-    fn rules(&self, out: &mut TomlText, case: &Case, rules: &CaseRules) {
+    pub(super) fn rules(&self, out: &mut TomlText, case: &Case, rules: &CaseRules) {
         let place = |key| case.place(&format!("{}{key}", rules.prefix));
-        let plain = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+        let plain = |value: &Value| {
+            let text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+            self.roots.iter().fold(text, |text, (private, (public, _))| text.replace(private, public))
+        };
         out.at(&place("expect")).optional("expect", rules.expect).optional("opt", rules.opt);
         match rules.symptom {
             Some(Patterns::One(pattern)) => _ = out.at(&place("symptom")).text("symptom", pattern),
@@ -273,91 +243,5 @@ impl Converter<'_> {
                 out.at(&report.place).header("[[reports]]").text("family", &family.id).text("url", &report.value);
             }
         }
-    }
-
-    fn cite(&self, out: &mut TomlText, file: &str) {
-        out.at(&Place::file(Citations::FILE));
-        for citation in self.citations.0.get(file).into_iter().flatten() {
-            let [text, spec, section] =
-                [&citation.text, &citation.version, &citation.section].map(|text| text.as_deref().unwrap_or_default());
-            // `5.2 §5.8.3 p.155 l.12`
-            let location = text.split_once(&format!("§{section}")).map_or(text, |(_, rest)| rest).trim();
-            out.header("[[citations]]")
-                .text("spec", if spec.is_empty() { "Specification" } else { spec })
-                .text("section", section);
-            out.optional("where", Some(location).filter(|text| !text.is_empty()))
-                .optional("quote", citation.quote.as_deref());
-        }
-    }
-
-    /// The chosen case's control first, then those of the block.
-    fn named_controls<'a>(
-        &'a self,
-        finding: &Finding,
-        case: Option<&'a Case>,
-        fields: &'a [Field],
-    ) -> Result<Vec<Control<'a>>, Diagnostic> {
-        let mut controls = Vec::new();
-        if let Some(case) = case.filter(|case| case.has_control()) {
-            let place = case.place("control");
-            let path = case.control.as_ref().map(|control| self.path(CHECKS, control, &place)).transpose()?;
-            controls.push(Control { path, change: case.control_what.as_deref(), case: Some(case), place });
-        }
-        for field in fields.iter().filter(|field| field.key == "control") {
-            let (relative, change) = field
-                .value
-                .split_once(' ')
-                .map_or((field.value.as_str(), None), |(path, text)| (path, Some(text.trim())));
-            let path = self.path(FINDINGS, relative, &field.place)?;
-            match controls.iter_mut().find(|known| known.path.as_ref() == Some(&path)) {
-                Some(known) => known.change = change.or(known.change),
-                None => {
-                    let case = self.cases.with_control(&path, &finding.file);
-                    let change = change.or(case.and_then(|case| case.control_what.as_deref()));
-                    controls.push(Control { path: Some(path), change, case, place: field.place.clone() });
-                }
-            }
-        }
-        Ok(controls)
-    }
-
-    /// Writes the tables of the controls. The result is their files.
-    fn controls(
-        &self,
-        out: &mut TomlText,
-        finding: &Finding,
-        chosen: Option<&Case>,
-        fields: &[Field],
-    ) -> Result<Vec<(String, Document)>, Diagnostic> {
-        // Rows with the variant `control` belong to the case's control alone, so no other may take that id.
-        let (mut files, mut ids) = (Vec::new(), IndexSet::from(["repro".to_owned(), "control".to_owned()]));
-        for Control { path, change, case, place } in self.named_controls(finding, chosen, fields)? {
-            let is_chosen = case.zip(chosen).is_some_and(|(case, chosen)| std::ptr::eq(case, chosen));
-            let name = path.as_deref().map_or("control", stem);
-            let mut free = (1..)
-                .map(|n| if n == 1 { name.to_owned() } else { format!("{name}-{n}") })
-                .filter(|id| ids.insert(id.to_lowercase()));
-            let id = if is_chosen { None } else { free.next() }.unwrap_or_else(|| "control".to_owned());
-            out.at(&place).header("[[controls]]");
-            if let Some(path) = &path {
-                let control = self.program(path, &place)?;
-                let file = format!("controls/{id}.{}", control.extension);
-                out.text("file", &file);
-                if !control.other_shas.is_empty() {
-                    out.list("also_sha", &control.other_shas);
-                }
-                files.push((file, control.published));
-            } else {
-                out.text("id", &id);
-            }
-            out.text("change", change.filter(|text| !text.is_empty()).unwrap_or("one change from the program"));
-            if let Some(case) = case {
-                if !is_chosen {
-                    out.raw("rows", &inline_table([("case", case.id.as_str()), ("variant", "control")]));
-                }
-                self.rules(out, case, &case.control_rules());
-            }
-        }
-        Ok(files)
     }
 }

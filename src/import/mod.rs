@@ -7,8 +7,10 @@ mod atoms;
 mod authors;
 pub mod block;
 mod cases;
+mod citations;
 mod compilers;
 mod config;
+mod controls;
 mod findings;
 mod issue;
 mod recipes;
@@ -98,14 +100,15 @@ pub fn convert(tree: Tree, input: &Input, names: Names, diagnostics: &Diagnostic
             (
                 Compilers::read(checkout),
                 cases::Cases::read(checkout),
-                issue::Citations::read(checkout),
+                citations::Citations::read(checkout),
                 authors::names(checkout),
             )
         },
     );
     let settings = settings::Settings::read(checkout, input.settings.as_deref());
     let (compilers, findings) = (compilers?, findings?);
-    let converter = issue::Converter { checkout, compilers: &compilers, cases: &cases, citations: &citations };
+    let roots = &recipes::install_roots(&compilers);
+    let converter = issue::Converter { checkout, roots, compilers: &compilers, cases: &cases, citations: &citations };
     let issues: Vec<_> = findings.par_iter().map(|finding| converter.convert(finding)).collect();
     let ignored = cases.unused(&issues);
     let mut files: BTreeMap<String, Entry> = issues.into_iter().flat_map(|issue| issue.files).collect();

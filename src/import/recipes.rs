@@ -2,11 +2,27 @@
 //! other placeholders become variables.
 
 use super::compilers::{Compilers, Entry, Target};
+use crate::diagnostic::Place;
 use crate::model::Pairs;
+use indexmap::IndexMap;
 use regex::{Captures, Regex};
 use std::sync::LazyLock;
 
 static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(\$?)\{([a-z_]+)\}").expect("a valid expression"));
+
+/// Each private path of any compiler, the longest first, with its public name and where that is set.
+pub type InstallRoots<'a> = IndexMap<String, (String, &'a Place)>;
+
+pub fn install_roots(compilers: &Compilers) -> InstallRoots<'_> {
+    let mut roots = IndexMap::new();
+    for entry in &compilers.entries {
+        for (private, public) in (Recipes { compilers, entry }).public_names() {
+            roots.entry(private).or_insert((public, &entry.place));
+        }
+    }
+    roots.sort_by(|a, _, b, _| b.len().cmp(&a.len()));
+    roots
+}
 
 /// One entry's view of its recipe.
 #[derive(Clone, Copy)]

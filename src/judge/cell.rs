@@ -80,7 +80,6 @@ pub struct Evidence {
     /// All runs with a result.
     pub runs: Runs,
     pub issue: Runs,
-    pub other: Runs,
     pub pass: Runs,
     pub has_symptoms: bool,
     /// What this cell's symptom runs were found to be.
@@ -161,7 +160,6 @@ impl Cell {
         let evidence = Evidence {
             runs: tally.symptom.join(tally.other).join(pass),
             issue,
-            other,
             pass,
             has_symptoms: tally.symptom.count > 0,
             symptoms_show,

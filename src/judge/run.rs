@@ -27,7 +27,7 @@ pub fn classify<'r>(outcome: Outcome, rules: &'r Rules, obs: &Obs) -> Result<Cla
         return Ok(Class::NoResult);
     }
     if matches(&rules.expect)? {
-        let proves_nothing = ran_on_host(obs.output()) && !rules.expect.text.contains("ran_on_host");
+        let proves_nothing = ran_on_host(obs.output()) && !rules.expect.names_host();
         return Ok(match (proves_nothing, outcome == Outcome::FellBackToHost) {
             (false, _) => Class::Pass,
             (true, true) => Class::Symptom,

@@ -45,7 +45,6 @@ pub struct Tally {
     pub symptom: Runs,
     pub other: Runs,
     pub pass: Runs,
-    pub not_applicable: bool,
     pub harness_error: bool,
     pub on_host: bool,
     /// Of the symptom runs.
@@ -87,8 +86,7 @@ impl Tally {
             Class::OtherFailure => self.other = self.other.join(run),
             Class::Pass => self.pass = self.pass.join(run),
             Class::PassOnHost => self.on_host = true,
-            Class::NoResult if row.obs.stage == Stage::NotApplicable => self.not_applicable = true,
-            Class::NoResult => self.harness_error = true,
+            Class::NoResult => self.harness_error |= row.obs.stage != Stage::NotApplicable,
         }
     }
 

@@ -79,8 +79,7 @@ fn privacy(top: &mut Fields) -> Privacy {
     let rule = |mut fields: Fields, replaces: bool| {
         let replace = if replaces { fields.require("replace").text("replace") } else { None };
         let pattern = fields.require("pattern").one("pattern", |source| {
-            let invalid = |error| (format!("`{source}` is not a regular expression: {error}"), "mend it".to_owned());
-            let pattern = Expression::new(source).map_err(invalid)?;
+            let pattern = Expression::new(source)?;
             match pattern.is_match("") {
                 Ok(false) => Ok(pattern),
                 _ => Err((format!("`{source}` matches empty text"), "make it match one character at least".into())),

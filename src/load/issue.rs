@@ -1,14 +1,12 @@
-//! Reads one issue's folder.
+//! Reads one `issue.md`.
 
-use super::{Fields, Tree, names, normalise_path};
+use super::{Fields, Tree, names};
 use crate::diagnostic::{Diagnostic, Diagnostics, Document};
 use crate::limits;
 use crate::memo::Memo;
-use crate::model::{
-    Affected, Citation, Config, Issue, Legality, Model, Notes, Outcome, Pattern, Rules, Sha, Source, Ticket, Variant,
-    keywords, page_name,
-};
-use crate::syntax::{Construct, Dialect, Lexed};
+use crate::model::{Affected, Citation, Config, Issue, Legality, Notes, Outcome, Pattern, Ticket, keywords, page_name};
+use crate::relative;
+use crate::syntax::Construct;
 use std::ops::Range;
 
 keywords! { Disposition { Mixed = "mixed", NotACompilerIssue = "not-a-compiler-issue", OutOfScope = "out-of-scope" } }
@@ -31,11 +29,11 @@ pub enum Loaded {
 }
 
 /// One issue's folder.
-struct Folder<'a> {
+pub(super) struct Folder<'a> {
     id: &'a str,
-    path: String,
+    pub path: String,
     /// The names of the files beside `issue.md`.
-    files: &'a [&'a str],
+    pub files: &'a [&'a str],
 }
 
 impl Reader<'_> {
@@ -77,7 +75,7 @@ impl Reader<'_> {
         }
         if outcome == Outcome::WrongAnswer
             && !(fields.has("expect") || notes.expected.is_some())
-            && !program.lexed.without_comments(program.text()).contains("check=")
+            && !program.lexed.checks_itself(program.text())
         {
             let fix = "set `expected` or `expect`, or make the program print check=pass or check=fail";
             fields.error("outcome", "this wrong_answer issue could never fail: nothing says what is right", fix);
@@ -90,7 +88,9 @@ impl Reader<'_> {
             constructs: constructs.unwrap_or_else(|| program.lexed.constructs.clone()),
             cases,
             affected: affected.into_iter().flatten().collect(),
-            source_path: source_path.or_else(|| normalise_path(&folder.path, &program.path)).unwrap_or_default(),
+            source_path: source_path
+                .or_else(|| relative::join_written(&folder.path, &program.path))
+                .unwrap_or_default(),
             program,
             variants,
             same_as,
@@ -101,121 +101,6 @@ impl Reader<'_> {
             citations,
             document: Document::default(),
         }))
-    }
-
-    fn program(&self, folder: &Folder, fields: &mut Fields) -> Option<Source> {
-        let sources: Vec<&str> = folder.files.iter().copied().filter(|name| Dialect::of_file(name).is_some()).collect();
-        let (cause, fix) = match (fields.text("program"), sources.as_slice()) {
-            (Some(named), _) => return self.source(folder, &named, fields, "program"),
-            (None, [only]) => return self.source(folder, only, fields, "program"),
-            (None, []) => ("there is no program beside it".to_owned(), "add repro.c, repro.cpp, repro.f90 or repro.f"),
-            (None, many) => (
-                format!("several programs stand beside it: {}", many.join(", ")),
-                "name one with `program = \"...\"`, or move the others to controls/",
-            ),
-        };
-        fields.error("program", cause, fix);
-        None
-    }
-
-    fn source(&self, folder: &Folder, relative: &str, fields: &Fields, key: &str) -> Option<Source> {
-        let refuse = |cause: &str, fix: &str| fields.place(key).error(format!("`{relative}`: {cause}"), fix);
-        let read = || {
-            let path = normalise_path(&folder.path, relative)
-                .ok_or_else(|| refuse("it leads out of the catalog", "put a copy of the file in the issue's folder"))?;
-            let dialect = Dialect::of_file(relative)
-                .ok_or_else(|| refuse("its extension names no language", "use .c, .cpp, .f90 or .f"))?;
-            let bytes = self.tree.bytes(&path, limits::SOURCE).map_err(|error| refuse(&error.cause, &error.fix))?;
-            let stored = bytes.clone();
-            let document = self.tree.decode(&path, bytes)?;
-            let mut other_shas = Vec::new();
-            if stored != document.text.as_bytes() {
-                let with_lf = String::from_utf8_lossy(&stored).replace("\r\n", "\n");
-                other_shas = vec![Sha::of(&stored), Sha::of(with_lf.as_bytes())];
-            }
-            Ok(Source {
-                path: relative.to_owned(),
-                extension: relative.rsplit('.').next().unwrap_or_default().to_owned(),
-                dialect,
-                lexed: Lexed::new(&document.text, dialect),
-                sha: Sha::of(document.text.as_bytes()),
-                other_shas,
-                document,
-            })
-        };
-        self.diagnostics.ok(read())
-    }
-
-    fn variants(
-        &self,
-        folder: &Folder,
-        fields: &mut Fields,
-        outcome: Option<Outcome>,
-        notes: &Notes,
-        program: Option<&Source>,
-    ) -> Vec<Variant> {
-        let defaults = Rules {
-            also_sha: Vec::new(),
-            any_sha: false,
-            expect: Pattern::default_expect(notes.expected.as_deref()),
-            symptoms: outcome.map(Pattern::default_symptoms).unwrap_or_default(),
-            flags: Default::default(),
-            opt: "-O2".to_owned(),
-            run_env: Default::default(),
-        };
-        let written_in = program.and_then(|program| program.lexed.model);
-        let (model, rules) =
-            (fields.keyword("model").or(written_in).unwrap_or(Model::Omp), self.rules(fields, defaults));
-        let mut variants =
-            vec![Variant { id: "repro".into(), change: String::new(), source: None, model, rows: None, rules }];
-        for mut fields in fields.tables("controls") {
-            let file = fields.text("file");
-            let source = file.as_ref().and_then(|file| self.source(folder, file, &fields, "file"));
-            let stem = file.as_deref().map(|file| file.rsplit(['/', '\\']).next().unwrap_or(file));
-            let stem = stem.map(|name| name.rsplit_once('.').map_or(name, |(stem, _)| stem).to_owned());
-            let id = stem.filter(|_| !fields.has("id")).unwrap_or_else(|| fields.required("id"));
-            if let Some((cause, fix)) = names::check_id(&id.replace('/', "\\")).err().filter(|_| !id.is_empty()) {
-                fields.error("id", cause, fix);
-            } else if variants.iter().any(|other| other.id.eq_ignore_ascii_case(&id)) {
-                fields.error("file", format!("the id `{id}` is taken"), "give this control an `id` of its own");
-            }
-            let mut inherited = variants[0].rules.clone();
-            if file.is_some() {
-                (inherited.also_sha, inherited.any_sha) = (Vec::new(), false);
-            }
-            let own_model =
-                source.as_ref().and_then(|source| source.lexed.model).filter(|&own| Some(own) != written_in);
-            let rows = fields.table("rows").map(|mut rows| (rows.required("case"), rows.required("variant")));
-            let (change, rules) = (fields.required("change"), self.rules(&mut fields, inherited));
-            variants.push(Variant { id, change, source, model: own_model.unwrap_or(model), rows, rules });
-        }
-        variants
-    }
-
-    fn rules(&self, fields: &mut Fields, mut rules: Rules) -> Rules {
-        for sha in fields.list("also_sha").unwrap_or_default() {
-            rules.any_sha |= sha == "*";
-            rules.also_sha.push(Sha::read(&sha));
-        }
-        let known_key = |key: &str| match self.config {
-            Some(config) if key != "all" && !config.family_ids().chain(config.toolchain_ids()).any(|id| id == key) => {
-                let known = config.family_ids().chain(config.toolchain_ids()).chain(["all"]);
-                Err(names::unknown("family or toolchain", key, known))
-            }
-            _ => Ok(()),
-        };
-        Rules {
-            expect: fields.one("expect", |text| self.pattern(text)).unwrap_or(rules.expect),
-            symptoms: fields.list_of("symptom", |text| self.pattern(text)).unwrap_or(rules.symptoms),
-            flags: fields.pairs("flags", known_key).unwrap_or(rules.flags),
-            opt: fields.text("opt").unwrap_or(rules.opt),
-            run_env: fields.pairs("run_env", names::variable).unwrap_or(rules.run_env),
-            ..rules
-        }
-    }
-
-    fn pattern(&self, text: &str) -> names::Checked<Pattern> {
-        self.patterns.get(text, || Pattern::parse(text))
     }
 
     fn affected(&self, name: &str) -> names::Checked<Option<Affected>> {

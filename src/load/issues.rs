@@ -3,7 +3,7 @@
 use super::issue::{Loaded, Reader};
 use super::{Links, Tree, names};
 use crate::diagnostic::{Diagnostics, Place};
-use crate::model::{Config, Issue, page_name};
+use crate::model::{Config, Issue, folded_page_name};
 use crate::syntax::Dialect;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -61,7 +61,7 @@ fn check_names(issues: &[Issue], diagnostics: &Diagnostics) {
     let mut pages = FxHashMap::<String, &str>::default();
     let ids = issues.iter().map(|issue| (issue, &issue.id));
     for (issue, id) in ids.chain(issues.iter().flat_map(|issue| issue.aliases.iter().map(move |id| (issue, id)))) {
-        if let Some(other) = pages.insert(page_name(id).to_lowercase(), id) {
+        if let Some(other) = pages.insert(folded_page_name(id), id) {
             let cause = format!("`{id}` and `{other}` would share one page, letter case aside");
             diagnostics.push(issue.document.locate(&format!("\"{id}\"")).error(cause, "rename one of them"));
         }

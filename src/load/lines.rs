@@ -1,7 +1,7 @@
 //! Streams the lines of a JSON Lines file, plain or gzip, in bounded memory.
 
 use super::Tree;
-use super::tree::not_utf8;
+use super::text::not_utf8;
 use crate::diagnostic::{Diagnostic, Diagnostics, Place};
 use crate::limits;
 use std::io::{BufRead, BufReader, Read};

@@ -8,12 +8,15 @@ mod lines;
 pub mod names;
 pub mod rows;
 mod support;
+mod text;
 mod toolchains;
 mod tree;
+mod variants;
 
 pub use config::{UrlOverrides, private_names_from_environment};
 pub use fields::Fields;
-pub use tree::{Entry, Links, Tree, decode, normalise_path, read_file};
+pub use text::{decode, read_file};
+pub use tree::{Entry, Links, Tree};
 
 use crate::diagnostic::{Diagnostics, Place};
 use crate::limits;

@@ -52,6 +52,13 @@ pub fn variable(name: &str) -> Checked<()> {
     is_name.then_some(()).ok_or_else(|| (format!("`{name}` cannot be the name of a variable"), fix.to_owned()))
 }
 
+/// A program's hash, or `*` for any.
+pub fn sha(text: &str) -> Checked<String> {
+    let is_hash = text.len() >= 12 && text.bytes().all(|byte| byte.is_ascii_hexdigit());
+    let fix = "write the first 12 hex digits of the program's SHA-256, or `*`";
+    (is_hash || text == "*").then(|| text.to_owned()).ok_or_else(|| (format!("`{text}` is not a hash"), fix.to_owned()))
+}
+
 pub fn date(text: &str) -> Checked<Date> {
     let fix = "write it as 2026-10-22 or 2026-10-22T09:14:03Z";
     Date::parse(text).ok_or_else(|| (format!("`{text}` is not an ISO 8601 date"), fix.to_owned()))

@@ -115,8 +115,7 @@ fn toolchain(fields: &mut Fields, config: &Config, inherited: &[Inherited]) -> O
 }
 
 fn version_pattern(source: &str) -> names::Checked<String> {
-    let invalid = |error| (format!("`{source}` is not a regular expression: {error}"), "mend it".to_owned());
-    Expression::new(source).map(|_| source.to_owned()).map_err(invalid)
+    Expression::new(source).map(|_| source.to_owned())
 }
 
 /// `written_in` are the tables that hold the setup and the compile lines.

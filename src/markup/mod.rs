@@ -2,6 +2,7 @@
 
 mod code;
 mod comparison;
+pub mod document;
 mod markdown;
 pub mod matrix;
 mod message;

@@ -30,6 +30,11 @@ impl Date {
         format!("{:.0}", self.instant())
     }
 
+    /// Since 1970.
+    pub fn seconds(self) -> i64 {
+        self.instant().as_second()
+    }
+
     fn instant(self) -> Timestamp {
         Timestamp::from_microsecond(self.0).unwrap_or_default()
     }

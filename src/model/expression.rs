@@ -29,11 +29,19 @@ impl TooCostly {
 }
 
 impl Expression {
-    pub fn new(source: &str) -> Result<Self, String> {
-        let regex = fancy_regex::RegexBuilder::new(source)
-            .backtrack_limit(limits::BACKTRACKS)
-            .build()
-            .map_err(|error| crate::prose::one_line(&error.to_string()))?;
+    /// The error is a cause and a fix.
+    pub fn new(source: &str) -> Result<Self, (String, String)> {
+        Self::translated(source, source)
+    }
+
+    /// For an expression that was `written` in another dialect.
+    pub fn translated(written: &str, source: &str) -> Result<Self, (String, String)> {
+        let regex =
+            fancy_regex::RegexBuilder::new(source).backtrack_limit(limits::BACKTRACKS).build().map_err(|error| {
+                let cause =
+                    format!("`{written}` is not a regular expression: {}", crate::prose::one_line(&error.to_string()));
+                (cause, "mend it; in single quotes TOML leaves backslashes as they are".to_owned())
+            })?;
         let backtracks = ["(?=", "(?!", "(?<", "(?>", "(?P=", r"\b", r"\B", r"\1"].iter().any(|s| source.contains(s));
         Ok(Self(Arc::new(Compiled { regex, backtracks, gave_up: AtomicBool::new(false) })))
     }

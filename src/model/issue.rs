@@ -145,3 +145,8 @@ impl Issue {
         std::iter::once(&self.program).chain(self.variants.iter().filter_map(|variant| variant.source.as_ref()))
     }
 }
+
+/// Two ids with one such name cannot both have a page: some file systems ignore letter case.
+pub fn folded_page_name(id: &str) -> String {
+    page_name(id).to_lowercase()
+}

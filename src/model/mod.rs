@@ -19,7 +19,7 @@ pub use issue::*;
 pub(crate) use keywords::keywords;
 pub use keywords::{Keyword, Lang, Legality, Model, Outcome, Stage, SupportState, TrackerStyle};
 pub use pattern::Pattern;
-pub use recipe::{Placeholder, Recipe, expand, placeholders, shell_quote};
+pub use recipe::{Recipe, expand, placeholders, shell_quote};
 pub use row::{Env, Obs, Row};
 pub use source::{Sha, Source, sha256_hex};
 pub use support::FeatureTest;

@@ -40,10 +40,7 @@ impl Pattern {
         let (kind, rest) = text.split_once(':').unwrap_or((text, ""));
         let regex = |wrap: fn(Expression) -> Test| match rest {
             "" => Ok(Test::Always),
-            _ => Expression::new(&translate(rest)).map(wrap).map_err(|error| {
-                let fix = "mend it; in single quotes TOML leaves backslashes as they are";
-                (format!("`{rest}` is not a regular expression: {error}"), fix.to_owned())
-            }),
+            _ => Expression::translated(rest, &translate(rest)).map(wrap),
         };
         let (stages, test) = match (kind, rest) {
             ("ok", "") => (Stages::Passed, Test::Always),
@@ -51,6 +48,12 @@ impl Pattern {
             ("runhang", "") => (Stages::Only(Stage::RunTimeout), Test::Always),
             ("ok" | "hang" | "runhang", _) => {
                 return Err((format!("the pattern `{kind}` takes no text"), format!("write `{kind}` alone")));
+            }
+            ("out" | "text" | "outre" | "re", "") => {
+                return Err((
+                    format!("`{kind}` without a text would match any output"),
+                    format!("write `{kind}:TEXT`"),
+                ));
             }
             ("out", _) => (Stages::Only(Stage::RunOk), Test::Literal(rest.to_owned())),
             ("text", _) => (Stages::Passed, Test::Whole(rest.to_owned())),
@@ -83,6 +86,11 @@ impl Pattern {
             Outcome::Timeout => &["hang", "runhang"],
         };
         texts.iter().filter_map(|text| Self::parse(text).ok()).collect()
+    }
+
+    /// Whether it speaks of `ran_on_host` itself, so that a pass on the host is meant to count.
+    pub fn names_host(&self) -> bool {
+        self.text.contains("ran_on_host")
     }
 
     pub fn matches(&self, obs: &Obs) -> Result<bool, TooCostly> {

@@ -88,11 +88,8 @@ pub fn expand(template: &str, vars: &Pairs) -> Result<String, String> {
     Ok(out + rest)
 }
 
-/// A shell variable that the reader must set before a recipe can run.
-pub type Placeholder<'a> = &'a str;
-
-/// The variables that a recipe reads, and neither sets itself nor finds in every shell.
-pub fn placeholders(recipe: &str) -> Vec<Placeholder<'_>> {
+/// The variables that a recipe reads, and neither sets itself nor finds in every shell: the reader must set them.
+pub fn placeholders(recipe: &str) -> Vec<&str> {
     let mut names = Vec::new();
     for (at, _) in recipe.match_indices('$') {
         let rest = &recipe[at + 1..];

@@ -15,6 +15,11 @@ impl Sha {
         Self(Sha256::digest(bytes).iter().take(6).fold(0, |sha, &byte| sha << 8 | u64::from(byte)))
     }
 
+    /// The hashes of a file as it is stored, and with LF line ends.
+    pub fn of_stored(bytes: &[u8]) -> [Self; 2] {
+        [Self::of(bytes), Self::of(String::from_utf8_lossy(bytes).replace("\r\n", "\n").as_bytes())]
+    }
+
     /// Reads 12 hex digits or more, in either case. Other text is the hash of no program.
     pub fn read(text: &str) -> Self {
         let digits = text.get(..12).and_then(|digits| u64::from_str_radix(digits, 16).ok());

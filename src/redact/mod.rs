@@ -6,7 +6,7 @@ mod secrets;
 
 pub use secrets::Secrets;
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Place};
 use crate::model::{Config, Rule, TooCostly};
 use names::Names;
 use std::borrow::Cow;
@@ -22,6 +22,15 @@ const GENERIC: &str = "user users username name test tests testing runner localh
     guest home host node login master main head compute server build builder builds work workspace data shared share \
     public common default project projects scratch temp cache local docker jenkins gitlab github vagrant nobody \
     linux linuxbrew spack software apps tools opt src repro example demo output results device target none unknown";
+
+fn is_generic(name: &str) -> bool {
+    GENERIC.split(' ').any(|word| word.eq_ignore_ascii_case(name))
+}
+
+/// Whether a name that was found, and not listed, can be replaced as a bare word without mangling other text.
+pub fn is_distinctive(name: &str) -> bool {
+    name.chars().count() >= 4 && name.contains(|c: char| c.is_alphabetic() || c == '.') && !is_generic(name)
+}
 
 /// What a private word is.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -40,11 +49,11 @@ pub struct Found {
     pub placeholder: &'static str,
 }
 
-/// Whether directories under `/tmp`, and build directories, count as private.
+/// Whether directories that only may be someone's count as private.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Scope {
     Message,
-    /// Code and recipes may use `/tmp`: it names nobody.
+    /// Code and recipes may use `/tmp` and `/work/tools`: those name nobody.
     Code,
 }
 
@@ -53,46 +62,49 @@ pub struct Redactor {
     secrets: Secrets,
     names: Names<Name>,
     public: Vec<String>,
+    /// Accounts whose directories code and recipes may name.
+    harmless: Vec<String>,
 }
 
 impl Redactor {
     pub fn new(config: &Config, mut secrets: Secrets) -> Self {
         let public = public_names(config);
-        let generic: rustc_hash::FxHashSet<&str> = GENERIC.split_whitespace().collect();
-        let is_private = |name: &str| {
-            let name = name.to_ascii_lowercase();
-            name.chars().count() >= 4
-                && name.contains(|c: char| c.is_alphabetic() || c == '.')
-                && !generic.contains(name.as_str())
-                && !public.contains(&name)
-        };
+        let is_public = |name: &str| public.iter().any(|known| known.eq_ignore_ascii_case(name));
+        let harmless = config.privacy.public_names.iter().cloned().chain(["linuxbrew".to_owned()]).collect();
         secrets.finish();
         let short_hosts = secrets.hosts.iter().filter_map(|host| host.split('.').next());
         let hosts = secrets.hosts.iter().map(String::as_str).chain(short_hosts).filter(|h| !h.starts_with("localhost"));
-        let users = secrets.users.iter().chain(&config.privacy.private_names).map(String::as_str);
-        let named = (users.map(|name| (name, Name::User)))
+        let learnt = (secrets.users.iter().map(|name| (name.as_str(), Name::User)))
             .chain(hosts.map(|name| (name, Name::Host)))
-            .chain(secrets.odd_dirs.iter().map(|dir| (dir.as_str(), Name::Dir)));
+            .chain(secrets.odd_dirs.iter().map(|dir| (dir.as_str(), Name::Dir)))
+            .filter(|(name, _)| is_distinctive(name));
+        let listed = config.privacy.private_names.iter().map(|name| (name.trim(), Name::User));
         let machines = config.targets.iter().map(|target| (target.machine.as_str(), Name::Machine));
-        let names = Names::new(named.filter(|(name, _)| is_private(name)).chain(machines));
-        Self { rules: config.privacy.redact.clone(), secrets, names, public }
+        let names = Names::new(listed.chain(learnt).filter(|(name, _)| !is_public(name)).chain(machines));
+        Self { rules: config.privacy.redact.clone(), secrets, names, public, harmless }
     }
 
     /// The catalog's own rules, then the built-in ones. Control characters become visible signs.
     pub fn redact<'t>(&self, text: &'t str) -> Result<Cow<'t, str>, Diagnostic> {
-        let mut text = Cow::Borrowed(text);
-        for rule in &self.rules {
-            let costly = |_| rule.place.error(format!("this pattern {}", TooCostly::CAUSE), TooCostly::FIX);
-            if let Cow::Owned(changed) = rule.pattern.replace(&text, &rule.replace).map_err(costly)? {
-                text = changed.into();
-            }
-        }
+        let mut text = self.apply_rules(text)?;
         if let Cow::Owned(changed) = self.replace(&text, Scope::Message) {
             text = changed.into();
         }
         if text.bytes().fold(false, |any, byte| any | (byte < b' ' && byte != b'\n' && byte != b'\t') | (byte == 0xef))
         {
             text = text.chars().map(visible).collect::<String>().into();
+        }
+        Ok(text)
+    }
+
+    /// The catalog's own rules alone.
+    pub fn apply_rules<'t>(&self, text: &'t str) -> Result<Cow<'t, str>, Diagnostic> {
+        let mut text = Cow::Borrowed(text);
+        for rule in &self.rules {
+            let costly = |_| rule.place.error(format!("this pattern {}", TooCostly::CAUSE), TooCostly::FIX);
+            if let Cow::Owned(changed) = rule.pattern.replace(&text, &rule.replace).map_err(costly)? {
+                text = changed.into();
+            }
         }
         Ok(text)
     }
@@ -111,6 +123,11 @@ impl Redactor {
         (out + &text[copied..]).into()
     }
 
+    /// The first text that each of the catalog's own rules would replace, and where the rule stands.
+    pub fn ruled_out(&self, text: &str) -> impl Iterator<Item = (String, &Place)> {
+        self.rules.iter().filter_map(move |rule| Some((rule.pattern.find(text).ok()??, &rule.place)))
+    }
+
     pub fn has_rules(&self) -> bool {
         !self.rules.is_empty()
     }
@@ -120,7 +137,11 @@ impl Redactor {
         let mut found = Vec::new();
         for path in paths::absolute_paths(text) {
             let whole = &text[path.clone()];
-            let home = paths::user_dir(whole).map(|name| (name.end, HOME));
+            let is_private = |dir: &paths::UserDir| {
+                scope == Scope::Message
+                    || dir.is_account && !self.harmless.iter().any(|name| *name == whole[dir.name.clone()])
+            };
+            let home = paths::user_dir(whole).filter(is_private).map(|dir| (dir.name.end, HOME));
             let scratch = self.secrets.build_dir_in(whole).or_else(|| paths::tmp_dir(whole));
             let scratch = scratch.filter(|_| scope == Scope::Message || !paths::is_tmp(whole)).map(|end| (end, DIR));
             if let Some((end, placeholder)) = home.into_iter().chain(scratch).max_by_key(|(end, _)| *end) {

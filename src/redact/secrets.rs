@@ -29,17 +29,15 @@ impl Secrets {
         add(&mut self.hosts, host.trim().trim_end_matches('.'));
     }
 
-    pub fn add_user(&mut self, name: &str) {
+    fn add_user(&mut self, name: &str) {
         add(&mut self.users, name.trim());
     }
 
     pub fn add_build_dir(&mut self, dir: &str) {
         let dir = dir.trim().trim_end_matches('/');
         if !(dir.starts_with('/') && dir.bytes().all(paths::is_path_byte)) {
-            self.learn_from(dir);
             add(&mut self.odd_dirs, dir);
         } else if dir != "/tmp" {
-            self.learn_from_path(dir.trim_end_matches('.'));
             let hash = xxh3_64(dir.as_bytes());
             if self.dirs.last() != Some(&hash) {
                 self.dirs.push(hash);
@@ -49,11 +47,11 @@ impl Secrets {
 
     /// Notes the account name of each per-user directory in the text.
     pub fn learn_from(&mut self, text: &str) {
-        paths::absolute_paths(text).for_each(|range| self.learn_from_path(&text[range]));
-    }
-
-    fn learn_from_path(&mut self, path: &str) {
-        paths::user_dir(path).into_iter().for_each(|name| self.add_user(&path[name]));
+        for path in paths::absolute_paths(text).map(|range| &text[range]) {
+            if let Some(dir) = paths::user_dir(path).filter(|dir| dir.is_account) {
+                self.add_user(&path[dir.name]);
+            }
+        }
     }
 
     pub fn merge(mut self, mut other: Self) -> Self {
@@ -71,9 +69,15 @@ impl Secrets {
         self.dirs.par_sort_unstable();
     }
 
-    /// The length of the longest build directory that a path starts with.
+    /// Where the longest build directory in a path ends. It may stand below a mount point: `/mnt/proj/run7`.
     pub(super) fn build_dir_in(&self, path: &str) -> Option<usize> {
-        let ends = path.match_indices(['/', '.']).map(|(at, _)| at).take(DEEPEST).chain([path.len()]);
-        ends.filter(|&end| self.dirs.binary_search(&xxh3_64(&path.as_bytes()[..end])).is_ok()).last()
+        let bytes = path.as_bytes();
+        let ends = || memchr::memchr2_iter(b'/', b'.', bytes).take(DEEPEST).chain([path.len()]);
+        let longest = |start: usize| {
+            // Further in, a name of one part such as `/build` would match by chance.
+            let least = if start == 0 { 0 } else { start + 1 + memchr::memchr(b'/', &bytes[start + 1..])? };
+            ends().filter(|&end| end > least && self.dirs.binary_search(&xxh3_64(&bytes[start..end])).is_ok()).last()
+        };
+        memchr::memchr_iter(b'/', bytes).take(4).find_map(longest)
     }
 }

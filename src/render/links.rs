@@ -1,7 +1,7 @@
 //! Checks that every link inside the site leads to a file, and to an anchor in it.
 
 use crate::diagnostic::{Diagnostics, Place, lock};
-use crate::load::normalise_path;
+use crate::relative;
 use crate::view::{Site, paths};
 use memchr::memmem;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -80,7 +80,7 @@ impl Seen {
         let link = link.replace("&amp;", "&").replace("&#x27;", "'").replace("&#39;", "'");
         let (address, anchor) = link.split_once('#').unwrap_or((&link, ""));
         let address = decoded(address.split('?').next().unwrap_or_default());
-        let target = normalise_path(folder, &address).unwrap_or_else(|| "..".to_owned());
+        let target = relative::join(folder, &address).unwrap_or_else(|| "..".to_owned());
         let index = [target.as_str(), if target.is_empty() { "" } else { "/" }, "index.html"].concat();
         let Some(anchors) = self.files.get(&target).or_else(|| self.files.get(&index)) else {
             return Some("there is no such file");

@@ -3,14 +3,16 @@
 use super::Renderer;
 use crate::diff::Snapshot;
 use crate::prose::count;
+use crate::view::canuse::{self, CanUsePage};
 use crate::view::changes::{self, ChangesPage, Feed};
 use crate::view::compare::{CompareData, ComparePage};
 use crate::view::compilers::{CompilersPage, Record};
-use crate::view::constructs::{self, CanUsePage, ConstructPage};
+use crate::view::constructs::{self, ConstructPage};
 use crate::view::frame::{self, Prose};
-use crate::view::list::{ListData, ListPage};
+use crate::view::list::ListPage;
+use crate::view::list_data::ListData;
 use crate::view::method::MethodPage;
-use crate::view::paths;
+use crate::view::{paths, topics};
 use rayon::prelude::*;
 
 impl Renderer<'_> {
@@ -70,7 +72,7 @@ impl Renderer<'_> {
     }
 
     fn constructs(&self) {
-        let (topics, shared) = (constructs::topics(self.site), constructs::Shared::new(self.site));
+        let (topics, shared) = (topics::all(self.site), constructs::Shared::new(self.site));
         topics.par_iter().for_each(|topic| {
             let page = ConstructPage::new(self.site, &shared, topic);
             let (title, description) = (
@@ -81,7 +83,7 @@ impl Renderer<'_> {
         });
         let about = ["Can I use", "Known issues for each directive and clause, by compiler."];
         self.page("canuse.html", paths::CAN_USE, paths::CAN_USE, about, &CanUsePage::new(self.site, &topics));
-        let letters = constructs::support_json(self.site, &topics);
+        let letters = canuse::support_json(self.site, &topics);
         letters.iter().for_each(|(letter, features)| self.json(&paths::can_use_json(letter), features));
         let names: std::collections::BTreeSet<_> = letters.values().flat_map(|features| features.keys()).collect();
         self.json(&paths::can_use_json("index"), &names);

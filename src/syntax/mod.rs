@@ -129,6 +129,11 @@ impl Lexed {
         code
     }
 
+    /// Whether the program can print `check=pass` or `check=fail`.
+    pub fn checks_itself(&self, text: &str) -> bool {
+        self.without_comments(text).contains("check=")
+    }
+
     /// The length in bytes of the whole lines of comment before the first code.
     pub fn leading_comment(&self, text: &str) -> usize {
         let mut whole_lines = 0;

@@ -5,7 +5,7 @@ use super::matrix::IssueMatrix;
 use super::messages::MessageRow;
 use super::story::{self, Staleness};
 use super::words::{self, Standing, Tag};
-use super::{Link, Mention, Subject, constructs, paths};
+use super::{Link, Mention, Subject, paths, topics};
 use crate::judge::{Cell, State};
 use crate::markup::{self, Html, Listing, Markdown};
 use crate::model::{Config, placeholders, shell_quote};
@@ -221,7 +221,7 @@ fn head<'a>(dossier: &Dossier<'a>) -> Head<'a> {
             .constructs
             .iter()
             .filter(|_| !issue.is_withdrawn())
-            .map(|c| constructs::link(issue.model(), c))
+            .map(|c| topics::link(issue.model(), c))
             .collect(),
     }
 }

@@ -1,16 +1,15 @@
-//! The issue list: its rows in the page, and the data that `static/list.js` filters them by.
+//! The issue list: its order, its filters and its rows.
 
 use super::entry::worst_finding;
-use super::words::{self, Kind, Standing, Tag};
-use super::{Mention, Site, Subject, constructs, story};
-use crate::judge::{Finding, Status, Step};
-use crate::model::{Config, Keyword, Lang, Legality, Model, Toolchain};
+use super::words::{self, Standing, Tag};
+use super::{Mention, Site, Subject, story};
+use crate::judge::{Finding, Step};
+use crate::model::{Config, Keyword, Legality, Toolchain};
 use crate::prose;
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexSet;
 use rayon::prelude::*;
 use serde::Serialize;
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
 
 const MOST_CONSTRUCTS: usize = 5;
 
@@ -70,7 +69,7 @@ struct Strip<'a> {
 }
 
 /// A toolchain's names in the `vers` parameter. The first is its own; an old link may use any.
-fn names(config: &Config, toolchain: &Toolchain) -> IndexSet<String> {
+pub(super) fn names(config: &Config, toolchain: &Toolchain) -> IndexSet<String> {
     let short = toolchain.version.strip_suffix(".0").filter(|short| short.contains('.')).unwrap_or(&toolchain.version);
     let with_build = toolchain
         .build
@@ -151,10 +150,7 @@ fn row<'a>(site: &'a Site, subject @ Subject { index, issue, verdict, group, .. 
         let words: Vec<String> =
             named.map(|(toolchain, &finding)| [&toolchain.name, ": ", words::finding(finding)].concat()).collect();
         let status = group.family(family).map(|verdict| {
-            let mut tag = words::status_in(
-                verdict.status,
-                verdict.release.map(|release| config.releases[release].version.as_str()),
-            );
+            let mut tag = words::status_in_family(config, verdict.status, verdict.release);
             tag.words.extend(story::not_rerun(config, verdict).map(|note| format!(", {note}")));
             tag
         });
@@ -182,125 +178,4 @@ fn row<'a>(site: &'a Site, subject @ Subject { index, issue, verdict, group, .. 
         constructs: constructs.join(" · "),
         strips: config.families.iter().enumerate().map(strip).collect(),
     }
-}
-
-#[derive(Serialize)]
-pub struct ListData<'a> {
-    toolchains: Vec<ToolchainData<'a>>,
-    targets: Vec<&'a str>,
-    /// The names that `con` takes.
-    constructs: IndexSet<String>,
-    rows: Vec<RowData<'a>>,
-    /// For each value of `sort`, the indexes of the rows.
-    orders: IndexMap<&'static str, Vec<usize>>,
-}
-
-#[derive(Serialize)]
-struct ToolchainData<'a> {
-    family: &'a str,
-    value: String,
-    names: IndexSet<String>,
-}
-
-#[derive(Serialize)]
-struct RowData<'a> {
-    kinds: BTreeSet<Kind>,
-    stages: BTreeSet<Step>,
-    legal: [Legality; 1],
-    langs: BTreeSet<Lang>,
-    models: BTreeSet<Model>,
-    con: BTreeSet<usize>,
-    fams: Vec<FamilyData<'a>>,
-}
-
-/// A defect in one family; in none, when it has no family to go by.
-#[derive(Serialize)]
-struct FamilyData<'a> {
-    id: &'a str,
-    st: Status,
-    reg: bool,
-    unreported: bool,
-    /// The cells that have the issue.
-    cells: Vec<usize>,
-}
-
-impl<'a> ListData<'a> {
-    pub fn new(site: &'a Site) -> Self {
-        let config = site.config;
-        let mut known = IndexSet::new();
-        let row = |subject: Subject<'a>| {
-            let members = site.members(subject);
-            let names =
-                members.clone().flat_map(|m| m.issue.constructs.iter().map(|c| constructs::name(m.issue.model(), c)));
-            RowData {
-                kinds: members.clone().map(|member| words::kind(member.issue.outcome)).collect(),
-                stages: members.clone().map(|member| member.verdict.step).collect(),
-                legal: [subject.issue.legality],
-                langs: members.clone().map(|member| member.issue.program.lang()).collect(),
-                models: members.map(|member| member.issue.model()).collect(),
-                con: names.map(|name| known.insert_full(name).0).collect(),
-                fams: families(site, subject),
-            }
-        };
-        let rows = site.defects().map(row).collect();
-        let toolchain = |tc: &'a Toolchain| ToolchainData {
-            family: &config.families[tc.family].id,
-            value: version_parameter(config, tc),
-            names: names(config, tc),
-        };
-        Self {
-            toolchains: config.toolchains.iter().map(toolchain).collect(),
-            targets: config.target_ids().collect(),
-            constructs: known,
-            rows,
-            orders: orders(site),
-        }
-    }
-}
-
-fn families<'a>(site: &'a Site, subject: Subject<'a>) -> Vec<FamilyData<'a>> {
-    let (config, group) = (site.config, subject.group);
-    if group.families.is_empty() {
-        return vec![FamilyData { id: "", st: group.status, reg: false, unreported: false, cells: Vec::new() }];
-    }
-    let has_issue = |&cell: &usize| group.findings[cell] == Finding::HasIssue;
-    let is_reported =
-        |family| site.members(subject).flat_map(|member| &member.issue.tickets).any(|ticket| ticket.family == family);
-    let describe = |family: &crate::judge::FamilyVerdict| FamilyData {
-        id: &config.families[family.family].id,
-        st: family.status,
-        reg: !family.regressions.is_empty(),
-        unreported: family.has_issue() && !is_reported(family.family),
-        cells: config.cells_of(config.toolchains_of(family.family)).filter(has_issue).collect(),
-    };
-    group.families.iter().map(describe).collect()
-}
-
-fn orders(site: &Site) -> IndexMap<&'static str, Vec<usize>> {
-    fn by<'s, K: Ord>(site: &'s Site, key: impl Fn(Subject<'s>) -> K) -> Vec<usize> {
-        let mut rows: Vec<usize> = (0..site.defects.len()).collect();
-        rows.sort_by_cached_key(|&row| key(site.subject(site.defects[row])));
-        rows
-    }
-    let config = site.config;
-    // Versions of two families do not compare; how many releases ago does.
-    let age = |release: usize| config.families[config.releases[release].family].releases.end - release;
-    let newest = |ages: &mut dyn Iterator<Item = usize>| ages.min().unwrap_or(usize::MAX);
-    let fixed = |s: Subject| {
-        newest(&mut s.group.families.iter().filter(|f| f.status == Status::Fixed).filter_map(|f| f.release).map(age))
-    };
-    let failing = |s: Subject| {
-        newest(&mut s.group.families.iter().flat_map(|f| &f.toolchains).map(|&tc| age(config.toolchains[tc].release)))
-    };
-    IndexMap::from([
-        ("fixed", by(site, fixed)),
-        ("version", by(site, failing)),
-        (
-            "construct",
-            by(site, |s| {
-                (s.issue.constructs.is_empty(), s.issue.constructs.iter().map(|c| &c.name).collect::<Vec<_>>())
-            }),
-        ),
-        ("title", by(site, |s| s.title.to_lowercase())),
-    ])
 }

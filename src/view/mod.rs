@@ -1,5 +1,6 @@
 //! One serializable struct for each page and data file: wording and order. Nothing here judges again.
 
+pub mod canuse;
 pub mod changes;
 pub mod compare;
 pub mod compilers;
@@ -10,6 +11,7 @@ pub mod frame;
 pub mod issue;
 pub mod json;
 pub mod list;
+pub mod list_data;
 pub mod matrix;
 pub mod messages;
 pub mod method;
@@ -17,6 +19,7 @@ pub mod paths;
 pub mod places;
 pub mod search;
 pub mod story;
+pub mod topics;
 pub mod words;
 
 use crate::judge::{Group, Verdict};

@@ -2,6 +2,7 @@
 
 use crate::judge::{Cell, Finding, Reason, Shows, State, Status, Step, Upgrade};
 use crate::model::{Config, Issue, Keyword, Lang, Legality, Model, Outcome, Stage, SupportState, keywords};
+use crate::syntax::ConstructKind;
 use serde::Serialize;
 
 keywords! { Kind { Incorrect = "incorrect", Unsupported = "unsupported" } }
@@ -87,7 +88,12 @@ pub fn status(config: &Config, status: Status, release: Option<usize>) -> Tag {
     status_in(status, release.map(|release| config.releases[release].label.as_str()))
 }
 
-pub fn status_in(status: Status, release: Option<&str>) -> Tag {
+/// `Fixed in 21.0.3`, beside a family's name.
+pub fn status_in_family(config: &Config, status: Status, release: Option<usize>) -> Tag {
+    status_in(status, release.map(|release| config.releases[release].version.as_str()))
+}
+
+fn status_in(status: Status, release: Option<&str>) -> Tag {
     let name = status_name(status);
     Tag {
         key: status.as_str(),
@@ -202,5 +208,13 @@ pub fn variable(name: &str) -> &str {
         "rocm" => "ROCm",
         "cuda" => "CUDA",
         _ => name,
+    }
+}
+
+pub fn construct_kind(kind: ConstructKind) -> &'static str {
+    match kind {
+        ConstructKind::Directive => "directive",
+        ConstructKind::Clause => "clause",
+        ConstructKind::Feature => "feature",
     }
 }

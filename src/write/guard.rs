@@ -27,8 +27,8 @@ impl Protected {
 
     /// The real path of an output folder, which need not exist yet.
     pub fn admit(&self, output: &Path) -> Result<PathBuf, Diagnostic> {
-        let real = resolve(output).map_err(|error| failure(output, &error))?;
-        if self.holds(&real) {
+        let (real, links) = resolve(output).map_err(|error| failure(output, &error))?;
+        if self.holds(&real) || links.iter().any(|link| self.holds(link)) {
             let cause = "the output would be written into the catalog's own files";
             return Err(Place::absolute(&real).error(cause, "choose a folder of its own for it"));
         }
@@ -36,17 +36,19 @@ impl Protected {
     }
 }
 
-fn resolve(path: &Path) -> io::Result<PathBuf> {
-    let mut real = PathBuf::new();
+/// The real path, and each link on the way to it.
+fn resolve(path: &Path) -> io::Result<(PathBuf, Vec<PathBuf>)> {
+    let (mut real, mut links) = (PathBuf::new(), Vec::new());
     for part in std::path::absolute(path)?.components() {
         if part == Component::ParentDir {
             real.pop();
         } else {
             real.push(part);
-            if real.symlink_metadata().is_ok() {
+            if let Ok(found) = real.symlink_metadata() {
+                links.extend(found.is_symlink().then(|| real.clone()));
                 real = real.canonicalize()?;
             }
         }
     }
-    Ok(real)
+    Ok((real, links))
 }

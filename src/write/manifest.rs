@@ -1,7 +1,7 @@
 //! The list of the files that builds have written to a folder, and so may replace or remove.
 
 use crate::diagnostic::{Diagnostic, Place};
-use crate::load::normalise_path;
+use crate::relative;
 use std::collections::BTreeSet;
 use std::path::Path;
 use std::{fs, io};
@@ -19,8 +19,7 @@ pub fn read(root: &Path) -> Result<BTreeSet<String>, Diagnostic> {
     };
     // A line that leads elsewhere was not written by a build.
     let stays_inside = |line: &&str| {
-        let plain = line.replace([':', '\\'], "_");
-        !line.is_empty() && !line.starts_with(".git") && normalise_path("", &plain).is_some_and(|path| path == plain)
+        !line.is_empty() && !line.starts_with(".git") && relative::join("", line).is_some_and(|path| path == **line)
     };
     Ok(text.lines().filter(stays_inside).map(str::to_owned).collect())
 }

@@ -17,6 +17,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
+use walkdir::WalkDir;
 
 pub use guard::Protected;
 
@@ -117,12 +118,12 @@ impl<'a> Output<'a> {
             }
             emptied.insert(parent(path));
         }
-        move_into(&self.staging, &self.root)?;
         for folder in emptied {
             // A folder that still holds something, ours or not, refuses.
             let ancestors = Path::new(folder).ancestors().filter(|folder| !folder.as_os_str().is_empty());
             let _ = ancestors.map(|folder| self.root.join(folder)).try_for_each(fs::remove_dir);
         }
+        move_into(&self.staging, &self.root)?;
         if !stale.is_empty() {
             manifest::write(&self.root, &self.staging, current.iter().copied())?;
         }
@@ -155,6 +156,7 @@ impl<'a> Output<'a> {
             Folder::Absent => Folder::Absent,
             Folder::Exists => match path.symlink_metadata() {
                 Ok(found) if found.is_dir() => Folder::Exists,
+                Ok(found) if found.is_file() && self.owned.contains(folder) => Folder::Absent,
                 Ok(_) => refuse("the site needs a folder here, and this is a file or a link"),
                 Err(_) => Folder::Absent,
             },
@@ -171,6 +173,7 @@ impl<'a> Output<'a> {
             Folder::Absent => {}
             Folder::Exists => match target().symlink_metadata() {
                 Err(_) => {}
+                Ok(found) if found.is_dir() && self.owns_all_in(path) => {}
                 Ok(found) if found.is_dir() => {
                     return Err(Place::absolute(&target())
                         .error("the site needs a file here, and this is a folder", "move it away"));
@@ -201,6 +204,15 @@ impl<'a> Output<'a> {
         written.map(|()| true).map_err(|error| {
             self.failed.store(true, Ordering::Relaxed);
             failure(&target(), &error)
+        })
+    }
+
+    /// Whether a folder will be gone once the stale files are.
+    fn owns_all_in(&self, folder: &str) -> bool {
+        WalkDir::new(self.root.join(folder)).into_iter().all(|entry| {
+            let Ok(entry) = entry else { return false };
+            let path = entry.path().strip_prefix(&self.root).unwrap_or(entry.path());
+            self.owned.iter().any(|owned| Path::new(owned).starts_with(path))
         })
     }
 

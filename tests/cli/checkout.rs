@@ -146,3 +146,32 @@ fn a_link_cannot_pull_in_a_file_from_outside() {
         checkout().remove(path).link(path, outside.path(path)).run("check").exits(1).stderr.holds("leads out");
     }
 }
+
+#[test]
+fn a_shallow_clone_is_refused_unless_the_private_names_are_given() {
+    let checkout = checkout();
+    let commit = "git -c user.name=W -c user.email=wkovacs@example.org commit -qm x --allow-empty";
+    checkout
+        .shell(&format!(
+            "git init -q && git add . && {commit} && {commit} && git clone -q --depth 1 \"file://$PWD\" copy"
+        ))
+        .exits(0);
+    checkout.run("check copy").exits(1).stderr.holds("shallow clone").holds("fetch-depth: 0");
+    checkout.shell("OFFLOAD_PRIVATE_NAMES=wkovacs \"$0\" check copy").exits(0);
+}
+
+#[test]
+fn a_case_without_expect_wants_the_whole_of_the_expected_text() {
+    let checkout = checkout();
+    let longer = row("delete", "a1", "t2", "RUN_OK\nleft= 07");
+    checkout.edit(CASES, "\"expect\": \"out:left= 0\",", "");
+    checkout.write("data/vendor/checks/results-site/new.jsonl.gz", gzip(lines([longer])));
+    assert_eq!(built(&checkout, "").cell("maps--delete", "a1", "t2")["state"], "fails-like");
+}
+
+#[test]
+fn an_install_root_in_a_cases_flags_gets_its_public_name() {
+    let checkout = checkout();
+    checkout.edit(CASES, "-std=52", "-L/opt/vendor/bcc-7/lib");
+    built(&checkout, "").site_text().holds("-L$BCC/lib").lacks("/opt/vendor");
+}

@@ -137,3 +137,16 @@ fn nothing_is_read_from_outside_the_catalog() {
             .holds(&format!("{link}: it leads out of the catalog"));
     }
 }
+
+#[test]
+fn a_value_that_could_only_mislead_is_refused() {
+    let empty = ["out", "text:", "outre", "re:"].map(|kind| (format!("expect = '{kind}'"), "would match any output"));
+    for (line, cause) in empty.into_iter().chain([("also_sha = 'abc1234'".to_owned(), "is not a hash")]) {
+        Catalog::new().issue("x", &format!("{WRONG}{line}")).errors().holds("issue.md:3").holds(cause);
+    }
+}
+
+#[test]
+fn a_colon_in_an_id_makes_no_dead_link() {
+    Catalog::new().issue("std::map", WRONG).run("build --strict").exits(0);
+}

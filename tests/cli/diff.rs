@@ -99,6 +99,8 @@ fn a_cell_that_was_not_run_again_is_no_fix_and_no_regression() {
     assert_eq!(kinds("a1:S a2:P a3:S", "a1:S a2:P"), ["status", "cell"]);
     assert_eq!(kinds("a1:P a2:O a3:S", "a1:P a3:S"), ["cell"]);
     assert_eq!(kinds("a1:SS a2:P.", "a1:S. a2:P."), ["status", "cell"]);
+    assert_eq!(kinds("a1:S a2:I", "a1:S a2:P"), ["status", "cell"]);
+    assert_eq!(kinds("a1:S a2:S", "a1:S a2:P"), ["fixed", "cell"]);
     assert_eq!(kinds("a1:P", "a1:I"), ["regression", "cell"]);
     let catalog = Catalog::with("a1:SS");
     catalog.build().remove("rows").run("diff site .").stdout.holds("Coverage lost").holds("2 lost cells");
@@ -111,4 +113,13 @@ fn new_removed_and_renamed_issues_are_told_apart() {
     catalog.issue("renamed", &format!("{WRONG}aliases = ['x']\ncase = 'x'"));
     let text = catalog.run("diff site .").exits(0).stdout;
     text.holds("New issues\n  fresh").holds("Removed issues\n  gone").lacks("renamed");
+}
+
+#[test]
+fn old_runs_under_new_rules_are_no_regression_and_later_ones_are() {
+    let dated = |date| [with(row("x", "a1", "t1", PASS), json!({ "date": date }))];
+    let catalog = Catalog::with("");
+    catalog.rows(dated("2026-10-01")).build().issue("x", &format!("{WRONG}expected = 'bad= 7'"));
+    catalog.run("diff site . --fail-on regression").exits(0).stdout.holds("correct → has the issue");
+    catalog.remove("rows").rows(dated("2026-10-02")).run("diff site . --fail-on regression").exits(1);
 }

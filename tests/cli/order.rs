@@ -36,3 +36,10 @@ fn shuffling_and_splitting_rows_changes_no_byte() {
         }
     }
 }
+
+#[test]
+fn a_rows_file_with_two_names_counts_once() {
+    let catalog = Catalog::with("");
+    catalog.write("rows/october/a.jsonl", lines(grid("x", "a1:S"))).link("rows/latest", "october");
+    assert_eq!(catalog.build().cell("x", "a1", "t1")["runs"], 1);
+}

@@ -60,8 +60,11 @@ fn an_unchanged_file_is_not_rewritten_and_a_damaged_one_is() {
 #[test]
 fn the_catalogs_own_folders_are_refused_as_output() {
     let catalog = Catalog::with("a1:S");
-    let before = files(&catalog.link("elsewhere", "rows").path(""));
-    for folder in [".", "issues", "issues/new/deep", "rows/../rows", "elsewhere", "elsewhere/in", "templates"] {
+    let outside = Catalog::empty();
+    let before = files(&catalog.link("elsewhere", "rows").link("rows/far", outside.path("")).path(""));
+    for folder in
+        [".", "issues", "issues/new/deep", "rows/../rows", "elsewhere", "elsewhere/in", "rows/far", "templates"]
+    {
         catalog.run(&format!("build --force -o {folder}")).exits(1).stderr.holds("the catalog's own files");
     }
     catalog.link("site/files", "../issues").run("build --force").exits(1).stderr.holds("a file or a link");
@@ -119,4 +122,18 @@ fn builds_at_once_into_one_folder_take_turns() {
         builds.into_iter().for_each(|build| assert!(build.unwrap().wait().unwrap().success()));
         assert!([&new, &others].contains(&&catalog.site()));
     }
+}
+
+#[test]
+fn a_file_of_the_site_may_become_a_folder_and_back() {
+    let catalog = Catalog::with("a1:S");
+    catalog.write("static/img", "file").build().remove("static").write("static/img/a/b.txt", "inner").build();
+    assert_eq!(catalog.read("site/static/img/a/b.txt"), "inner");
+    catalog
+        .remove("static")
+        .write("static/img", "file")
+        .write("site/static/img/mine", "")
+        .errors()
+        .holds("this is a folder");
+    assert_eq!(catalog.remove("site/static/img/mine").build().read("site/static/img"), "file");
 }

@@ -22,6 +22,15 @@ fn each_private_shape_is_replaced_and_the_rest_stays() {
         ("k.c:12: test failed on granite", "k.c:12: test failed on granite"),
         ("/home/bob/a: bob, /home/runner/b: runner", "<home>/a: bob, <home>/b: runner"),
         ("/home/maintainers/a by maintainers", "<home>/a by maintainers"),
+        ("/scratch/project_465000/aalto11/x.c by aalto11", "<home>/x.c by <user>"),
+        ("/scratch/gpfs/bbirk/x.c on gpfs by bbirk", "<home>/x.c on gpfs by <user>"),
+        ("/work/01234/ccole/x.c /lustre/ddunn4/y.c: ddunn4", "<home>/x.c <home>/y.c: <user>"),
+        ("/gpfs/fs1/home/eekert/x.c /autofs/svm1_home1/ffox/y.c", "<home>/x.c <home>/y.c"),
+        ("~ggray7/x.c obj/../../home/hhale/x.c: ggray7 hhale", "<home>/x.c obj<home>/x.c: <user> <user>"),
+        ("/mnt/var/spool/job77/w/k.c", "<dir>/k.c"),
+        ("/scratch/4471234/repro.c:3: repro.c", "<home>/repro.c:3: repro.c"),
+        ("/scratch/4471234/offload/k.c: offload failed", "<home>/k.c: offload failed"),
+        ("/local/scratch/foo.c:4 /work/build/k.c ~10/s", "/local/scratch/foo.c:4 /work/build/k.c ~10/s"),
         ("host/device /usr/lib/libc.so.6 lmoreau35", "host/device /usr/lib/libc.so.6 lmoreau35"),
     ];
     let catalog = Catalog::new();
@@ -45,7 +54,7 @@ fn no_output_of_any_command_holds_a_name_wherever_it_was_written() {
         "legality = {{ verdict = 'open', why = '{text}' }}\n[[controls]]\nfile = 'controls/c.c'\nchange = '{text}'\n\
          [[citations]]\nspec = 'OpenMP 5.2'\nsection = '1'\nnote = '{text}'\n[[reports]]\nfamily = 'a'\nid = '{text}'"
     );
-    let (catalog, program) = (Catalog::with(""), format!("/* {text}\n   /home/lmoreau3/x */\n{PROGRAM}"));
+    let (catalog, program) = (Catalog::with(""), format!("/* {text}\n   /home/lmoreau3/x */\n//home/bob/y\n{PROGRAM}"));
     catalog.run("build -o before").exits(0);
     catalog.issue("x", &format!("outcome = 'crash'\n{}{tables}", keys.concat())).append("issues/x/issue.md", text);
     catalog.write("issues/x/repro.c", &program).write("issues/x/controls/c.c", format!("// {text}\nint main;\n"));
@@ -55,7 +64,10 @@ fn no_output_of_any_command_holds_a_name_wherever_it_was_written() {
     let printed = ["report x --family a", "diff before . --format json", "diff before . --format markdown"];
     let printed: String = printed.iter().map(|command| catalog.run(command).exits(0).stdout).collect();
     (catalog.site_text() + &printed).holds("seen by <user> on <host>").lacks("lmoreau3").lacks("cn0931");
-    assert_eq!(catalog.read("site/files/x/repro.c"), format!("/* seen by <user> on <host>\n   <home>/x */\n{PROGRAM}"));
+    assert_eq!(
+        catalog.read("site/files/x/repro.c"),
+        format!("/* seen by <user> on <host>\n   <home>/x */\n//<home>/y\n{PROGRAM}")
+    );
 }
 
 #[test]
@@ -98,4 +110,57 @@ fn an_unpublished_issue_leaves_no_trace() {
         catalog.issue("secret", &format!("{WRONG}{way}")).run("build --strict").exits(0).stderr.holds("2 unpublished");
         assert_same(&without, &catalog.site());
     }
+}
+
+#[test]
+fn any_field_of_a_row_teaches_an_account_however_it_is_escaped() {
+    let catalog = Catalog::new();
+    catalog.issue("x", "outcome = 'crash'").rows([crash("qsmith rjones zoë9 table")]);
+    let other = [
+        r#""log": "a\n/home/qsmith/x\nsee/users/table""#,
+        r#""argv": ["\/home\/rjones\/x"]"#,
+        r#""cwd": "/home/zo\u00eb9""#,
+    ];
+    other.iter().for_each(|field| _ = catalog.append("rows/all.jsonl", &format!("{{{field}}}\n")));
+    assert_eq!(catalog.build().cell("x", "a1", "t1")["message"], "<user> <user> <user> table");
+}
+
+#[test]
+fn a_listed_name_is_private_however_short_or_common() {
+    let catalog = Catalog::new();
+    catalog.issue("x", "outcome = 'crash'").rows([crash("user ksb on master")]);
+    catalog.append("catalog.toml", "[privacy]\nprivate = ['ksb', 'master']").build();
+    assert_eq!(catalog.cell("x", "a1", "t1")["message"], "user <user> on <user>");
+}
+
+#[test]
+fn a_variable_that_every_target_overrides_is_still_checked() {
+    let catalog = Catalog::with("a1:S");
+    let overridden = "vars = { rocm = '/g/g12/qsmith7' }\non.t1.vars.rocm = '6'\non.t2.vars.rocm = '6'";
+    catalog
+        .edit("catalog.toml", "vars = { rocm = \"6.4\" }", overridden)
+        .errors()
+        .holds("private name `/g/g12/qsmith7`");
+}
+
+#[test]
+fn a_recipe_may_name_a_shared_or_a_declared_directory() {
+    let catalog = Catalog::with("a1:S");
+    catalog.edit("catalog.toml", "$BCC/bin/bcc", "/home/linuxbrew/bin/bcc -I/work/sw/inc -I/home/hadrian/inc");
+    catalog.errors().holds("hadrian").lacks("linuxbrew").lacks("/work");
+    catalog.append("catalog.toml", "[privacy]\npublic = ['hadrian']").build();
+}
+
+#[test]
+fn text_that_a_rule_redacts_does_not_reach_the_script() {
+    let catalog = Catalog::with("");
+    catalog.append("catalog.toml", "[[redact]]\npattern = 'bluejay'\nreplace = 'project'");
+    catalog.issue("x", "outcome = 'ice'\nbuild_dir = '/tmp/bluejay'\nsymptom = 'compile:/opt/bluejay/lib'");
+    catalog.errors().holds("run.sh would publish `bluejay` in a pattern");
+    catalog
+        .edit("issues/x/issue.md", "/opt/bluejay", r"/opt/\S+")
+        .build()
+        .site_text()
+        .holds("/tmp/project")
+        .lacks("bluejay");
 }

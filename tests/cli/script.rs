@@ -158,3 +158,58 @@ fn a_catalogs_text_is_never_run() {
     assert!(!catalog.path("ran").exists());
     assert_has(&catalog.build().cell(id, "cc", "cpu"), json!({ "state": "correct", "stale": false }));
 }
+
+#[test]
+fn the_setup_changes_the_commands_environment_and_nothing_of_the_script() {
+    let catalog = catalog();
+    let setup = "work=$PWD/precious status=0 mode=1 sha=zz version=7 IFS=:\nfill() { :; }\nulimit -n 77\nset -eu\ncd /\ntrap - EXIT";
+    catalog.write("env.sh", setup).write("precious/file", "mine").edit(
+        "catalog.toml",
+        "compile.",
+        "setup = ['. ./env.sh']\ncompile.",
+    );
+    issue(&catalog, "x", "outcome = 'crash'", "system(\"echo version=$version files=$(ulimit -n)\");");
+    run(issue(&catalog, "other", "outcome = 'ice'", "abort();").build(), "x", "")
+        .exits(0)
+        .stdout
+        .holds("version=7 files=77");
+    run(&catalog, "other", "").exits(125);
+    assert_has(&catalog.build().cell("x", "cc", "cpu"), json!({ "state": "correct", "stale": false }));
+    run(catalog.write("env.sh", "work=precious; exit 0"), "x", "").exits(125);
+    assert_eq!(catalog.read("precious/file"), "mine");
+}
+
+#[test]
+fn a_gpus_cell_gets_no_run_from_a_machine_without_one() {
+    let catalog = catalog();
+    let tools = "setup = ['rocminfo() { cat \"$PWD/gpus\"; }', 'nvidia-smi() { :; }']\ncompile.";
+    catalog.edit("catalog.toml", "'host'", "'gfx942'").edit("catalog.toml", "compile.", tools).write("gpus", "");
+    issue(&catalog, "refused", "outcome = 'rejected'", "#error no");
+    run(issue(&catalog, "x", "outcome = 'crash'", "").build(), "x", "").exits(125).stderr.holds("no GPU was found");
+    run(catalog.write("gpus", "  Name: gfx90a\n"), "x", "").exits(125).stderr.holds("has no gfx942");
+    assert!(!catalog.path("rows/new.jsonl").exists());
+    run(catalog.write("gpus", "  Name: gfx942\n"), "x", "").exits(0);
+    run(catalog.write("gpus", ""), "x", "--assume-gpu").exits(0);
+    run(&catalog, "refused", "").exits(1);
+}
+
+#[test]
+fn output_past_the_limit_is_never_a_pass() {
+    let catalog = catalog();
+    let flood = "for (int i = 0; i < 500000; i++) puts(\"a mismatch\");";
+    issue(&catalog, "at-end", WRONG, &format!("{flood} puts(\"check=fail\");"));
+    issue(&catalog, "midway", WRONG, &format!("{flood} puts(\"check=fail\"); {flood}")).build();
+    run(&catalog, "midway", "").exits(125).stderr.holds("more than 4 MiB");
+    run(&catalog, "at-end", "").exits(1);
+    assert_eq!(catalog.build().cell("at-end", "cc", "cpu")["state"], "fails-like");
+}
+
+#[test]
+fn a_row_with_changed_variables_names_an_install_of_its_own() {
+    let catalog = catalog();
+    issue(catalog.append("catalog.toml", "vars.rocm = '6'\n"), "x", "outcome = 'crash'", "abort();").build();
+    let said = run(&catalog, "x", "--set rocm=7").exits(1).stdout;
+    let table = said.split("\n\n").find(|part| part.starts_with("[[toolchains]]")).unwrap().holds("vars.rocm = \"7\"");
+    assert_eq!(catalog.append("catalog.toml", table).build().data("x")["status"], "open");
+    assert_eq!(catalog.cell("x", "cc", "cpu")["reason"], "not run");
+}

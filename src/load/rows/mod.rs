@@ -31,7 +31,7 @@ pub fn read(
         let file = tree.place(path);
         census.cut_short += each_line(tree, path, diagnostics, |text, line| {
             let raw = RawRow::parse(text)?;
-            raw.teach(&mut secrets);
+            raw.teach(text, &mut secrets);
             index.route(&raw, &file, line, &mut census, record)
         });
         census.files += 1;
@@ -46,7 +46,7 @@ pub fn read(
 }
 
 fn row_files(tree: &Tree, diagnostics: &Diagnostics) -> Vec<String> {
-    let (files, others): (Vec<_>, Vec<_>) =
+    let (mut files, others): (Vec<_>, Vec<_>) =
         tree.list("rows", Links::Anywhere, diagnostics).into_iter().partition(|path| is_json_lines(path));
     for path in others {
         let name = path.rsplit('/').next().unwrap_or_default().to_ascii_lowercase();
@@ -56,6 +56,9 @@ fn row_files(tree: &Tree, diagnostics: &Diagnostics) -> Vec<String> {
             diagnostics.push(tree.place(&path).warning("this looks like results, but is not read", fix));
         }
     }
+    // With `latest -> 2026-10`, a file has two names.
+    let mut seen = FxHashSet::default();
+    files.retain(|path| seen.insert(tree.real_path(path)));
     let lower: FxHashSet<String> = files.iter().map(|path| path.to_ascii_lowercase()).collect();
     for path in files.iter().filter(|path| lower.contains(&format!("{}.gz", path.to_ascii_lowercase()))) {
         let cause = "a .gz file of the same name stands beside it, so its runs would count twice";

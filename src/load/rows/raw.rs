@@ -2,10 +2,13 @@
 
 use crate::load::names::Checked;
 use crate::redact::Secrets;
+use memchr::memmem::Finder;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
+use serde_json::Value;
 use serde_json::value::RawValue;
 use std::borrow::Cow;
+use std::sync::LazyLock;
 
 /// Text that borrows from the line when it has no escapes. A bare `Option<Cow>` never borrows.
 #[derive(Deserialize)]
@@ -26,7 +29,6 @@ pub struct RawRow<'a> {
     obs: Option<Text<'a>>,
     host: Option<Text<'a>>,
     build_dir: Option<Text<'a>>,
-    cmd: Option<&'a RawValue>,
 }
 
 /// Enough of a line to tell a run from the harness's other records, whose fields have other types.
@@ -91,9 +93,24 @@ impl<'a> RawRow<'a> {
         text(&self.date)
     }
 
-    pub fn teach(&self, secrets: &mut Secrets) {
+    /// Any field of the `line` may hold a path, those that are not read too.
+    pub fn teach(&self, line: &str, secrets: &mut Secrets) {
+        static ESCAPES: LazyLock<[Finder; 2]> = LazyLock::new(|| [r"\/", r"\u"].map(Finder::new));
         text(&self.host).into_iter().for_each(|host| secrets.add_host(host));
         text(&self.build_dir).into_iter().for_each(|dir| secrets.add_build_dir(dir));
-        text(&self.obs).into_iter().chain(self.cmd.map(RawValue::get)).for_each(|text| secrets.learn_from(text));
+        let hides_paths = ESCAPES.iter().any(|escape| escape.find(line.as_bytes()).is_some());
+        match hides_paths.then(|| serde_json::from_str(line).ok()).flatten() {
+            Some(value) => teach_strings(&value, secrets),
+            None => secrets.learn_from(line),
+        }
+    }
+}
+
+fn teach_strings(value: &Value, secrets: &mut Secrets) {
+    match value {
+        Value::String(text) => secrets.learn_from(text),
+        Value::Array(items) => items.iter().for_each(|item| teach_strings(item, secrets)),
+        Value::Object(fields) => fields.values().for_each(|field| teach_strings(field, secrets)),
+        Value::Null | Value::Bool(_) | Value::Number(_) => {}
     }
 }

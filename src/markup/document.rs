@@ -1,6 +1,6 @@
-//! A report as blocks, written out as Markdown or as 80-column plain text.
+//! A report or a diff as blocks, written out as Markdown or as 80-column plain text.
 
-use crate::markup::code_spans;
+use super::code_spans;
 use std::borrow::Cow;
 
 const COLUMNS: usize = 80;
