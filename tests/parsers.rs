@@ -58,6 +58,18 @@ fn highlighted_text_equals_its_source() {
 }
 
 #[test]
+fn a_control_is_read_the_same_with_and_without_its_programs_help() {
+    fuzz(0, |random| {
+        let [comment, head, old, new, tail] = [3, 14, 4, 4, 14].map(|most| text(random, SOURCE, most));
+        let comment = ["", "!", "//", "/*"][random.usize(..4)].to_owned() + &comment + "\n";
+        let (program, dialect) = (format!("{comment}{head}{old}{tail}"), DIALECTS[random.usize(..4)]);
+        let control = format!("{}{head}{new}{tail}", if random.bool() { &comment } else { "" });
+        let helped = Lexed::new(&program, dialect).of_variant(&program, &control, dialect);
+        assert_eq!(helped, Lexed::new(&control, dialect), "{dialect:?}\n{program:?}\n{control:?}");
+    });
+}
+
+#[test]
 fn constructs_are_read_across_continuations_and_not_from_comments() {
     let cases = [
         (

@@ -10,8 +10,8 @@ impl Reader<'_> {
     pub(super) fn program(&self, folder: &Folder, fields: &mut Fields) -> Option<Source> {
         let sources: Vec<&str> = folder.files.iter().copied().filter(|name| Dialect::of_file(name).is_some()).collect();
         let (cause, fix) = match (fields.text("program"), sources.as_slice()) {
-            (Some(named), _) => return self.source(folder, &named, fields, "program"),
-            (None, [only]) => return self.source(folder, only, fields, "program"),
+            (Some(named), _) => return self.source(folder, &named, fields, "program", None),
+            (None, [only]) => return self.source(folder, only, fields, "program", None),
             (None, []) => ("there is no program beside it".to_owned(), "add repro.c, repro.cpp, repro.f90 or repro.f"),
             (None, many) => (
                 format!("several programs stand beside it: {}", many.join(", ")),
@@ -22,7 +22,15 @@ impl Reader<'_> {
         None
     }
 
-    fn source(&self, folder: &Folder, relative: &str, fields: &Fields, key: &str) -> Option<Source> {
+    /// `program` is given for a control.
+    fn source(
+        &self,
+        folder: &Folder,
+        relative: &str,
+        fields: &Fields,
+        key: &str,
+        program: Option<&Source>,
+    ) -> Option<Source> {
         let refuse = |cause: &str, fix: &str| fields.place(key).error(format!("`{relative}`: {cause}"), fix);
         let read = || {
             let path = relative::join_written(&folder.path, relative)
@@ -38,7 +46,10 @@ impl Reader<'_> {
                 path: relative.to_owned(),
                 extension: relative.rsplit('.').next().unwrap_or_default().to_owned(),
                 dialect,
-                lexed: Lexed::new(&document.text, dialect),
+                lexed: match program.filter(|program| program.dialect == dialect) {
+                    Some(program) => program.lexed.of_variant(program.text(), &document.text, dialect),
+                    None => Lexed::new(&document.text, dialect),
+                },
                 sha: Sha::of(document.text.as_bytes()),
                 other_shas,
                 document,
@@ -71,7 +82,7 @@ impl Reader<'_> {
             vec![Variant { id: "repro".into(), change: String::new(), source: None, model, rows: None, rules }];
         for mut fields in fields.tables("controls") {
             let file = fields.text("file");
-            let source = file.as_ref().and_then(|file| self.source(folder, file, &fields, "file"));
+            let source = file.as_ref().and_then(|file| self.source(folder, file, &fields, "file", program));
             let stem = file.as_deref().map(|file| file.rsplit(['/', '\\']).next().unwrap_or(file));
             let stem = stem.map(|name| name.rsplit_once('.').map_or(name, |(stem, _)| stem).to_owned());
             let id = stem.filter(|_| !fields.has("id")).unwrap_or_else(|| fields.required("id"));

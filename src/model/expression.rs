@@ -50,6 +50,13 @@ impl Expression {
         self.0.regex.as_str()
     }
 
+    /// Whether a match may depend on the text around it. In doubt, `true`.
+    pub fn looks_around(&self) -> bool {
+        let source = self.source();
+        let asserts = |escaped: &str| escaped.starts_with(['A', 'z', 'Z', 'G', 'K', '<', '>']);
+        self.0.backtracks || source.contains(['^', '$']) || source.split('\\').skip(1).any(asserts)
+    }
+
     pub fn is_match(&self, text: &str) -> Result<bool, TooCostly> {
         self.bounded(text, |regex, text| regex.is_match(text).ok())
     }

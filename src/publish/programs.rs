@@ -17,7 +17,7 @@ impl Censor<'_> {
 
     fn program(&self, source: &mut Source) -> Option<Sha> {
         let text = source.text();
-        let suspect = self.redactor.has_rules() || !self.redactor.find(text, Scope::Message).is_empty();
+        let suspect = self.redactor.rules_may_match(text) || !self.redactor.find(text, Scope::Message).is_empty();
         let public = suspect.then(|| self.redact_comments(source)).filter(|public| public != text);
         if let Some(public) = &public {
             let lexed = Lexed::new(public, source.dialect);

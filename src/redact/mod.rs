@@ -128,8 +128,9 @@ impl Redactor {
         self.rules.iter().filter_map(move |rule| Some((rule.pattern.find(text).ok()??, &rule.place)))
     }
 
-    pub fn has_rules(&self) -> bool {
-        !self.rules.is_empty()
+    /// `false` when none of the catalog's own rules can match any piece of the text.
+    pub fn rules_may_match(&self, text: &str) -> bool {
+        self.rules.iter().any(|rule| rule.pattern.looks_around() || rule.pattern.is_match(text) != Ok(false))
     }
 
     /// All private text, in order and without overlaps.

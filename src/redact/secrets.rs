@@ -1,7 +1,6 @@
 //! What the input reveals to be private. The result does not depend on the order it is taught in.
 
 use super::paths;
-use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -66,7 +65,7 @@ impl Secrets {
     }
 
     pub(super) fn finish(&mut self) {
-        self.dirs.par_sort_unstable();
+        self.dirs.sort_unstable();
     }
 
     /// Where the longest build directory in a path ends. It may stand below a mount point: `/mnt/proj/run7`.

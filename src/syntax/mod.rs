@@ -6,6 +6,7 @@
 mod construct;
 mod directive;
 pub mod keywords;
+mod reuse;
 
 pub use construct::{Construct, ConstructKind};
 
@@ -75,7 +76,7 @@ pub struct Span {
     kind: Kind,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, PartialEq)]
 pub struct Lexed {
     spans: Vec<Span>,
     /// The model of the first directive.
@@ -110,6 +111,16 @@ static GRAMMARS: LazyLock<Grammars> = LazyLock::new(|| {
 impl Lexed {
     pub fn new(text: &str, dialect: Dialect) -> Self {
         directive::read(text, dialect, &structure(text, dialect))
+    }
+
+    /// The same as [`Self::new`], and faster for a text that is nearly `like`, which `self` was made from.
+    pub fn of_variant(&self, like: &str, text: &str, dialect: Dialect) -> Self {
+        let reused = reuse::structure_like(text, dialect, like, self);
+        directive::read(text, dialect, &reused.unwrap_or_else(|| structure(text, dialect)))
+    }
+
+    fn kind_at(&self, offset: usize) -> Option<Kind> {
+        self.spans.get(self.spans.partition_point(|span| span.end as usize <= offset)).map(|span| span.kind)
     }
 
     /// Ranges that cover the text exactly, in order.

@@ -164,3 +164,11 @@ fn text_that_a_rule_redacts_does_not_reach_the_script() {
         .holds("/tmp/project")
         .lacks("bluejay");
 }
+
+#[test]
+fn an_anchored_rule_sees_each_line_of_a_comment() {
+    let catalog = Catalog::with("a1:S");
+    catalog.append("catalog.toml", "[[redact]]\npattern = '^ TODO.*'\nreplace = ''");
+    catalog.append("issues/x/repro.c", "// TODO ask\n").build();
+    assert_eq!(catalog.read("site/files/x/repro.c"), format!("{PROGRAM}//\n"));
+}
