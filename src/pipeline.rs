@@ -122,8 +122,8 @@ impl Job<'_> {
         }
         let changes = previous
             .map(|previous| if previous == snapshot { Diff::default() } else { Diff::between(&previous, &snapshot) });
-        let written = output.commit()?;
-        drop(site);
+        let (written, ()) = rayon::join(|| output.commit(), || drop((site, snapshot, theme, tree)));
+        let written = written?;
         Some(Built { published, census, written, changes })
     }
 

@@ -1,6 +1,7 @@
 //! Whether two failing runs show the same thing.
 
 use crate::model::{Keyword, Obs, Stage};
+use crate::prose;
 use regex::bytes::{Regex, RegexBuilder};
 use rustc_hash::FxHashMap;
 use std::sync::LazyLock;
@@ -61,7 +62,7 @@ impl Signature {
                 } else {
                     "reject"
                 };
-                of_words(class, output.lines().find(|line| is_diagnostic(line)).unwrap_or_else(first_line))
+                of_words(class, prose::lines(output).find(|line| is_diagnostic(line)).unwrap_or_else(first_line))
             }
             Stage::RunFail if obs.has_signal() => of_words("crash", first_line()),
             Stage::RunFail | Stage::RunOk => match output.lines().rfind(|line| line.contains('=')) {
@@ -163,9 +164,14 @@ fn words(line: &str) -> String {
             && (token.contains('/') || names_file(token) || has_placeholder(token))
     };
     let tokens = line.split_whitespace().filter(|token| !is_place(token));
-    for word in tokens.flat_map(|token| token.split(|c: char| !c.is_ascii_alphanumeric())) {
-        if !word.is_empty() && !word.bytes().any(|byte| byte.is_ascii_digit()) {
-            out.extend([word, " "]);
+    for token in tokens {
+        let mut start = 0;
+        for word in token.as_bytes().split(|byte| !byte.is_ascii_alphanumeric()) {
+            if !word.is_empty() && !word.iter().any(u8::is_ascii_digit) {
+                out.push_str(&token[start..start + word.len()]);
+                out.push(' ');
+            }
+            start += word.len() + 1;
         }
     }
     out.pop();

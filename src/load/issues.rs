@@ -16,7 +16,7 @@ pub fn read(tree: &Tree, config: Option<&Config>, diagnostics: &Diagnostics) -> 
     let reader = Reader { tree, config, diagnostics, patterns: Default::default() };
     let loaded: Vec<Loaded> = folders.par_iter().map(|(id, files)| reader.read(id, files)).collect();
 
-    let (mut issues, mut silent_cases) = (Vec::new(), Vec::new());
+    let (mut issues, mut silent_cases) = (Vec::with_capacity(loaded.len()), Vec::new());
     let (mut unpublished, mut broken) = (FxHashSet::default(), FxHashSet::default());
     for ((id, _), loaded) in folders.iter().zip(loaded) {
         match loaded {

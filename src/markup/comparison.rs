@@ -36,8 +36,8 @@ pub struct Comparison {
 impl Comparison {
     pub fn new(program: &Source, control: &Source) -> Self {
         let [old, new] = [program, control].map(|source| source.lexed.without_comments(source.text()));
-        let [old, new] =
-            [&old, &new].map(|code| code.lines().map(str::trim_end).filter(|l| !l.is_empty()).collect::<Vec<_>>());
+        let [old, new] = [&old, &new]
+            .map(|code| crate::prose::lines(code).map(str::trim_end).filter(|l| !l.is_empty()).collect::<Vec<_>>());
         let mut comparison = Self { lines: Vec::new(), left_out: 0 };
         for (index, hunk) in similar::group_diff_ops(operations(&old, &new), CONTEXT).iter().enumerate() {
             if index > 0 {

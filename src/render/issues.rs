@@ -39,6 +39,7 @@ impl<'a> Renderer<'a> {
             let csv: String = std::iter::once(CSV_HEADER).chain(listed().map(|digest| digest.csv.as_str())).collect();
             self.file(paths::ISSUES_CSV, csv.as_bytes());
         });
+        digests.into_par_iter().for_each(drop);
     }
 
     fn issue(&self, dossier: &Dossier<'a>, scripts: &Scripts) -> Digest<'a> {

@@ -4,6 +4,7 @@ use crate::diagnostic::{Diagnostics, Place, lock};
 use crate::relative;
 use crate::view::{Site, paths};
 use memchr::memmem;
+use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -58,11 +59,13 @@ impl LinkCheck {
     }
 
     pub fn report(&self, site: &Site, diagnostics: &Diagnostics) {
-        let seen = lock(&self.0);
+        let seen = &*lock(&self.0);
         let mut dead = BTreeMap::new();
         for (folder, links) in &seen.links {
-            let links = links.iter().map(|(link, page)| (String::from_utf8_lossy(link), page));
-            dead.extend(links.filter_map(|(link, page)| Some(((page, link.to_string()), seen.fault(folder, &link)?))));
+            let links = links.par_iter().map(|(link, page)| (String::from_utf8_lossy(link), page));
+            dead.par_extend(
+                links.filter_map(|(link, page)| Some(((page, link.to_string()), seen.fault(folder, &link)?))),
+            );
         }
         for ((page, link), fault) in dead.into_iter().take(MOST_REPORTED) {
             let own_name = page.rsplit('/').next().unwrap_or(page);

@@ -4,6 +4,7 @@ use super::{Site, Subject, places, words};
 use crate::judge::{Output, Shows, State};
 use crate::markup::{self, Html};
 use crate::model::Stage;
+use crate::prose;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use serde::Serialize;
@@ -16,10 +17,11 @@ const MOST_VARIANTS: usize = 12;
 
 /// The first eight non-blank lines of an output.
 pub fn message(output: &str) -> Cow<'_, str> {
-    let start = output.split_inclusive('\n').take(LINES).map(str::len).sum();
-    match output[..start].lines().any(|line| line.trim().is_empty()) {
-        false => output[..start].trim_end_matches('\n').into(),
-        true => output.lines().filter(|line| !line.trim().is_empty()).take(LINES).collect::<Vec<_>>().join("\n").into(),
+    let end = memchr::memchr_iter(b'\n', output.as_bytes()).nth(LINES - 1).map_or(output.len(), |at| at + 1);
+    let is_blank = |line: &str| line.trim_start().is_empty();
+    match prose::lines(&output[..end]).any(is_blank) {
+        false => output[..end].trim_end_matches('\n').into(),
+        true => prose::lines(output).filter(|line| !is_blank(line)).take(LINES).collect::<Vec<_>>().join("\n").into(),
     }
 }
 
@@ -68,7 +70,7 @@ impl<'a> Messages<'a> {
 
     /// The table of the page, and the lines of the program that it links to.
     pub fn rows(&self, site: &Site, subject: Subject) -> (Vec<MessageRow<'a>>, BTreeSet<usize>) {
-        let program: Vec<&str> = subject.issue.program.text().lines().collect();
+        let program: Vec<&str> = prose::lines(subject.issue.program.text()).collect();
         let mut marked = BTreeSet::new();
         let row = |alike: &Vec<Message<'a>>| {
             let citing = alike.iter().map(|message| (message, markup::cited_lines(&message.text, &program)));
@@ -122,7 +124,7 @@ fn variants(site: &Site, shown: &Message, alike: &[Message]) -> (Vec<Range<usize
         let mut own: Vec<&str> = positions.iter().filter_map(|&at| values.get(at).copied()).collect();
         own.dedup();
         Variant {
-            values: crate::prose::clip(&own.join(", "), 60),
+            values: prose::clip(&own.join(", "), 60),
             places: places::cells(site.config, message.cells.iter().copied()),
         }
     };
