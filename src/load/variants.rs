@@ -40,6 +40,9 @@ impl Reader<'_> {
             let bytes = self.tree.bytes(&path, limits::SOURCE).map_err(|error| refuse(&error.cause, &error.fix))?;
             let stored = bytes.clone();
             let document = self.tree.decode(&path, bytes)?;
+            if document.text.trim().is_empty() {
+                return Err(refuse("the file is empty", "copy the program again"));
+            }
             let other_shas =
                 if stored == document.text.as_bytes() { Vec::new() } else { Sha::of_stored(&stored).into() };
             Ok(Source {

@@ -150,3 +150,8 @@ fn a_value_that_could_only_mislead_is_refused() {
 fn a_colon_in_an_id_makes_no_dead_link() {
     Catalog::new().issue("std::map", WRONG).run("build --strict").exits(0);
 }
+
+#[test]
+fn an_empty_program_is_refused() {
+    Catalog::with("a1:S").write("issues/x/repro.c", "\n").errors().holds("`repro.c`: the file is empty");
+}
