@@ -80,22 +80,23 @@ pub(super) fn painted(text: &str, lexed: &Lexed, dialect: Dialect) -> String {
     out
 }
 
+/// A page has a thousand tokens, so each gets the shortest element there is.
 fn paint(out: &mut String, text: &str, kind: Kind, dialect: Dialect) {
     let opening = match kind {
         _ if text.trim_ascii_start().is_empty() => return out.push_str(text),
         Kind::Code => return paint_words(out, text, dialect),
-        Kind::Comment => "<span class=c>",
-        Kind::String => "<span class=s>",
-        Kind::Preprocessor => "<span class=p>",
-        Kind::Variable => "<span class=v>",
-        Kind::Sentinel => "<span class=ds>",
-        Kind::DirectiveName => "<span class=dn>",
-        Kind::ClauseName => "<span class=dc>",
-        Kind::DirectiveText => "<span class=dt>",
+        Kind::Comment => "<b class=c>",
+        Kind::String => "<b class=s>",
+        Kind::Preprocessor => "<b class=p>",
+        Kind::Variable => "<b class=v>",
+        Kind::Sentinel => "<b class=ds>",
+        Kind::DirectiveName => "<b class=dn>",
+        Kind::ClauseName => "<b class=dc>",
+        Kind::DirectiveText => "<b class=dt>",
     };
     out.push_str(opening);
     escape(out, text);
-    out.push_str("</span>");
+    out.push_str("</b>");
 }
 
 fn paint_words(out: &mut String, code: &str, dialect: Dialect) {
@@ -104,11 +105,11 @@ fn paint_words(out: &mut String, code: &str, dialect: Dialect) {
         escape(out, &code[copied..range.start]);
         copied = range.end;
         let opening = match word {
-            Word::Keyword => "<span class=k>",
-            Word::Type => "<span class=t>",
-            Word::Number => "<span class=n>",
+            Word::Keyword => "<b class=k>",
+            Word::Type => "<b class=t>",
+            Word::Number => "<b class=n>",
         };
-        out.extend([opening, &code[range], "</span>"]);
+        out.extend([opening, &code[range], "</b>"]);
     });
     escape(out, &code[copied..]);
 }

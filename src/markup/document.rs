@@ -2,6 +2,9 @@
 
 use super::code_spans;
 use std::borrow::Cow;
+use std::ops::Range;
+use textwrap::core::Fragment;
+use textwrap::wrap_algorithms::wrap_first_fit;
 
 const COLUMNS: usize = 80;
 
@@ -88,12 +91,31 @@ pub fn plain(blocks: &[Block]) -> String {
 }
 
 fn wrapped(out: &mut String, [first, rest]: [&str; 2], text: &str) {
-    let (mut text, width) = (text.trim().replace('\n', " "), COLUMNS - rest.len());
-    if text.len() > width {
-        textwrap::fill_inplace(&mut text, width);
+    let text = text.trim().replace('\n', " ");
+    let ends = memchr::memchr_iter(b' ', text.as_bytes()).chain([text.len()]);
+    let mut words = Vec::with_capacity(text.len() / 4);
+    words.extend(ends.scan(0, |start, end| Some(Word(std::mem::replace(start, end + 1)..end))));
+    for (index, line) in wrap_first_fit(&words, &[(COLUMNS - rest.len()) as f64]).into_iter().enumerate() {
+        let range = line.first().zip(line.last()).map_or(0..0, |(first, last)| first.0.start..last.0.end);
+        out.extend([if index == 0 { first } else { rest }, text[range].trim_end(), "\n"]);
     }
-    for (index, line) in text.lines().enumerate() {
-        out.extend([if index == 0 { first } else { rest }, line.trim_end(), "\n"]);
+}
+
+/// Measured in bytes, which is quick, and never narrower than it shows.
+#[derive(Debug)]
+struct Word(Range<usize>);
+
+impl Fragment for Word {
+    fn width(&self) -> f64 {
+        self.0.len() as f64
+    }
+
+    fn whitespace_width(&self) -> f64 {
+        1.0
+    }
+
+    fn penalty_width(&self) -> f64 {
+        0.0
     }
 }
 

@@ -46,14 +46,20 @@ impl Expression {
         Ok(Self(Arc::new(Compiled { regex, backtracks, gave_up: AtomicBool::new(false) })))
     }
 
+    /// An expression that matches a text if any of these matches a piece of it. `None` if one looks around its match.
+    pub fn any_of<'a>(each: impl Iterator<Item = &'a Self>) -> Option<Self> {
+        let groups = each.map(|one| (!one.looks_around()).then(|| format!("(?:{})", one.source())));
+        Self::new(&groups.collect::<Option<Vec<_>>>().filter(|groups| !groups.is_empty())?.join("|")).ok()
+    }
+
     pub fn source(&self) -> &str {
         self.0.regex.as_str()
     }
 
     /// Whether a match may depend on the text around it. In doubt, `true`.
-    pub fn looks_around(&self) -> bool {
+    fn looks_around(&self) -> bool {
         let source = self.source();
-        let asserts = |escaped: &str| escaped.starts_with(['A', 'z', 'Z', 'G', 'K', '<', '>']);
+        let asserts = |escaped: &str| escaped.starts_with(|c: char| c.is_ascii_digit() || "AzZGKkg<>".contains(c));
         self.0.backtracks || source.contains(['^', '$']) || source.split('\\').skip(1).any(asserts)
     }
 

@@ -7,7 +7,7 @@ mod secrets;
 pub use secrets::Secrets;
 
 use crate::diagnostic::{Diagnostic, Place};
-use crate::model::{Config, Rule, TooCostly};
+use crate::model::{Config, Expression, Rule, TooCostly};
 use names::Names;
 use std::borrow::Cow;
 use std::ops::Range;
@@ -59,6 +59,8 @@ pub enum Scope {
 
 pub struct Redactor {
     rules: Vec<Rule>,
+    /// All the rules in one search, where they can be joined.
+    any_rule: Option<Expression>,
     secrets: Secrets,
     names: Names<Name>,
     public: Vec<String>,
@@ -81,7 +83,9 @@ impl Redactor {
         let listed = config.privacy.private_names.iter().map(|name| (name.trim(), Name::User));
         let machines = config.targets.iter().map(|target| (target.machine.as_str(), Name::Machine));
         let names = Names::new(listed.chain(learnt).filter(|(name, _)| !is_public(name)).chain(machines));
-        Self { rules: config.privacy.redact.clone(), secrets, names, public, harmless }
+        let rules = config.privacy.redact.clone();
+        let any_rule = Expression::any_of(rules.iter().map(|rule| &rule.pattern));
+        Self { rules, any_rule, secrets, names, public, harmless }
     }
 
     /// The catalog's own rules, then the built-in ones. Control characters become visible signs.
@@ -99,8 +103,9 @@ impl Redactor {
 
     /// The catalog's own rules alone.
     pub fn apply_rules<'t>(&self, text: &'t str) -> Result<Cow<'t, str>, Diagnostic> {
+        let rules = if self.rules_may_match(text) { &self.rules[..] } else { &[] };
         let mut text = Cow::Borrowed(text);
-        for rule in &self.rules {
+        for rule in rules {
             let costly = |_| rule.place.error(format!("this pattern {}", TooCostly::CAUSE), TooCostly::FIX);
             if let Cow::Owned(changed) = rule.pattern.replace(&text, &rule.replace).map_err(costly)? {
                 text = changed.into();
@@ -130,7 +135,7 @@ impl Redactor {
 
     /// `false` when none of the catalog's own rules can match any piece of the text.
     pub fn rules_may_match(&self, text: &str) -> bool {
-        self.rules.iter().any(|rule| rule.pattern.looks_around() || rule.pattern.is_match(text) != Ok(false))
+        !self.rules.is_empty() && self.any_rule.as_ref().is_none_or(|any| any.is_match(text) != Ok(false))
     }
 
     /// All private text, in order and without overlaps.

@@ -33,6 +33,7 @@ pub struct Output<'a> {
     owned: BTreeSet<String>,
     /// Each folder of the site that has been looked at.
     folders: Mutex<FxHashMap<String, Folder>>,
+    staged_folders: Mutex<FxHashSet<String>>,
     /// Each file of the new site, and whether it is staged.
     files: Mutex<Vec<(String, bool)>>,
     failed: AtomicBool,
@@ -80,6 +81,7 @@ impl<'a> Output<'a> {
             force,
             owned: BTreeSet::new(),
             folders: Mutex::default(),
+            staged_folders: Mutex::default(),
             files: Mutex::default(),
             failed: AtomicBool::new(false),
             diagnostics,
@@ -194,17 +196,19 @@ impl<'a> Output<'a> {
                 }
             },
         }
-        let staged = self.staging.join(path);
-        let written = fs::write(&staged, bytes).or_else(|error| match error.kind() {
-            io::ErrorKind::NotFound => {
-                fs::create_dir_all(self.staging.join(parent(path))).and_then(|()| fs::write(&staged, bytes))
-            }
-            _ => Err(error),
-        });
+        let written = self.stage_folder(parent(path)).and_then(|()| fs::write(self.staging.join(path), bytes));
         written.map(|()| true).map_err(|error| {
             self.failed.store(true, Ordering::Relaxed);
             failure(&target(), &error)
         })
+    }
+
+    fn stage_folder(&self, folder: &str) -> io::Result<()> {
+        if !lock(&self.staged_folders).contains(folder) {
+            fs::create_dir_all(self.staging.join(folder))?;
+            lock(&self.staged_folders).insert(folder.to_owned());
+        }
+        Ok(())
     }
 
     /// Whether a folder will be gone once the stale files are.
