@@ -1,7 +1,7 @@
 // The issue list: keeps the address, the controls and the rows in step.
 (() => {
-  /** More rows than this wait behind a button, which keeps every repaint quick. */
-  const PAGE = 400;
+  /** A catalog of a few hundred issues is shown whole. A larger one comes in parts, which keeps every repaint quick. */
+  const PAGE = window.offtargetList.rows.length > 500 ? 100 : 500;
   /** Servers refuse long addresses; a longer paste is cut to its diagnostics there, and kept whole in history. */
   const LONGEST_QUERY = 1500;
 
