@@ -1,6 +1,6 @@
 //! Takes each field of the settings and of an issue through redaction.
 //!
-//! Structs are taken apart without `..`, so that a new field cannot be published unseen.
+//! The larger structs are taken apart without `..`, so that a new field in one cannot be published unseen.
 
 use super::Censor;
 use crate::diagnostic::Document;

@@ -114,10 +114,8 @@ fn square<'a>(site: &'a Site, subject: Subject, staleness: Staleness, index: usi
     if staleness == Staleness::Some && cell.is_stale() {
         note = if note.is_empty() { "stale".into() } else { format!("{note}, stale").into() };
     }
-    let (words, applies) = (
-        words::state(subject.issue.outcome, cell.state),
-        cell.state != State::NotApplicable || cell.evidence.is_some(),
-    );
+    let words = words::state(subject.issue.outcome, cell.state);
+    let applies = cell.state != State::NotApplicable || cell.evidence.is_some();
     applies.then(|| Square { anchor: site.anchor(index), class: class(cell), words, note })
 }
 
