@@ -20,7 +20,7 @@ pub(crate) use keywords::keywords;
 pub use keywords::{Keyword, Lang, Legality, Model, Outcome, Stage, SupportState, TrackerStyle};
 pub use pattern::Pattern;
 pub use recipe::{Recipe, expand, placeholders, shell_quote};
-pub use row::{Env, Obs, Row};
+pub use row::{Env, Obs, Row, plain_text};
 pub use source::{Sha, Source, sha256_hex};
 pub use support::FeatureTest;
 pub use version::compare_versions;

@@ -40,13 +40,18 @@ pub struct Obs<'a> {
 static TERMINAL_CODES: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\(B)").expect("a valid expression"));
 
+/// What a program printed, with LF line ends and no colour codes.
+pub fn plain_text(raw: &str) -> Cow<'_, str> {
+    match memchr::memchr2(b'\r', 0x1b, raw.as_bytes()) {
+        Some(_) => TERMINAL_CODES.replace_all(raw, "").replace("\r\n", "\n").into(),
+        None => raw.into(),
+    }
+}
+
 impl<'a> Obs<'a> {
     /// The error is the first word, which is not a stage.
     pub fn parse(raw: &'a str) -> Result<Self, String> {
-        let mut text = Cow::Borrowed(raw);
-        if memchr::memchr2(b'\r', 0x1b, raw.as_bytes()).is_some() {
-            text = TERMINAL_CODES.replace_all(raw, "").replace("\r\n", "\n").into();
-        }
+        let text = plain_text(raw);
         let word = &text[..text.bytes().position(|byte| matches!(byte, b' ' | b'\t' | b'\n')).unwrap_or(text.len())];
         let stage = Stage::parse(word).ok_or_else(|| crate::prose::clip(word, 40))?;
         let output_start = memchr::memchr(b'\n', text.as_bytes()).map_or(text.len(), |end| end + 1);

@@ -115,14 +115,15 @@ fn an_unpublished_issue_leaves_no_trace() {
 #[test]
 fn any_field_of_a_row_teaches_an_account_however_it_is_escaped() {
     let catalog = Catalog::new();
-    catalog.issue("x", "outcome = 'crash'").rows([crash("qsmith rjones zoë9 table")]);
+    catalog.issue("x", "outcome = 'crash'").rows([crash("qsmith rjones zoë9 table cbold")]);
     let other = [
         r#""log": "a\n/home/qsmith/x\nsee/users/table""#,
         r#""argv": ["\/home\/rjones\/x"]"#,
+        r#""err": "\u001b[1m/home/cbold/x.c""#,
         r#""cwd": "/home/zo\u00eb9""#,
     ];
     other.iter().for_each(|field| _ = catalog.append("rows/all.jsonl", &format!("{{{field}}}\n")));
-    assert_eq!(catalog.build().cell("x", "a1", "t1")["message"], "<user> <user> <user> table");
+    assert_eq!(catalog.build().cell("x", "a1", "t1")["message"], "<user> <user> <user> table <user>");
 }
 
 #[test]

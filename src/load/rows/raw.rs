@@ -1,6 +1,7 @@
 //! A line of a rows file, as the harness wrote it.
 
 use crate::load::names::Checked;
+use crate::model::plain_text;
 use crate::redact::Secrets;
 use memchr::memmem::Finder;
 use serde::Deserialize;
@@ -108,7 +109,7 @@ impl<'a> RawRow<'a> {
 
 fn teach_strings(value: &Value, secrets: &mut Secrets) {
     match value {
-        Value::String(text) => secrets.learn_from(text),
+        Value::String(text) => secrets.learn_from(&plain_text(text)),
         Value::Array(items) => items.iter().for_each(|item| teach_strings(item, secrets)),
         Value::Object(fields) => fields.values().for_each(|field| teach_strings(field, secrets)),
         Value::Null | Value::Bool(_) | Value::Number(_) => {}
