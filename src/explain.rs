@@ -38,7 +38,7 @@ impl<'a> Trace<'a> {
         if !issue.answers_to(self.name) {
             return;
         }
-        let Ok(class) = classify(issue.outcome, &issue.variants[row.variant].rules, &row.obs) else { return };
+        let Ok(class) = classify(issue.outcome, &issue.variants[row.variant], &row.obs) else { return };
         let signature = (class == Class::Symptom).then(|| Signature::of(&row.obs));
         let (place, stage, skipped) = (row.file.at_line(row.line), row.obs.stage, row.before_since);
         let Row { variant, cell, env, date, sha, .. } = *row;
@@ -90,6 +90,7 @@ fn write_run(out: &mut String, subject: Subject, cell: &Cell, run: &Run) {
         Class::Symptom => "symptom",
         Class::OtherFailure => "other failure: neither `expect` nor a symptom matches",
         Class::PassOnHost => "no result: a pass that ran on the host",
+        Class::Unchecked => "no result: nothing says what the right answer is",
         Class::NoResult => "no result",
     };
     let counted = match (subject.issue.is_current(&subject.issue.variants[run.variant], run.sha), cell.is_stale()) {

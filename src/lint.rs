@@ -14,11 +14,13 @@ pub fn lint(site: &Site, diagnostics: &Diagnostics) {
     let each = |check: fn(&Site, Subject) -> Vec<Diagnostic>| {
         site.findings().flat_map(|subject| check(site, subject)).collect()
     };
-    let kinds: [(&str, Vec<Diagnostic>); 5] = [
+    let kinds: [(&str, Vec<Diagnostic>); 7] = [
         ("controls fail", each(failing_controls)),
         ("controls never ran where their issue shows", each(unrun_controls)),
         ("issues have cells with only stale rows", each(stale_cells)),
         ("issues are shown by no affected compiler", each(unshown)),
+        ("wrong answers could never fail", each(unfailable)),
+        ("issues have an `expected` that their `expect` refuses", each(unsatisfiable)),
         ("issues share a signature with another, without `same_as`", twins(site)),
     ];
     for (what, mut warnings) in kinds {
@@ -85,6 +87,29 @@ fn unshown(site: &Site, Subject { issue, verdict, .. }: Subject) -> Vec<Diagnost
     let warning =
         || issue.document.locate("affected").warning(format!("no affected compiler shows `{}`", issue.id), fix);
     (!is_shown).then(warning).into_iter().collect()
+}
+
+fn unfailable(_site: &Site, Subject { issue, .. }: Subject) -> Vec<Diagnostic> {
+    if !issue.variants[0].cannot_fail {
+        return Vec::new();
+    }
+    let cause =
+        format!("`{}` is a wrong answer that no run could fail, so a run that ends normally has no result", issue.id);
+    let fix = "give the right output as `expect = \"text:...\"`, or make the program print check=pass or check=fail";
+    vec![issue.document.locate("expect =").warning(cause, fix)]
+}
+
+fn unsatisfiable(_site: &Site, Subject { issue, .. }: Subject) -> Vec<Diagnostic> {
+    let expect = &issue.variants[0].rules.expect;
+    let Some(expected) = issue.notes.expected.as_ref().filter(|expected| expect.is_literal_missing_from(expected))
+    else {
+        return Vec::new();
+    };
+    let cause = format!(
+        "`{}` shows readers `{expected}` as the right output, which `{}` would not pass",
+        issue.id, expect.text
+    );
+    vec![issue.document.locate("expected =").warning(cause, "make `expected` and `expect` agree")]
 }
 
 fn twins(site: &Site) -> Vec<Diagnostic> {

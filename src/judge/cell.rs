@@ -23,6 +23,7 @@ keywords! {
         NothingToCompare = "nothing to compare with",
         NotApplicable = "not applicable",
         RanOnHost = "reported running on the host",
+        Unchecked = "the right answer is not known",
         NoResult = "no result",
         NotRun = "not run",
     }
@@ -137,6 +138,7 @@ impl Cell {
             [false, true, false, false] => (State::FailsDifferently, Reason::None),
             [false, false, true, false] => (State::Correct, Reason::None),
             [false, false, false, true] => (State::Unknown, Reason::NothingToCompare),
+            [false, false, false, false] if tally.unchecked => (State::Unknown, Reason::Unchecked),
             [false, false, false, false] if tally.on_host => (State::Unknown, Reason::RanOnHost),
             [false, false, false, false] if tally.harness_error => (State::Unknown, Reason::NoResult),
             [false, false, false, false] => (State::NotApplicable, Reason::NotApplicable),
@@ -146,7 +148,7 @@ impl Cell {
             Class::Symptom => symptoms_show,
             Class::OtherFailure => Shows::OtherFailure,
             Class::Pass => Shows::Pass,
-            Class::PassOnHost | Class::NoResult => Shows::NoResult,
+            Class::PassOnHost | Class::Unchecked | Class::NoResult => Shows::NoResult,
         };
         let precedence = |class: Class| (shows(class) != Shows::Issue, !class.has_result());
         tally.samples.sort_by(|a, b| (precedence(a.class), a.rank()).cmp(&(precedence(b.class), b.rank())));

@@ -36,7 +36,7 @@ impl<'a> Ledger<'a> {
         }
         let (issue, cells) = (&self.catalog.issues[row.issue], self.catalog.config.cell_count());
         let variant = &issue.variants[row.variant];
-        let run = match classify(issue.outcome, &variant.rules, &row.obs) {
+        let run = match classify(issue.outcome, variant, &row.obs) {
             Ok(class) => Prepared::new(row, class),
             Err(pattern) => {
                 let kind = pattern.text.split_inclusive(':').next().unwrap_or_default();

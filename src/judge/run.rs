@@ -1,6 +1,6 @@
 //! Classes one run.
 
-use crate::model::{Obs, Outcome, Pattern, Rules, Stage};
+use crate::model::{Obs, Outcome, Pattern, Stage, Variant};
 use memchr::memmem::Finder;
 use std::sync::LazyLock;
 
@@ -11,6 +11,8 @@ pub enum Class {
     Pass,
     /// It passed, but says that it ran on the host: no result.
     PassOnHost,
+    /// It passed, as a wrong answer would have: no result.
+    Unchecked,
     NoResult,
 }
 
@@ -21,13 +23,17 @@ impl Class {
 }
 
 /// The error is the pattern that ran past its limit.
-pub fn classify<'r>(outcome: Outcome, rules: &'r Rules, obs: &Obs) -> Result<Class, &'r Pattern> {
+pub fn classify<'r>(outcome: Outcome, variant: &'r Variant, obs: &Obs) -> Result<Class, &'r Pattern> {
+    let rules = &variant.rules;
     let matches = |pattern: &'r Pattern| pattern.matches(obs).map_err(|_| pattern);
     if matches!(obs.stage, Stage::NotApplicable | Stage::HarnessError) {
         return Ok(Class::NoResult);
     }
     if matches(&rules.expect)? {
-        let proves_nothing = ran_on_host(obs.output()) && !rules.expect.names_host();
+        if variant.cannot_fail && !obs.output().contains("check=pass") {
+            return Ok(Class::Unchecked);
+        }
+        let proves_nothing = ran_on_host(obs.output()) && !variant.may_run_on_host();
         return Ok(match (proves_nothing, outcome == Outcome::FellBackToHost) {
             (false, _) => Class::Pass,
             (true, true) => Class::Symptom,

@@ -47,6 +47,7 @@ pub struct Tally {
     pub pass: Runs,
     pub harness_error: bool,
     pub on_host: bool,
+    pub unchecked: bool,
     /// Of the symptom runs.
     pub names_link_step: bool,
     pub compiler_hung: bool,
@@ -86,6 +87,7 @@ impl Tally {
             Class::OtherFailure => self.other = self.other.join(run),
             Class::Pass => self.pass = self.pass.join(run),
             Class::PassOnHost => self.on_host = true,
+            Class::Unchecked => self.unchecked = true,
             Class::NoResult => self.harness_error |= row.obs.stage != Stage::NotApplicable,
         }
     }

@@ -3,6 +3,7 @@
 use super::{Fields, names, toolchains};
 use crate::diagnostic::{Diagnostics, Document, Place};
 use crate::model::{Config, Expression, Privacy, Rule, SiteSettings, Spec, Target};
+use itertools::Itertools;
 
 /// Site settings given on the command line, which win over the catalog's.
 #[derive(Clone, Debug, Default)]
@@ -17,8 +18,9 @@ pub fn read(document: Document, overrides: &UrlOverrides, diagnostics: &Diagnost
         if let Some(format) = top.require("format").text("format").filter(|format| format != "1") {
             top.error("format", format!("this release reads format 1, not {format}"), "update offtarget-site");
         }
+        let mut site_table = top.require("site").table("site");
         let mut config = Config {
-            site: top.require("site").table("site").map(|fields| site(fields, overrides)).unwrap_or_default(),
+            site: site_table.as_mut().map(|fields| site(fields, overrides)).unwrap_or_default(),
             targets: targets(&mut top),
             privacy: privacy(&mut top),
             ignored_rows: top.table("rows").and_then(|mut rows| rows.list("ignore")).unwrap_or_default(),
@@ -26,13 +28,20 @@ pub fn read(document: Document, overrides: &UrlOverrides, diagnostics: &Diagnost
             ..Config::default()
         };
         toolchains::read(&mut top, &mut config);
+        config.list_order = list_order(site_table.as_mut(), &config);
         check_anchors(&config, diagnostics);
         config
     })?;
     Some(Config { document, ..config })
 }
 
-fn site(mut fields: Fields, overrides: &UrlOverrides) -> SiteSettings {
+/// The families that `family_order` names, then the others as the file has them.
+fn list_order(site: Option<&mut Fields>, config: &Config) -> Vec<usize> {
+    let named = site.and_then(|site| site.list_of("family_order", |id| names::family(config, id)));
+    named.into_iter().flatten().chain(0..config.families.len()).unique().collect()
+}
+
+fn site(fields: &mut Fields, overrides: &UrlOverrides) -> SiteSettings {
     let base_url = overrides.base_url.clone().or(fields.one("base_url", names::url));
     let repo_url = overrides.repo_url.clone().or(fields.one("repo_url", names::url));
     SiteSettings {

@@ -59,6 +59,10 @@ impl<'a> Fields<'a> {
         self.table.contains_key(key)
     }
 
+    pub fn is_table(&self, key: &str) -> bool {
+        self.table.get(key).is_some_and(|value| value.get_ref().is_table())
+    }
+
     pub fn keys(&self) -> Vec<&'a str> {
         self.table.keys().map(|key| key.get_ref().as_ref()).collect()
     }

@@ -138,8 +138,7 @@ fn notes(fields: &mut Fields) -> (Notes, Legality, bool) {
         legality_why: legality.as_mut().and_then(|table| table.filled("why")),
         mixed_reason: (kind == Some(Disposition::Mixed)).then_some(reason),
         withdrawn: fields.has("withdrawn").then(|| fields.required("withdrawn")).or_else(|| fields.text("withdrawn")),
-        filename: fields.filled("filename"),
-        build_dir: fields.filled("build_dir"),
+        condition: fields.filled("condition"),
         body: String::new(),
     };
     let published = !fields.flag("hide") && kind.is_none_or(|kind| kind == Disposition::Mixed);

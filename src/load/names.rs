@@ -59,6 +59,13 @@ pub fn sha(text: &str) -> Checked<String> {
     (is_hash || text == "*").then(|| text.to_owned()).ok_or_else(|| (format!("`{text}` is not a hash"), fix.to_owned()))
 }
 
+/// A time limit.
+pub fn seconds(text: &str) -> Checked<u32> {
+    let seconds = text.parse().ok().filter(|&seconds| seconds > 0);
+    seconds
+        .ok_or_else(|| (format!("`{text}` is not a time limit"), "write a whole number of seconds above 0".to_owned()))
+}
+
 pub fn date(text: &str) -> Checked<Date> {
     let fix = "write it as 2026-10-22 or 2026-10-22T09:14:03Z";
     Date::parse(text).ok_or_else(|| (format!("`{text}` is not an ISO 8601 date"), fix.to_owned()))

@@ -2,9 +2,10 @@
 
 use super::issue::{Folder, Reader};
 use super::{Fields, names};
-use crate::model::{Model, Notes, Outcome, Pattern, Rules, Sha, Source, Variant};
+use crate::model::{Env, Keyword, Model, Notes, Outcome, Pattern, Rules, Sha, Source, Variant};
 use crate::syntax::{Dialect, Lexed};
 use crate::{limits, relative};
+use std::collections::BTreeMap;
 
 impl Reader<'_> {
     pub(super) fn program(&self, folder: &Folder, fields: &mut Fields) -> Option<Source> {
@@ -77,12 +78,30 @@ impl Reader<'_> {
             flags: Default::default(),
             opt: "-O2".to_owned(),
             run_env: Default::default(),
+            filename: None,
+            build_dirs: BTreeMap::new(),
+            compile_seconds: 300,
+            run_seconds: 120,
         };
         let written_in = program.and_then(|program| program.lexed.model);
         let (model, rules) =
             (fields.keyword("model").or(written_in).unwrap_or(Model::Omp), self.rules(fields, defaults));
-        let mut variants =
-            vec![Variant { id: "repro".into(), change: String::new(), source: None, model, rows: None, rules }];
+        let cannot_fail = |rules: &Rules, source: Option<&Source>| {
+            outcome == Some(Outcome::WrongAnswer)
+                && rules.expect.accepts_any_answer()
+                && source.is_some_and(|source| !source.lexed.can_report_failure(source.text()))
+        };
+        let mut variants = vec![Variant {
+            id: "repro".into(),
+            change: String::new(),
+            source: None,
+            made_from: None,
+            model,
+            rows: None,
+            is_host_only: false,
+            cannot_fail: cannot_fail(&rules, program),
+            rules,
+        }];
         for mut fields in fields.tables("controls") {
             let file = fields.text("file");
             let source = file.as_ref().and_then(|file| self.source(folder, file, &fields, "file", program));
@@ -102,7 +121,18 @@ impl Reader<'_> {
                 source.as_ref().and_then(|source| source.lexed.model).filter(|&own| Some(own) != written_in);
             let rows = fields.table("rows").map(|mut rows| (rows.required("case"), rows.required("variant")));
             let (change, rules) = (fields.required("change"), self.rules(&mut fields, inherited));
-            variants.push(Variant { id, change, source, model: own_model.unwrap_or(model), rows, rules });
+            let made_from = fields.text("made_from");
+            variants.push(Variant {
+                id,
+                change,
+                made_from: made_from.and_then(|file| self.source(folder, &file, &fields, "made_from", program)),
+                model: own_model.unwrap_or(model),
+                rows,
+                is_host_only: source.as_ref().or(program).is_some_and(|source| !source.lexed.offloads()),
+                cannot_fail: cannot_fail(&rules, source.as_ref().or(program)),
+                source,
+                rules,
+            });
         }
         variants
     }
@@ -125,6 +155,10 @@ impl Reader<'_> {
             flags: fields.pairs("flags", known_key).unwrap_or(rules.flags),
             opt: fields.text("opt").unwrap_or(rules.opt),
             run_env: fields.pairs("run_env", names::variable).unwrap_or(rules.run_env),
+            filename: fields.filled("filename").or(rules.filename),
+            build_dirs: build_dirs(fields).unwrap_or(rules.build_dirs),
+            compile_seconds: fields.one("compile_seconds", names::seconds).unwrap_or(rules.compile_seconds),
+            run_seconds: fields.one("run_seconds", names::seconds).unwrap_or(rules.run_seconds),
             ..rules
         }
     }
@@ -132,4 +166,13 @@ impl Reader<'_> {
     fn pattern(&self, text: &str) -> names::Checked<Pattern> {
         self.patterns.get(text, || Pattern::parse(text))
     }
+}
+
+/// `build_dir` is one directory, or a table of them by environment.
+fn build_dirs(fields: &mut Fields) -> Option<BTreeMap<Env, String>> {
+    if !fields.is_table("build_dir") {
+        return Some(BTreeMap::from([(Env::First, fields.filled("build_dir")?)]));
+    }
+    let mut table = fields.table("build_dir")?;
+    Some(Env::ALL.iter().filter_map(|&env| Some((env, table.filled(env.as_str())?))).collect())
 }

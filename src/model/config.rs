@@ -15,6 +15,8 @@ pub struct Config {
     pub site: SiteSettings,
     pub targets: Vec<Target>,
     pub families: Vec<Family>,
+    /// Every family, in the order of the issue list's columns.
+    pub list_order: Vec<usize>,
     /// Ordered by family, then version.
     pub releases: Vec<Release>,
     /// Ordered by release, then as in the file.
@@ -175,6 +177,15 @@ impl Config {
 
     pub fn label(&self, toolchain: &Toolchain) -> &str {
         &self.releases[toolchain.release].label
+    }
+
+    /// The release's label, and the build where a release has several: `GCC 16.2.0 A100`.
+    pub fn build_label(&self, toolchain: &Toolchain) -> String {
+        let release = &self.releases[toolchain.release];
+        match &toolchain.build {
+            Some(build) if release.toolchains.len() > 1 => format!("{} {build}", release.label),
+            _ => release.label.clone(),
+        }
     }
 
     /// By id or alias.

@@ -1,8 +1,9 @@
 //! One issue: its program, its controls and what its author says of them.
 
-use super::{Legality, Model, Outcome, Pairs, Pattern, Sha, Source};
+use super::{Env, Legality, Model, Outcome, Pairs, Pattern, Sha, Source};
 use crate::diagnostic::Document;
 use crate::syntax::Construct;
+use std::collections::BTreeMap;
 
 #[derive(Debug)]
 pub struct Issue {
@@ -44,9 +45,8 @@ pub struct Notes {
     /// Set when the evidence is mixed.
     pub mixed_reason: Option<String>,
     pub withdrawn: Option<String>,
-    /// The file name and the directory that the failure depends on.
-    pub filename: Option<String>,
-    pub build_dir: Option<String>,
+    /// What else the failure needs, in words.
+    pub condition: Option<String>,
     /// Markdown.
     pub body: String,
 }
@@ -65,10 +65,16 @@ pub struct Variant {
     pub change: String,
     /// `None` when it is the issue's program.
     pub source: Option<Source>,
+    /// The text that a control was made from, when that is not the issue's program.
+    pub made_from: Option<Source>,
     pub model: Model,
     /// The `case` and `variant` of its rows, when those are not the issue's case and its own id.
     pub rows: Option<(String, String)>,
     pub rules: Rules,
+    /// A control with no offload directive: it runs on the host on purpose.
+    pub is_host_only: bool,
+    /// A wrong answer would pass too, so a pass says nothing.
+    pub cannot_fail: bool,
 }
 
 /// The settings that a control takes from its issue unless it gives its own.
@@ -81,6 +87,26 @@ pub struct Rules {
     pub flags: Pairs,
     pub opt: String,
     pub run_env: Pairs,
+    /// The file name that the failure depends on.
+    pub filename: Option<String>,
+    /// The directory that the failure depends on, by environment. Empty when any will do.
+    pub build_dirs: BTreeMap<Env, String>,
+    pub compile_seconds: u32,
+    pub run_seconds: u32,
+}
+
+impl Variant {
+    /// Whether a pass counts though it says that it ran on the host.
+    pub fn may_run_on_host(&self) -> bool {
+        self.is_host_only || self.rules.expect.names_host()
+    }
+}
+
+impl Rules {
+    /// The directory to build in. An environment without one of its own takes the first.
+    pub fn build_dir(&self, env: Env) -> Option<&str> {
+        self.build_dirs.get(&env).or_else(|| self.build_dirs.values().next()).map(String::as_str)
+    }
 }
 
 /// A report in a vendor's tracker.
@@ -142,7 +168,7 @@ impl Issue {
     }
 
     pub fn sources(&self) -> impl Iterator<Item = &Source> {
-        std::iter::once(&self.program).chain(self.variants.iter().filter_map(|variant| variant.source.as_ref()))
+        std::iter::once(&self.program).chain(self.variants.iter().flat_map(|v| v.source.iter().chain(&v.made_from)))
     }
 }
 

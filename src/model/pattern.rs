@@ -93,6 +93,20 @@ impl Pattern {
         self.text.contains("ran_on_host")
     }
 
+    /// Whether any run that ends normally matches, unless it says that it failed.
+    pub fn accepts_any_answer(&self) -> bool {
+        self.stages == Stages::Passed && matches!(self.test, Test::Always)
+    }
+
+    /// Whether it asks for a literal text that `output` lacks.
+    pub fn is_literal_missing_from(&self, output: &str) -> bool {
+        match &self.test {
+            Test::Literal(text) => !output.contains(text),
+            Test::Whole(text) => !holds_whole(output, text),
+            Test::Always | Test::NotEmpty | Test::InOutput(_) | Test::InObs(_) => false,
+        }
+    }
+
     pub fn matches(&self, obs: &Obs) -> Result<bool, TooCostly> {
         let output = obs.output();
         let stage_fits = match self.stages {

@@ -10,8 +10,18 @@ use std::borrow::Cow;
 
 impl Censor<'_> {
     pub(super) fn config(&self, config: &mut Config) {
-        let Config { site, targets, families, releases, toolchains, specs, document, privacy: _, ignored_rows: _ } =
-            config;
+        let Config {
+            site,
+            targets,
+            families,
+            releases,
+            toolchains,
+            specs,
+            document,
+            privacy: _,
+            ignored_rows: _,
+            list_order: _,
+        } = config;
         let mut texts = vec![&mut site.title];
         texts.extend(site.notice.iter_mut().chain(&mut site.credit));
         texts.extend(specs.iter_mut().flat_map(|spec| [&mut spec.title, &mut spec.copyright]));
@@ -77,7 +87,7 @@ impl Censor<'_> {
             legality: _,
         } = issue;
         // The failure depends on it, so a directory under /tmp stays.
-        for dir in notes.build_dir.iter_mut() {
+        for dir in variants.iter_mut().flat_map(|variant| variant.rules.build_dirs.values_mut()) {
             let by_rules = self.diagnostics.ok(self.redactor.apply_rules(dir)).unwrap_or_default();
             *dir = self.redactor.replace(&by_rules, Scope::Code).into_owned();
         }
@@ -91,12 +101,11 @@ impl Censor<'_> {
             legality_why,
             mixed_reason,
             withdrawn,
-            filename,
-            build_dir: _,
+            condition,
             body,
         } = notes;
         let optional =
-            [title, driver, summary, workaround, found_in, expected, legality_why, mixed_reason, withdrawn, filename];
+            [title, driver, summary, workaround, found_in, expected, legality_why, mixed_reason, withdrawn, condition];
         let mut texts: Vec<&mut String> = optional.into_iter().flatten().chain([body]).collect();
         texts.extend(constructs.iter_mut().map(|construct| &mut construct.name));
         for ticket in tickets {
@@ -111,7 +120,7 @@ impl Censor<'_> {
         for variant in variants {
             let rules = &mut variant.rules;
             rules.symptoms.iter_mut().chain([&mut rules.expect]).for_each(|each| self.pattern(each, program, document));
-            texts.push(&mut variant.change);
+            texts.extend(rules.filename.iter_mut().chain([&mut variant.change]));
             fixed.extend(pairs(&rules.flags).chain(pairs(&rules.run_env)).chain([&rules.opt, &variant.id]));
             fixed.extend(variant.source.iter().map(|source| &source.path));
             fixed.extend(variant.rows.iter().flat_map(|(case, name)| [case, name]));

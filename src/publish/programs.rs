@@ -10,7 +10,8 @@ impl Censor<'_> {
     /// Redacts the comments of every program. The result is the hash of each text that changed.
     pub fn programs(&self, catalog: &mut Catalog) -> Vec<Sha> {
         let sources = catalog.issues.par_iter_mut().flat_map_iter(|issue| {
-            std::iter::once(&mut issue.program).chain(issue.variants.iter_mut().filter_map(|v| v.source.as_mut()))
+            std::iter::once(&mut issue.program)
+                .chain(issue.variants.iter_mut().flat_map(|v| v.source.iter_mut().chain(&mut v.made_from)))
         });
         sources.filter_map(|source| self.program(source)).collect()
     }

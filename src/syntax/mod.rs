@@ -145,6 +145,30 @@ impl Lexed {
         self.without_comments(text).contains("check=")
     }
 
+    /// Whether the program has any way to say that its answer is wrong: a verdict that it prints,
+    /// or an exit status other than 0.
+    pub fn can_report_failure(&self, text: &str) -> bool {
+        static FAILS: LazyLock<regex::bytes::Regex> = LazyLock::new(|| {
+            let ways = [
+                r"check=|FAIL",
+                r"(?i:\berror\s*stop\b|\bstop[ \t]*\(?[ \t]*[1-9a-z]|\bcall\s+(?:abort|exit)\b)",
+                r"\b(?:abort|assert|throw|__builtin_trap)\b|\b_?exit\s*\(\s*[^0\s]",
+                r"(?s:\bmain\s*\(.*\breturn\b\s*(?:[^0;\s]|0\s*[^;\s]))",
+            ];
+            regex::bytes::Regex::new(&format!("(?-u){}", ways.join("|"))).expect("a valid expression")
+        });
+        FAILS.is_match(self.without_comments(text).as_bytes())
+    }
+
+    /// Whether any directive sends code or data to a device.
+    pub fn offloads(&self) -> bool {
+        let is_target = |construct: &Construct| {
+            construct.kind == ConstructKind::Directive
+                && (construct.name.starts_with("target") || construct.name.contains("metadirective"))
+        };
+        self.model == Some(Model::Acc) || self.constructs.iter().any(is_target)
+    }
+
     /// The length in bytes of the whole lines of comment before the first code.
     pub fn leading_comment(&self, text: &str) -> usize {
         let mut whole_lines = 0;

@@ -60,7 +60,7 @@ impl<'a> Record<'a> {
         let (config, toolchain) = (self.site.config, &self.site.config.toolchains[self.toolchain]);
         CompilerJson {
             tc: &toolchain.id,
-            label: config.label(toolchain),
+            label: config.build_label(toolchain),
             family: &config.families[toolchain.family].id,
             version: &toolchain.version,
             fails: ids(&self.fails).collect(),
@@ -126,7 +126,7 @@ pub fn previous_release(config: &Config, release: usize) -> Option<usize> {
 #[derive(Serialize)]
 pub struct CompilerJson<'a> {
     tc: &'a str,
-    label: &'a str,
+    label: String,
     family: &'a str,
     version: &'a str,
     fails: Vec<&'a str>,

@@ -27,7 +27,10 @@ impl<'a> Dossier<'a> {
     pub fn new(site: &'a Site<'a>, index: usize) -> Self {
         let subject @ Subject { issue, verdict, .. } = site.subject(index);
         let compare = |control: &crate::model::Variant| {
-            control.source.as_ref().map(|source| Comparison::new(&issue.program, source))
+            control
+                .source
+                .as_ref()
+                .map(|source| Comparison::new(control.made_from.as_ref().unwrap_or(&issue.program), source))
         };
         let command = |cell| Some((cell, Recipe::new(site.config, cell, issue, &issue.variants[0])?));
         Self {
@@ -96,11 +99,18 @@ pub fn observed_text(output: &Output) -> &str {
     Some(output.text().trim_end()).filter(|text| !text.is_empty()).unwrap_or(output.stage_line())
 }
 
+/// `OpenMP 5.2 §5.8.3`
+pub fn cited_section(citation: &Citation) -> String {
+    match citation.section.as_str() {
+        "" => citation.spec.clone(),
+        section => format!("{} §{section}", citation.spec),
+    }
+}
+
 /// `OpenMP 5.2 §5.8.3 p.154`
 pub fn citation_label(citation: &Citation) -> String {
-    let section = if citation.section.is_empty() { String::new() } else { format!(" §{}", citation.section) };
     let location = citation.location.as_ref().map(|location| format!(" {location}")).unwrap_or_default();
-    format!("{}{section}{location}", citation.spec)
+    cited_section(citation) + &location
 }
 
 /// `#1234`, or the end of its address.

@@ -1,6 +1,6 @@
 //! An issue's entry in `data/issues.json` and its line in the CSV.
 
-use super::dossier::Dossier;
+use super::dossier::{Dossier, cited_section};
 use super::words::{self, Kind};
 use super::{Site, Subject};
 use crate::judge::{FamilyVerdict, Finding, Status, Step};
@@ -35,7 +35,7 @@ pub struct Entry<'a> {
     status: Status,
     status_version: Option<&'a str>,
     regression: bool,
-    specs: BTreeSet<&'a str>,
+    specs: IndexSet<String>,
     search: String,
     mixed_reason: Option<&'a str>,
     fams: IndexMap<&'a str, FamilyEntry<'a>>,
@@ -110,7 +110,13 @@ impl<'a> Entry<'a> {
             status: verdict.status,
             status_version: version(verdict.status_release),
             regression: group.is_regression(),
-            specs: site.citations(subject).0.iter().map(|citation| citation.spec.as_str()).collect(),
+            specs: site
+                .citations(subject)
+                .0
+                .iter()
+                .filter(|citation| !citation.section.is_empty())
+                .map(cited_section)
+                .collect(),
             search,
             mixed_reason: issue.notes.mixed_reason.as_deref(),
             fams: group
@@ -139,7 +145,7 @@ impl<'a> Entry<'a> {
             self.status_version.unwrap_or_default(),
             if self.regression { "true" } else { "false" },
             &self.reproducers.to_string(),
-            &self.specs.iter().copied().collect::<Vec<_>>().join(" "),
+            &self.specs.iter().map(String::as_str).collect::<Vec<_>>().join(" "),
         ];
         let inert = |field: &str| {
             if field.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{field}") } else { field.to_owned() }

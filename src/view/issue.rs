@@ -8,7 +8,7 @@ use super::words::{self, Standing, Tag};
 use super::{Link, Mention, Subject, paths, topics};
 use crate::judge::{Cell, State};
 use crate::markup::{self, Html, Listing, Markdown};
-use crate::model::{Config, placeholders, shell_quote};
+use crate::model::{Config, Env, placeholders, shell_quote};
 use crate::prose;
 use indexmap::IndexMap;
 use serde::Serialize;
@@ -87,6 +87,7 @@ struct Reproduce<'a> {
     script: Option<Link>,
     filename: Option<&'a str>,
     build_dir: Option<&'a str>,
+    condition: Option<Html>,
     file: Link,
     listing: Listing,
     source_url: Option<String>,
@@ -265,8 +266,9 @@ fn reproduce<'a>(dossier: &Dossier<'a>, highlighted: &[Option<Html>], listing: L
         placeholders: explained.into_iter().collect(),
         script: example
             .map(|cell| Link { text: script_call(config, cell), href: paths::href(&paths::script(&issue.page)) }),
-        filename: issue.notes.filename.as_deref(),
-        build_dir: issue.notes.build_dir.as_deref(),
+        filename: issue.variants[0].rules.filename.as_deref(),
+        build_dir: issue.variants[0].rules.build_dir(Env::First),
+        condition: issue.notes.condition.as_deref().map(markup::inline),
         file: file_link(issue, 0),
         listing,
         source_url: dossier.source_url(),
@@ -319,6 +321,9 @@ pub fn control_settings(issue: &crate::model::Issue, index: usize) -> Vec<String
         (ours.opt != theirs.opt).then(|| format!("{} instead of {}", ours.opt, theirs.opt)),
         (ours.flags != theirs.flags).then(|| format!("extra flags: {}", listed(&ours.flags, " "))),
         (ours.run_env != theirs.run_env).then(|| format!("environment: {}", listed(&ours.run_env, "="))),
+        ours.build_dir(Env::First)
+            .filter(|_| ours.build_dirs != theirs.build_dirs)
+            .map(|dir| format!("the build directory {dir}")),
     ];
     settings.into_iter().flatten().collect()
 }

@@ -99,11 +99,15 @@ impl<'a> ListPage<'a> {
         Self {
             defects: site.defects.len(),
             findings: site.findings().count(),
-            families: config.families.iter().enumerate().map(heading).collect(),
+            families: in_list_order(config).map(heading).collect(),
             facets: facets(site),
             rows: site.defects.par_iter().map(|&index| row(site, site.subject(index))).collect(),
         }
     }
+}
+
+fn in_list_order(config: &Config) -> impl Iterator<Item = (usize, &crate::model::Family)> {
+    config.list_order.iter().map(|&family| (family, &config.families[family]))
 }
 
 fn facets(site: &Site) -> Vec<Facet> {
@@ -118,12 +122,15 @@ fn facets(site: &Site) -> Vec<Facet> {
         facet(
             "fam",
             "Compiler",
-            config.families.iter().map(|family| (family.id.clone(), family.name.clone())).collect(),
+            in_list_order(config).map(|(_, family)| (family.id.clone(), family.name.clone())).collect(),
         ),
         facet(
             "vers",
             "Release",
-            config.toolchains.iter().map(|tc| (version_parameter(config, tc), tc.name.clone())).collect(),
+            in_list_order(config)
+                .flat_map(|(family, _)| &config.toolchains[config.toolchains_of(family)])
+                .map(|tc| (version_parameter(config, tc), tc.name.clone()))
+                .collect(),
         ),
         facet(
             "tg",
@@ -176,6 +183,6 @@ fn row<'a>(site: &'a Site, subject @ Subject { index, issue, verdict, group, .. 
         legality,
         standing,
         constructs: constructs.join(" · "),
-        strips: config.families.iter().enumerate().map(strip).collect(),
+        strips: in_list_order(config).map(strip).collect(),
     }
 }

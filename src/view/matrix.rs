@@ -141,6 +141,9 @@ fn runs(cell: &Cell) -> Cow<'static, str> {
         (Reason::RanOnHost, _) => {
             return "It passed, but reported running on the host, which says nothing about the GPU.".into();
         }
+        (Reason::Unchecked, _) => {
+            return "It ran to its end, but nothing says what the right answer is, so a wrong one would too.".into();
+        }
         (Reason::NoResult | Reason::NotRun, _) => return "The harness gave no result.".into(),
         (Reason::NothingToCompare, _) => {
             format!(

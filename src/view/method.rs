@@ -18,6 +18,8 @@ pub struct MethodPage<'a> {
     coverage: Vec<Row<'a, Option<Coverage>>>,
     to_run: usize,
     specs: Vec<Spec>,
+    /// The OpenMP specification may be quoted only with a notice.
+    quotes_openmp: bool,
     own: Option<Html>,
 }
 
@@ -49,6 +51,7 @@ impl<'a> MethodPage<'a> {
                 .collect(),
             to_run: coverage.iter().map(|cell| cell.to_run).sum(),
             coverage: matrix::rows(site, |cell| site.config.install(cell).map(|_| coverage[cell])),
+            quotes_openmp: quoted.iter().any(|name| name.starts_with("OpenMP")),
             specs: quoted
                 .into_iter()
                 .map(|name| {

@@ -11,7 +11,8 @@ pub fn title(config: &Config, issue: &Issue, verdict: &Verdict, group: &Group) -
         group.families.iter().filter(|f| f.has_issue()).map(|f| config.families[f.family].name.as_str()).collect();
     match (&issue.notes.title, &issue.notes.driver) {
         (Some(title), Some(driver)) if failing.len() <= 1 => prose::one_line(&format!("{driver}: {title}")),
-        (Some(title), _) => prose::one_line(title),
+        (Some(title), Some(_)) => prose::capitalise(&prose::one_line(title)),
+        (Some(title), None) => prose::one_line(title),
         (None, _) => {
             let constructs = prose::and(issue.constructs.iter().take(3).map(|construct| construct.name.as_str()));
             let failure = prose::capitalise(words::failure(issue.outcome, verdict.step));

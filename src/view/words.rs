@@ -179,7 +179,9 @@ pub fn unknown_because(cell: &Cell) -> std::borrow::Cow<'static, str> {
                 shown => format!("intermittent: {shown} of {} runs", cell.runs()).into(),
             }
         }
-        Reason::NothingToCompare | Reason::RanOnHost | Reason::NoResult | Reason::NotRun => cell.reason.as_str().into(),
+        Reason::NothingToCompare | Reason::RanOnHost | Reason::Unchecked | Reason::NoResult | Reason::NotRun => {
+            cell.reason.as_str().into()
+        }
     }
 }
 

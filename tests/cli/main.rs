@@ -1,6 +1,7 @@
 //! Tests that run the real binary on small catalogs. They are one crate, so that they are linked once.
 
 mod checkout;
+mod controls;
 mod diagnostics;
 mod diff;
 mod explain;

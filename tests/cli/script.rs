@@ -54,6 +54,13 @@ fn a_row_from_the_script_turns_an_unknown_cell_into_its_verdict() {
 }
 
 #[test]
+fn the_time_limit_of_an_issue_reaches_its_script() {
+    let catalog = catalog();
+    issue(&catalog, "x", "outcome = 'timeout'\nrun_seconds = 1", "sleep(3);").build();
+    run(&catalog, "x", "").exits(1).stdout.holds("RUN_TIMEOUT");
+}
+
+#[test]
 fn the_script_and_the_site_agree_on_every_kind_of_pattern() {
     let (sum, crash) = ("puts(\"sum=1078\\nend\");", "puts(\"fault\"); fflush(0); abort();");
     let cases = [
@@ -78,10 +85,9 @@ fn the_script_and_the_site_agree_on_every_kind_of_pattern() {
         ("expect = 'out:ran_on_host=1'", "puts(\"ran_on_host=1\");", 0),
     ];
     let catalog = catalog();
-    cases
-        .iter()
-        .enumerate()
-        .for_each(|(n, (rules, body, _))| _ = issue(&catalog, &format!("i{n}"), &format!("{WRONG}{rules}"), body));
+    cases.iter().enumerate().for_each(|(n, (rules, body, _))| {
+        _ = issue(&catalog, &format!("i{n}"), &format!("{WRONG}{rules}"), &format!("if (0) abort();\n{body}"))
+    });
     catalog.build();
     for (n, (rules, _, status)) in cases.iter().enumerate() {
         run(
