@@ -1,48 +1,63 @@
-//! The citations of a checkout's findings.
+//! The passages of a specification that each finding cites.
 
-use super::Checkout;
+use super::files::{Checkout, json};
 use super::toml_text::TomlText;
 use crate::diagnostic::Place;
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
+use serde_json::value::RawValue;
 
-#[derive(Deserialize)]
+const CITATIONS: &str = "site/inputs/citations.json";
+
+#[derive(Deserialize, PartialEq, Eq, Hash)]
 struct Citation {
+    /// As the finding words it: `5.2 §5.8.3, p.155 l.12`, or only `p.155`.
     text: Option<String>,
+    /// The specification: `OpenMP 5.2`.
     version: Option<String>,
     section: Option<String>,
     quote: Option<String>,
 }
 
-/// By finding file.
+impl Citation {
+    /// Its page and lines.
+    fn location(&self) -> Option<&str> {
+        let text = self.text.as_deref()?;
+        let section = format!("§{}", self.section.as_deref().unwrap_or_default());
+        let rest = text.split_once(&section).map_or(text, |(_, rest)| rest);
+        Some(rest.trim_matches([',', ' '])).filter(|location| !location.is_empty())
+    }
+}
+
+/// The citations of all findings, by the finding's file.
 #[derive(Default)]
 pub struct Citations(FxHashMap<String, Vec<Citation>>);
 
 impl Citations {
-    const FILE: &str = "site/inputs/citations.json";
-
-    pub(super) fn read(checkout: Checkout) -> Self {
-        Self(
-            checkout
-                .optional(Self::FILE)
-                .and_then(|document| checkout.json(&document, &document.text))
-                .unwrap_or_default(),
-        )
+    /// Citations are only displayed, so one that cannot be read is left out, with a warning.
+    pub fn read(checkout: Checkout) -> Self {
+        let mut citations = Self::default();
+        let Some(document) = checkout.optional(CITATIONS) else { return citations };
+        let lists: Option<FxHashMap<String, &RawValue>> = checkout.displayed(json(&document, &document.text));
+        for (file, list) in lists.unwrap_or_default() {
+            let items: Vec<&RawValue> = checkout.displayed(json(&document, list.get())).unwrap_or_default();
+            let readable = items.iter().filter_map(|item| checkout.displayed(json(&document, item.get())));
+            citations.0.insert(file, readable.collect());
+        }
+        citations
     }
 
-    /// Writes the tables of one finding.
-    pub(super) fn write(&self, out: &mut TomlText, file: &str) {
-        out.at(&Place::file(Self::FILE));
-        for citation in self.0.get(file).into_iter().flatten() {
-            let [text, spec, section] =
-                [&citation.text, &citation.version, &citation.section].map(|text| text.as_deref().unwrap_or_default());
-            // `5.2 §5.8.3 p.155 l.12`
-            let location = text.split_once(&format!("§{section}")).map_or(text, |(_, rest)| rest).trim();
-            out.header("[[citations]]")
-                .text("spec", if spec.is_empty() { "Specification" } else { spec })
-                .text("section", section);
-            out.optional("where", Some(location).filter(|text| !text.is_empty()))
-                .optional("quote", citation.quote.as_deref());
+    /// Writes the `[[citations]]` of one finding, each once.
+    pub fn write(&self, out: &mut TomlText, file: &str) {
+        out.at(&Place::file(CITATIONS));
+        for citation in self.0.get(file).into_iter().flatten().unique() {
+            let spec = citation.version.as_deref().filter(|spec| !spec.trim().is_empty());
+            out.header("[[citations]]");
+            out.text("spec", spec.unwrap_or("Specification"));
+            out.text("section", citation.section.as_deref().unwrap_or_default());
+            out.optional("where", citation.location());
+            out.optional("quote", citation.quote.as_deref());
         }
     }
 }

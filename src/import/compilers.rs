@@ -1,15 +1,16 @@
-//! A checkout's machines and toolchains, as its YAML states them.
+//! A checkout's machines, families and toolchains, as its YAML states them.
+//!
+//! A checkout lists a compiler once for each machine. The first is the *base*, and becomes a
+//! toolchain of the catalog. The others are its *twins*, and become aliases.
 
-use super::Checkout;
+use super::files::{Checkout, MACHINES, TOOLCHAINS, yaml};
+use super::labels::{self, CompilerLabels, MachineLabels, TargetLabel};
 use crate::diagnostic::{Place, suggest};
 use crate::load::names::{Checked, unknown};
 use crate::model::Pairs;
 use indexmap::{IndexMap, IndexSet};
 use serde::Deserialize;
 use serde_saphyr::Spanned;
-
-pub const TOOLCHAINS: &str = "catalog/toolchains.yaml";
-const MACHINES: &str = "catalog/machines.yaml";
 
 #[derive(Deserialize)]
 struct MachinesFile {
@@ -23,14 +24,16 @@ struct Machine {
     modes: IndexMap<String, Spanned<Mode>>,
 }
 
+/// A memory mode of a machine.
 #[derive(Deserialize)]
 pub struct Mode {
-    pub target: Option<String>,
-    pub target_short: Option<String>,
-    pub target_name: Option<String>,
+    /// The target's id. A mode without one is not on the site.
+    target: Option<String>,
+    /// The `mode` of its rows.
     pub row_key: Option<String>,
     pub env: Option<Pairs>,
     pub flags: Option<String>,
+    /// By family: what stands in place of `flags`.
     pub vendor_flags: Option<Pairs>,
 }
 
@@ -38,203 +41,256 @@ pub struct Mode {
 struct ToolchainsFile {
     #[serde(default)]
     arches: IndexMap<String, Arch>,
-    families: IndexMap<String, Spanned<Settings>>,
-    toolchains: IndexMap<String, Spanned<Settings>>,
+    families: IndexMap<String, Spanned<CompilerKeys>>,
+    toolchains: IndexMap<String, Spanned<CompilerKeys>>,
 }
 
 #[derive(Deserialize)]
 struct Arch {
+    /// The maker: `amd` or `nvidia`.
     gpu: Option<String>,
 }
 
+/// Where a compiler is installed.
 #[derive(Deserialize)]
-pub struct Install {
+pub struct InstallFolder {
     pub default: Option<String>,
 }
 
-/// A family or a toolchain: any key of a recipe may stand in either.
+/// The keys of a family or a toolchain. Any key of a recipe may stand in either.
 #[derive(Deserialize)]
-pub struct Settings {
-    pub name: Option<String>,
-    pub long_name: Option<String>,
+pub struct CompilerKeys {
     pub vendor: Option<String>,
     pub family: Option<String>,
     pub version: Option<String>,
     pub machine: Option<String>,
     pub arch: Option<String>,
     pub twin_of: Option<String>,
+    /// A toolchain whose issues are this one's too.
     pub regression_of: Option<String>,
+    /// The start of its columns' names in the feature-support records.
     pub merged_key: Option<String>,
-    pub site_pill: Option<String>,
-    pub site_version: Option<String>,
     pub site_targets: Option<Vec<String>>,
+    /// The shell variable that stands for its install root on the site.
     pub site_root_var: Option<String>,
+    /// Whether recipes export its `LD_LIBRARY_PATH`.
     pub site_runtime_env: Option<bool>,
+    /// Private paths, and their public forms.
     pub site_public: Option<Pairs>,
     pub prelude: Option<String>,
     pub cc: Option<String>,
     pub cxx: Option<String>,
     pub fc: Option<String>,
+    /// By model, then by language.
     pub flags: Option<IndexMap<String, Pairs>>,
     pub modules: Option<Pairs>,
+    /// GCC's name for a device, by the start of its arch.
     pub offload_targets: Option<Pairs>,
+    /// Further flags, by that name.
     pub latomic: Option<Pairs>,
-    pub install: Option<Install>,
+    pub install: Option<InstallFolder>,
     pub env: Option<Pairs>,
 }
 
-pub struct Target {
+/// A machine in one memory mode: a target of the catalog.
+pub struct MachineMode {
     pub id: String,
     pub machine: String,
     pub arch: String,
     pub mode: Mode,
+    pub label: TargetLabel,
     pub place: Place,
 }
 
-/// An entry of `families` or `toolchains`.
-pub struct Entry {
+/// An item of `families` or of `toolchains`.
+pub struct Compiler {
     pub id: String,
-    pub settings: Settings,
+    pub keys: CompilerKeys,
     pub place: Place,
 }
 
+/// All that `machines.yaml` and `toolchains.yaml` say.
 pub struct Compilers {
-    pub targets: Vec<Target>,
-    pub families: Vec<Entry>,
-    /// Twins too.
-    pub entries: Vec<Entry>,
+    pub targets: Vec<MachineMode>,
+    pub families: Vec<Compiler>,
+    /// Bases and twins.
+    pub toolchains: Vec<Compiler>,
+    pub labels: CompilerLabels,
     arches: IndexMap<String, Arch>,
 }
 
-impl Compilers {
-    pub fn read(checkout: Checkout) -> Option<Self> {
-        let (machines, file) = (checkout.yaml::<MachinesFile>(MACHINES), checkout.yaml::<ToolchainsFile>(TOOLCHAINS));
-        let (machines, file, mut targets) = (machines?.machines, file?, Vec::new());
-        for (machine, Machine { arch, modes }) in machines {
-            for mode in modes.into_values() {
-                let (place, machine) = (Place::file(MACHINES).at_line(mode.defined.line() as usize), machine.clone());
-                let id = mode.value.target.clone();
-                targets.extend(id.map(|id| Target {
-                    id,
-                    machine,
-                    arch: arch.clone().unwrap_or_default(),
-                    mode: mode.value,
-                    place,
-                }));
-            }
-        }
-        let entries = |entries: IndexMap<String, Spanned<Settings>>| {
-            let entry = |(id, entry): (_, Spanned<_>)| Entry {
+/// A base toolchain that has an issue, and perhaps the one target where it was seen.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Sighting<'a> {
+    base: &'a str,
+    target: Option<&'a str>,
+}
+
+fn read_targets(checkout: Checkout) -> Option<Vec<MachineMode>> {
+    let document = checkout.document(MACHINES)?;
+    let file: MachinesFile = checkout.diagnostics.ok(yaml(&document))?;
+    let labels: MachineLabels = labels::read(checkout, &document);
+    let mut targets = Vec::new();
+    for (machine_name, machine) in file.machines {
+        for (mode_name, mode) in machine.modes {
+            let Some(id) = mode.value.target.clone() else { continue };
+            targets.push(MachineMode {
+                label: labels.of(&machine_name, &mode_name, &id),
                 id,
-                place: Place::file(TOOLCHAINS).at_line(entry.defined.line() as usize),
-                settings: entry.value,
-            };
-            entries.into_iter().map(entry).collect()
-        };
-        let compilers =
-            Self { targets, families: entries(file.families), entries: entries(file.toolchains), arches: file.arches };
-        for entry in &compilers.entries {
-            let lacks = |base: &&String| !compilers.bases().any(|known| known.id == **base);
-            if let Some(base) = entry.settings.twin_of.as_ref().filter(lacks) {
-                let fix = suggest(base, compilers.bases().map(|known| known.id.as_str()));
-                checkout.diagnostics.push(
-                    entry
-                        .place
-                        .error(format!("`{}` is the twin of `{base}`, which is no base toolchain", entry.id), fix),
-                );
-            }
+                machine: machine_name.clone(),
+                arch: machine.arch.clone().unwrap_or_default(),
+                place: document.line(mode.defined.line() as usize),
+                mode: mode.value,
+            });
         }
+    }
+    Some(targets)
+}
+
+fn in_order(items: IndexMap<String, Spanned<CompilerKeys>>) -> Vec<Compiler> {
+    let mut compilers = Vec::new();
+    for (id, keys) in items {
+        let place = Place::file(TOOLCHAINS).at_line(keys.defined.line() as usize);
+        compilers.push(Compiler { id, keys: keys.value, place });
+    }
+    compilers
+}
+
+impl Compilers {
+    /// `None` when either file cannot be read.
+    pub fn read(checkout: Checkout) -> Option<Self> {
+        let targets = read_targets(checkout);
+        let document = checkout.document(TOOLCHAINS)?;
+        let file: ToolchainsFile = checkout.diagnostics.ok(yaml(&document))?;
+        let compilers = Self {
+            targets: targets?,
+            families: in_order(file.families),
+            toolchains: in_order(file.toolchains),
+            labels: labels::read(checkout, &document),
+            arches: file.arches,
+        };
+        compilers.check_twins(checkout);
         Some(compilers)
     }
 
-    /// The entries that are toolchains in their own right.
-    pub fn bases(&self) -> impl Iterator<Item = &Entry> {
-        self.entries.iter().filter(|entry| entry.settings.twin_of.is_none())
+    fn check_twins(&self, checkout: Checkout) {
+        let bases: Vec<&str> = self.bases().map(|base| base.id.as_str()).collect();
+        for twin in &self.toolchains {
+            if let Some(base) = twin.keys.twin_of.as_deref()
+                && !bases.contains(&base)
+            {
+                let cause = format!("`{}` is the twin of `{base}`, which is no base toolchain", twin.id);
+                checkout.diagnostics.push(twin.place.error(cause, suggest(base, bases.iter().copied())));
+            }
+        }
     }
 
-    pub fn twins<'a>(&'a self, base: &'a Entry) -> impl Iterator<Item = &'a Entry> {
-        self.entries.iter().filter(|entry| entry.settings.twin_of.as_ref() == Some(&base.id))
+    /// The toolchains that are no twins.
+    pub fn bases(&self) -> impl Iterator<Item = &Compiler> {
+        self.toolchains.iter().filter(|toolchain| toolchain.keys.twin_of.is_none())
     }
 
-    pub fn entry(&self, id: &str) -> Option<&Entry> {
-        self.entries.iter().find(|entry| entry.id == id)
+    /// A base on its other machines.
+    pub fn twins<'a>(&'a self, base: &'a Compiler) -> impl Iterator<Item = &'a Compiler> {
+        self.toolchains.iter().filter(|toolchain| toolchain.keys.twin_of.as_ref() == Some(&base.id))
     }
 
-    pub fn base_of<'a>(&'a self, entry: &'a Entry) -> &'a Entry {
-        entry.settings.twin_of.as_ref().and_then(|base| self.entry(base)).unwrap_or(entry)
+    /// A base or a twin, by its id.
+    pub fn toolchain(&self, id: &str) -> Option<&Compiler> {
+        self.toolchains.iter().find(|toolchain| toolchain.id == id)
     }
 
-    pub fn family_of(&self, entry: &Entry) -> Option<&Entry> {
-        self.families.iter().find(|family| Some(&family.id) == self.base_of(entry).settings.family.as_ref())
+    /// The same, for an id that someone wrote.
+    pub fn named(&self, id: &str) -> Checked<&Compiler> {
+        let known = self.toolchains.iter().map(|toolchain| toolchain.id.as_str());
+        self.toolchain(id).ok_or_else(|| unknown("toolchain", id, known))
     }
 
-    /// A setting of an entry, else of its base, else of its family.
-    pub fn setting<'a, T>(&'a self, entry: &'a Entry, get: impl Fn(&'a Settings) -> Option<T>) -> Option<T> {
-        [Some(entry), Some(self.base_of(entry)), self.family_of(entry)]
-            .into_iter()
-            .flatten()
-            .find_map(|layer| get(&layer.settings))
+    /// A twin's base. A base is its own.
+    pub fn base_of<'a>(&'a self, toolchain: &'a Compiler) -> &'a Compiler {
+        let base = toolchain.keys.twin_of.as_ref().and_then(|id| self.toolchain(id));
+        base.unwrap_or(toolchain)
     }
 
-    pub fn targets_of(&self, base: &Entry) -> Vec<&Target> {
-        let gpu = |arch: &String| self.arches.get(arch).and_then(|arch| arch.gpu.as_ref());
-        let runs_on = |target: &&Target| match (&base.settings.site_targets, &base.settings.arch) {
+    /// The family of a base or a twin.
+    pub fn family_of(&self, toolchain: &Compiler) -> Option<&Compiler> {
+        let id = self.base_of(toolchain).keys.family.as_ref()?;
+        self.families.iter().find(|family| family.id == *id)
+    }
+
+    /// A key of a toolchain, else of its base, else of its family.
+    pub fn inherited<'a, T>(
+        &'a self,
+        toolchain: &'a Compiler,
+        get: impl Fn(&'a CompilerKeys) -> Option<T>,
+    ) -> Option<T> {
+        get(&toolchain.keys)
+            .or_else(|| get(&self.base_of(toolchain).keys))
+            .or_else(|| get(&self.family_of(toolchain)?.keys))
+    }
+
+    /// The targets that a base lists, else all whose GPU is of the same maker as its own.
+    pub fn targets_of(&self, base: &Compiler) -> Vec<&MachineMode> {
+        let maker = |arch: &str| self.arches.get(arch)?.gpu.as_ref();
+        let runs_on = |target: &MachineMode| match (&base.keys.site_targets, &base.keys.arch) {
             (Some(listed), _) => listed.contains(&target.id),
-            (None, Some(arch)) => *arch == target.arch || gpu(arch).is_some() && gpu(arch) == gpu(&target.arch),
+            (None, Some(arch)) if *arch == target.arch => true,
+            (None, Some(arch)) => maker(arch).is_some() && maker(arch) == maker(&target.arch),
             (None, None) => false,
         };
-        self.targets.iter().filter(runs_on).collect()
+        self.targets.iter().filter(|target| runs_on(target)).collect()
     }
 
-    /// The targets on an entry's own machine, or those of them in one mode.
-    pub fn own_targets<'a>(&'a self, entry: &'a Entry, mode: Option<&'a str>) -> impl Iterator<Item = &'a Target> {
-        let on_machine = self.targets.iter().filter(|target| Some(&target.machine) == entry.settings.machine.as_ref());
-        on_machine.filter(move |target| mode.is_none_or(|mode| target.mode.row_key.as_deref() == Some(mode)))
+    /// The targets on the machine of a base or a twin.
+    pub fn own_targets<'a>(&'a self, toolchain: &'a Compiler) -> impl Iterator<Item = &'a MachineMode> {
+        self.targets.iter().filter(|target| toolchain.keys.machine.as_ref() == Some(&target.machine))
     }
 
-    /// A checkout's `affected` as a catalog's: twins become their bases, `@1` targets, and `regression_of` adds more.
-    pub fn affected(&self, names: &[String]) -> Checked<IndexSet<String>> {
-        let mut found = IndexSet::<(&str, Option<&str>)>::new();
+    /// A checkout's `affected` as a catalog's. A twin becomes its base, `afar@1` names the target
+    /// in that mode, and a toolchain whose `regression_of` is affected is affected too.
+    pub fn affected(&self, names: &[String]) -> Checked<Vec<String>> {
+        let mut sightings = IndexSet::new();
         for name in names {
-            let (id, mode) = name.split_once('@').map_or((name.as_str(), None), |(id, mode)| (id, Some(mode)));
-            let entry = self
-                .entry(id)
-                .ok_or_else(|| unknown("toolchain", id, self.entries.iter().map(|entry| entry.id.as_str())))?;
-            let base = self.base_of(entry).id.as_str();
-            let seen_on: Vec<_> = self
-                .own_targets(entry, mode)
-                .filter(|_| mode.is_some())
-                .map(|target| (base, Some(target.id.as_str())))
-                .collect();
-            found.extend(if seen_on.is_empty() { vec![(base, None)] } else { seen_on });
+            sightings.insert(self.sighting(name)?);
         }
+        // The set grows while it is walked, so that a chain of regressions is followed to its end.
         let mut next = 0;
-        while let Some(&(id, target)) = found.get_index(next) {
-            let follows = |entry: &&Entry| {
-                entry
-                    .settings
-                    .regression_of
-                    .as_ref()
-                    .and_then(|of| self.entry(of))
-                    .is_some_and(|of| self.base_of(of).id == id)
-            };
-            found.extend(self.entries.iter().filter(follows).map(|entry| (self.base_of(entry).id.as_str(), target)));
+        while let Some(&sighting) = sightings.get_index(next) {
+            for base in self.regressions_of(sighting.base) {
+                sightings.insert(Sighting { base, ..sighting });
+            }
             next += 1;
         }
-        Ok(found
-            .into_iter()
-            .map(|(id, target)| target.map_or_else(|| id.to_owned(), |target| format!("{id}@{target}")))
-            .collect())
+        let spell = |sighting: Sighting| match sighting.target {
+            Some(target) => format!("{}@{target}", sighting.base),
+            None => sighting.base.to_owned(),
+        };
+        Ok(sightings.into_iter().map(spell).collect())
+    }
+
+    fn sighting(&self, name: &str) -> Checked<Sighting<'_>> {
+        let (id, mode) = name.split_once('@').unwrap_or((name, ""));
+        let toolchain = self.named(id)?;
+        let target = self.own_targets(toolchain).find(|target| target.mode.row_key.as_deref() == Some(mode));
+        Ok(Sighting { base: &self.base_of(toolchain).id, target: target.map(|target| target.id.as_str()) })
+    }
+
+    /// The bases that take over the issues of `base`.
+    fn regressions_of(&self, base: &str) -> Vec<&str> {
+        let mut followers = Vec::new();
+        for toolchain in &self.toolchains {
+            let followed = toolchain.keys.regression_of.as_ref().and_then(|id| self.toolchain(id));
+            if followed.is_some_and(|followed| self.base_of(followed).id == base) {
+                followers.push(self.base_of(toolchain).id.as_str());
+            }
+        }
+        followers
     }
 
     /// Whether a word is the name of a compiler's driver.
     pub fn is_driver(&self, word: &str) -> bool {
-        let drivers = self
-            .families
-            .iter()
-            .chain(&self.entries)
-            .flat_map(|entry| [&entry.settings.cc, &entry.settings.fc])
-            .flatten();
-        drivers.filter_map(|path| path.rsplit('/').next()).chain(["flang", "clang"]).any(|driver| driver == word)
+        let compilers = self.families.iter().chain(&self.toolchains);
+        let mut paths = compilers.flat_map(|compiler| [&compiler.keys.cc, &compiler.keys.fc]).flatten();
+        ["flang", "clang"].contains(&word) || paths.any(|path| path.rsplit('/').next() == Some(word))
     }
 }

@@ -1,81 +1,99 @@
 //! Writes TOML a line at a time, noting the place in the checkout that each line stands for.
 
 use crate::diagnostic::{Document, Place};
+use itertools::Itertools;
+use toml_writer::{ToTomlKey, ToTomlValue, TomlStringBuilder};
 
+/// A list that is wider than this gets a line for each item.
+const WIDEST_LIST: usize = 100;
+
+/// A TOML file in the making. Each method that writes adds whole lines.
 pub struct TomlText {
     text: String,
+    /// For each line of the text, where it came from.
     origins: Vec<Place>,
     /// Where the next lines come from.
     from: Place,
 }
 
-/// A TOML string on one line, so that no text can close the front matter.
-pub fn quoted(text: &str) -> String {
-    if text.contains(['\\', '"']) && !text.contains(|c: char| c == '\'' || c.is_control()) {
-        return format!("'{text}'");
-    }
-    serde_json::Value::from(text).to_string().replace('\x7f', r"\u007f")
-}
-
-pub fn key(name: &str) -> String {
-    let is_bare =
-        !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'-');
-    if is_bare { name.to_owned() } else { quoted(name) }
-}
-
-pub fn inline_table<K: AsRef<str>, V: AsRef<str>>(pairs: impl IntoIterator<Item = (K, V)>) -> String {
-    let pairs: Vec<String> =
-        pairs.into_iter().map(|(name, value)| format!("{} = {}", key(name.as_ref()), quoted(value.as_ref()))).collect();
-    if pairs.is_empty() { "{}".to_owned() } else { format!("{{ {} }}", pairs.join(", ")) }
+/// A TOML string, always on one line, so that no text can close an issue's front matter.
+fn string(text: &str) -> String {
+    let builder = TomlStringBuilder::new(text);
+    let readable = builder.as_basic_pretty().or_else(|| builder.as_literal());
+    readable.unwrap_or_else(|| builder.as_basic()).to_toml_value()
 }
 
 impl TomlText {
+    /// An empty file, whose first lines come from `from`.
     pub fn new(from: &Place) -> Self {
         Self { text: String::new(), origins: Vec::new(), from: from.clone() }
     }
 
+    /// Says where the lines from here on come from.
     pub fn at(&mut self, from: &Place) -> &mut Self {
         self.from = from.clone();
         self
     }
 
-    pub fn line(&mut self, line: &str) -> &mut Self {
-        self.text.extend([line, "\n"]);
-        self.origins.extend(line.split('\n').map(|_| self.from.clone()));
-        self
-    }
-
-    pub fn header(&mut self, header: &str) -> &mut Self {
-        self.line("").line(header)
-    }
-
-    /// `value` is TOML already.
-    pub fn raw(&mut self, key: &str, value: &str) -> &mut Self {
-        self.line(&[key, " = ", value].concat())
-    }
-
-    pub fn text(&mut self, key: &str, value: &str) -> &mut Self {
-        self.raw(key, &quoted(value))
-    }
-
-    pub fn optional(&mut self, key: &str, value: Option<&str>) -> &mut Self {
-        match value {
-            Some(value) => self.text(key, value),
-            None => self,
+    /// Writes text as it is.
+    pub fn line(&mut self, line: &str) {
+        for part in line.split('\n') {
+            self.text.push_str(part);
+            self.text.push('\n');
+            self.origins.push(self.from.clone());
         }
     }
 
-    pub fn list<S: AsRef<str>>(&mut self, key: &str, items: impl IntoIterator<Item = S>) -> &mut Self {
-        let items: Vec<String> = items.into_iter().map(|item| quoted(item.as_ref())).collect();
-        let fits = items.iter().map(|item| item.len() + 2).sum::<usize>() < 100;
-        self.raw(
-            key,
-            &if fits { format!("[{}]", items.join(", ")) } else { format!("[\n  {},\n]", items.join(",\n  ")) },
-        )
+    /// Starts a table, such as `[site]` or `[[controls]]`.
+    pub fn header(&mut self, header: &str) {
+        self.line("");
+        self.line(header);
     }
 
+    /// Writes a value that is TOML already.
+    pub fn raw(&mut self, key: &str, value: &str) {
+        self.line(&format!("{key} = {value}"));
+    }
+
+    /// Writes a string.
+    pub fn text(&mut self, key: &str, value: &str) {
+        self.raw(key, &string(value));
+    }
+
+    /// Writes a string, if there is one.
+    pub fn optional(&mut self, key: &str, value: Option<&str>) {
+        if let Some(value) = value {
+            self.text(key, value);
+        }
+    }
+
+    /// Writes a list of strings.
+    pub fn list(&mut self, key: &str, items: impl IntoIterator<Item = impl AsRef<str>>) {
+        let items: Vec<String> = items.into_iter().map(|item| string(item.as_ref())).collect();
+        let on_one_line = format!("[{}]", items.join(", "));
+        if on_one_line.len() < WIDEST_LIST {
+            self.raw(key, &on_one_line);
+        } else {
+            self.raw(key, &format!("[\n  {},\n]", items.join(",\n  ")));
+        }
+    }
+
+    /// Writes an inline table of strings.
+    pub fn table(&mut self, key: &str, pairs: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<str>)>) {
+        let pairs = pairs
+            .into_iter()
+            .map(|(name, value)| format!("{} = {}", name.as_ref().to_toml_key(), string(value.as_ref())))
+            .join(", ");
+        if pairs.is_empty() {
+            self.raw(key, "{}");
+        } else {
+            self.raw(key, &format!("{{ {pairs} }}"));
+        }
+    }
+
+    /// The file, under the name of the one that its first line came from.
     pub fn finish(self) -> Document {
-        let file = self.origins.first().map(|first| Place::file(&first.file)).unwrap_or_default();
-        Document::new(file, self.text, self.origins)
+        let file = self.origins.first().map(|first| Place::file(&first.file));
+        Document::new(file.unwrap_or_default(), self.text, self.origins)
     }
 }

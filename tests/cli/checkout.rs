@@ -16,10 +16,12 @@ fn checkout() -> Catalog {
     checkout
 }
 
-/// Builds into the `site/` of another folder.
+/// Builds into the `site/` of another folder. The only warning is that the fixture has no history.
 fn built(checkout: &Catalog, options: &str) -> Catalog {
     let output = Catalog::empty();
-    checkout.run(format!("build --strict -o {} {options}", output.path("site").display()).trim()).exits(0);
+    let run = checkout.run(format!("build -o {} {options}", output.path("site").display()).trim()).exits(0);
+    let warnings = run.stderr.lines().filter(|line| line.contains("warning:") && !line.contains("no git history"));
+    assert_eq!(warnings.count(), 0, "{}", run.stderr);
     output
 }
 
@@ -60,7 +62,7 @@ fn findings_cases_reviews_and_recipes_carry_over() {
     let fuzz = site.data("fuzz--f1");
     assert_has(&fuzz, json!({ "symptom": "crash", "status": "open", "legality": "unconfirmed" }));
     fuzz["legality_why"].as_str().unwrap().holds("lapsed");
-    assert_eq!(site.json("site/data/issues.json")["counts"]["findings"], 2);
+    assert_eq!(site.json("site/data/issues.json")["counts"]["findings"], 4);
     site.site_text().lacks("driver fault").lacks("aside.c").lacks("end site").lacks("/opt/vendor");
 
     let test = &site.json("site/data/canuse/c.json")["clause.map.delete"][0];
@@ -80,7 +82,7 @@ fn a_title_loses_its_driver_when_two_families_have_the_issue() {
         "0, \"obs\": \"RUN_OK rc=0\\nleft= 0",
         "0, \"obs\": \"RUN_OK\\nleft= 1",
     );
-    assert_eq!(built(&checkout, "").data("maps--delete")["title"], "an array stays mapped after it is deleted");
+    assert_eq!(built(&checkout, "").data("maps--delete")["title"], "An array stays mapped after it is deleted");
 }
 
 #[test]
@@ -109,7 +111,7 @@ fn settings_and_git_authors_teach_redaction() {
     let checkout = checkout();
     checkout.write("offtarget-site.toml", "[[redact]]\npattern = 'Entered twice'\nreplace = 'Mapped twice'\n");
     checkout
-        .shell("git init -q && git -c user.name=W -c user.email=wkovacs@example.org commit -qm x --allow-empty")
+        .shell("git init -q && git -c user.name=W -c user.email=wkovacs@lab.test commit -qm x --allow-empty")
         .exits(0);
     built(&checkout, "").site_text().holds("// Mapped twice").holds("no room for <user>").lacks("wkovacs");
 }
@@ -150,7 +152,7 @@ fn a_link_cannot_pull_in_a_file_from_outside() {
 #[test]
 fn a_shallow_clone_is_refused_unless_the_private_names_are_given() {
     let checkout = checkout();
-    let commit = "git -c user.name=W -c user.email=wkovacs@example.org commit -qm x --allow-empty";
+    let commit = "git -c user.name=W -c user.email=wkovacs@lab.test commit -qm x --allow-empty";
     checkout
         .shell(&format!(
             "git init -q && git add . && {commit} && {commit} && git clone -q --depth 1 \"file://$PWD\" copy"
@@ -174,4 +176,168 @@ fn an_install_root_in_a_cases_flags_gets_its_public_name() {
     let checkout = checkout();
     checkout.edit(CASES, "-std=52", "-L/opt/vendor/bcc-7/lib");
     built(&checkout, "").site_text().holds("-L$BCC/lib").lacks("/opt/vendor");
+}
+
+/// The text of a file of the catalog that `import` writes.
+fn imported(checkout: &Catalog, path: &str) -> String {
+    let catalog = Catalog::empty();
+    checkout.run(&format!("import . {}", catalog.path("").display())).exits(0);
+    catalog.read(path)
+}
+
+#[test]
+fn directories_limits_and_devices_become_keys_of_the_issue() {
+    let text = imported(&checkout(), "issues/paths/long/issue.md");
+    let (issue, controls) = text.split_once("[[controls]]").unwrap();
+    issue
+        .holds(r#"filename = "deep.c""#)
+        .holds(r#"build_dir = { a = "/tmp/long/aa-1", b = "/tmp/long/BB-1" }"#)
+        .holds("compile_seconds = 900\nrun_seconds = 300")
+        .holds("With Bcc 7.1.0 on GPU Two, it fails only when every GPU of the node is visible");
+    controls.holds(r#"build_dir = { a = "/tmp/long/aa-2" }"#);
+    imported(&checkout(), "issues/fuzz/f2/issue.md").holds("It fails only when every GPU");
+}
+
+#[test]
+fn a_second_cases_control_goes_by_that_cases_rules_and_text() {
+    let checkout = checkout();
+    let site = built(&checkout, "");
+    let control = &site.data("paths--long")["controls"][1];
+    assert_eq!(control["id"], "part-control");
+    assert_eq!(cell_in(control, "a1", "t1")["state"], "correct");
+    let text = imported(&checkout, "issues/paths/long/issue.md");
+    let second = text.rsplit("[[controls]]").next().unwrap();
+    second.holds(r#"expect = "out:part= 0""#).holds(r#"opt = "-O2""#).holds("flags = {}");
+    imported(&checkout, "issues/paths/long/controls/base/part-control.c").holds("part= %d").holds("map(to: part)");
+}
+
+#[test]
+fn a_title_may_start_with_several_drivers_or_a_mode() {
+    let prefixes = [
+        ("acc/afc -fopenmp", true),
+        ("afc at HSA_XNACK=1", true),
+        ("clang", true),
+        ("acc/linker", false),
+        ("The runtime at HSA_XNACK=1", false),
+        ("afc -h acc", false),
+    ];
+    for (prefix, is_driver) in prefixes {
+        let checkout = checkout();
+        checkout.edit(FINDING, "acc -O2:", &format!("{prefix}:"));
+        let text = imported(&checkout, "issues/maps/delete/issue.md");
+        assert_eq!(text.contains(&format!("driver = \"{prefix}\"")), is_driver, "{text}");
+    }
+}
+
+#[test]
+fn a_citation_is_shown_once_and_its_page_has_no_leading_comma() {
+    let text = imported(&checkout(), "issues/paths/long/issue.md");
+    let places: Vec<&str> = text.lines().filter_map(|line| line.strip_prefix("where = ")).collect();
+    assert_eq!(places, [r#""p.299""#, r#""p.1 l.2, p.3""#, r#""p.182 l.19-22""#]);
+}
+
+#[test]
+fn the_family_order_and_a_version_in_the_install_folder_carry_over() {
+    let checkout = checkout();
+    imported(&checkout, "catalog.toml").holds(r#"family_order = ["b", "a"]"#).lacks("version_match");
+
+    checkout.edit("catalog/toolchains.yaml", "/opt/vendor/bcc-7", "/opt/vendor/drop-7.1.0-x");
+    let config: toml::Table = imported(&checkout, "catalog.toml").parse().unwrap();
+    let pattern = fancy_regex::Regex::new(config["toolchains"][2]["version_match"].as_str().unwrap()).unwrap();
+    let answers = [
+        ("bcc version 7.0.0git\nInstalledDir: /sw/drop-7.1.0-x/bin", true),
+        ("bcc drop #7.1.0 version 7.0.0git\nInstalledDir: /sw/current/bin", true),
+        ("bcc version 7.0.0git\nInstalledDir: /sw/drop-7.2.0-x/bin", false),
+        ("bcc version 7.0.0git\nInstalledDir: /sw/drop-17.1.0-x/bin", false),
+    ];
+    for (answer, is_accepted) in answers {
+        assert_eq!(pattern.is_match(answer).unwrap(), is_accepted, "{answer}");
+    }
+
+    checkout.write("offtarget-site.toml", "[toolchains.b1]\nversion_match = 'mine'\n");
+    imported(&checkout, "catalog.toml").holds("version_match = 'mine'").lacks("InstalledDir");
+}
+
+#[test]
+fn a_scratch_author_teaches_no_name_and_a_lack_of_history_is_said() {
+    let checkout = checkout();
+    checkout.run("check").exits(0).stderr.holds("its authors' account names are unknown");
+    checkout.shell("OFFLOAD_PRIVATE_NAMES=wkovacs \"$0\" check").exits(0).stderr.lacks("are unknown");
+    checkout
+        .shell("git init -q && git -c user.name=S -c user.email=alloc@localhost commit -qm x --allow-empty")
+        .exits(0);
+    checkout.run("check").exits(0).stderr.lacks("are unknown");
+    built(&checkout, "").site_text().holds("map(alloc: a)");
+}
+
+#[test]
+fn an_empty_or_missing_index_leaves_the_site_as_it_is() {
+    const INDEX: &str = "data/findings/index.yaml";
+    let checkout = checkout();
+    let output = built(&checkout, "");
+    let before = output.site();
+    let build = format!("build -o {}", output.path("site").display());
+    for index in ["", "# nothing\n", "findings:\n", "findings: []\n", "other: 1\n"] {
+        checkout.write(INDEX, index).run(&build).exits(1).stderr.holds("index.yaml:1: the index lists no findings");
+    }
+    checkout.remove(INDEX).run(&build).exits(1).stderr.holds("index.yaml: it cannot be read");
+    assert_same(&before, &output.site());
+}
+
+#[test]
+fn a_mistake_in_what_is_only_displayed_is_a_warning() {
+    const SITE_CASES: &str = "data/vendor/checks/cases-site.json";
+    const CITATIONS: &str = "site/inputs/citations.json";
+    const REVIEW: &str = "data/findings/reviews/maps--delete.json";
+    const TOOLCHAINS: &str = "catalog/toolchains.yaml";
+    let mistakes = [
+        (CASES, "\"entered once\"", "[1]", "cases.json:12: `control_what`"),
+        (SITE_CASES, "900", "\"long\"", "`compile_s`"),
+        (SITE_CASES, "300", "0", "`run_s`"),
+        (SITE_CASES, "{\"b1_two\": \"all\"}", "true", "`devices`"),
+        (SITE_CASES, "\"b1_two\": \"all\"", "\"b9\": \"all\"", "there is no toolchain `b9`"),
+        (SITE_CASES, "\"deep.c\"", "\"../deep.c\"", "cannot be a `filename`"),
+        (SITE_CASES, "\"b\": \"/tmp/long/BB-1\"", "\"suffix\": true", "no `suffix`"),
+        (SITE_CASES, "{\"a\": \"/tmp/long/aa-2\"}", "7", "`build_dir`"),
+        (SITE_CASES, "src/part.c", "src/gone.c", "src/gone.c"),
+        (CITATIONS, "\"section\": \"5.8.3\"", "\"section\": 5.8", "citations.json:2"),
+        (CITATIONS, "{", "[", "citations.json:"),
+        (REVIEW, "confirmed", "splendid", "`splendid` is not a known `verdict`"),
+        (REVIEW, "{", "", "maps--delete.json:1"),
+        (FINDING, "// report", "// title: again\n// report", "`title` stands twice"),
+        (FINDING, "// report", "// sumary: x\n// report", "did you mean `summary`?"),
+        (FINDING, "controls/release.c", "controls/gone.c", "controls/gone.c"),
+        ("data/findings/index.yaml", "[\"dir:target\"]", "[target, 3]", "\"target\" is not a construct"),
+        (TOOLCHAINS, "name: Acc", "name: [Acc]", "toolchains.yaml:7"),
+        (TOOLCHAINS, "[b, a]", "[b, z]", "there is no family `z`"),
+        ("catalog/machines.yaml", "One unified", "{a: 1}", "machines.yaml:10"),
+    ];
+    for (file, from, to, message) in mistakes {
+        checkout().edit(file, from, to).run("check").exits(0).stderr.holds(message);
+    }
+    for atoms in ["{", r#"[{"id": "x"}]"#] {
+        let checkout = checkout();
+        checkout.write("site/inputs/atoms.json.gz", gzip(atoms));
+        checkout.run("check").exits(0).stderr.holds("atoms.json.gz");
+    }
+}
+
+#[test]
+fn the_maintainers_prose_and_credit_reach_the_site() {
+    let checkout = checkout();
+    checkout.write("site/pages/method.md", "## Our benchmarks\n\nHalf of them are held back.\n");
+    checkout.write("offtarget-site.toml", "[site]\ncredit = 'By [the lab](https://example.org/wkovacs).'\n");
+    let site = built(&checkout, "");
+    site.read("site/method.html").holds("Half of them are held back.").holds("https://example.org/wkovacs");
+}
+
+#[test]
+fn a_look_ahead_sees_the_value_however_it_is_padded() {
+    let checkout = checkout();
+    checkout.edit(CASES, "out:left= 0", r"re:^RUN_OK(?![\\s\\S]*left=\\s+(?!0\\b))");
+    let rows = [row("delete", "a1", "t2", "RUN_OK\nleft=     0"), row("delete", "a2", "t2", "RUN_OK\nleft=     1")];
+    checkout.write("data/vendor/checks/results-site/new.jsonl.gz", gzip(lines(rows)));
+    let site = built(&checkout, "");
+    assert_eq!(site.cell("maps--delete", "a1", "t2")["state"], "correct");
+    assert_eq!(site.cell("maps--delete", "a2", "t2")["state"], "fails-like");
 }
