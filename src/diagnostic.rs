@@ -5,6 +5,25 @@ use std::fmt;
 use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+/// What is wrong and what to do about it, before it is known where. See [`Place::report`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Problem {
+    pub cause: String,
+    pub fix: String,
+}
+
+impl Problem {
+    pub fn new(cause: impl Into<String>, fix: impl Into<String>) -> Self {
+        Self {
+            cause: cause.into(),
+            fix: fix.into(),
+        }
+    }
+}
+
+/// A value, or why the input does not give one.
+pub type Checked<T> = Result<T, Problem>;
+
 /// A file, relative to the catalog, and a line in it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 pub struct Place {
@@ -13,25 +32,52 @@ pub struct Place {
 }
 
 impl Place {
+    /// A whole file, by its path in the catalog.
     pub fn file(file: &str) -> Self {
-        Self { file: file.into(), line: None }
+        Self {
+            file: file.into(),
+            line: None,
+        }
     }
 
     /// A file outside the catalog, or the catalog's folder itself.
     pub fn absolute(path: &Path) -> Self {
-        Self::file(&std::path::absolute(path).unwrap_or_else(|_| path.to_owned()).to_string_lossy())
+        Self::file(
+            &std::path::absolute(path)
+                .unwrap_or_else(|_| path.to_owned())
+                .to_string_lossy(),
+        )
     }
 
+    /// A line of the same file, counted from 1.
     pub fn at_line(&self, line: usize) -> Self {
-        Self { file: self.file.clone(), line: Some(line) }
+        Self {
+            file: self.file.clone(),
+            line: Some(line),
+        }
     }
 
+    /// Something that stops a build.
     pub fn error(&self, cause: impl Into<String>, fix: impl Into<String>) -> Diagnostic {
-        Diagnostic { severity: Severity::Error, place: self.clone(), cause: cause.into(), fix: fix.into() }
+        Diagnostic {
+            severity: Severity::Error,
+            place: self.clone(),
+            cause: cause.into(),
+            fix: fix.into(),
+        }
     }
 
+    /// The error for a problem that was found here.
+    pub fn report(&self, problem: Problem) -> Diagnostic {
+        self.error(problem.cause, problem.fix)
+    }
+
+    /// Something that deserves a look, and does not stop a build.
     pub fn warning(&self, cause: impl Into<String>, fix: impl Into<String>) -> Diagnostic {
-        Diagnostic { severity: Severity::Warning, ..self.error(cause, fix) }
+        Diagnostic {
+            severity: Severity::Warning,
+            ..self.error(cause, fix)
+        }
     }
 }
 
@@ -60,7 +106,13 @@ pub struct Diagnostic {
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}: {}\n  fix: {}", self.place, self.cause, self.fix.replace('\n', "\n       "))
+        write!(
+            f,
+            "{}: {}\n  fix: {}",
+            self.place,
+            self.cause,
+            self.fix.replace('\n', "\n       ")
+        )
     }
 }
 
@@ -79,7 +131,9 @@ impl Diagnostics {
     }
 
     pub fn has(&self, severity: Severity) -> bool {
-        lock(&self.0).iter().any(|diagnostic| diagnostic.severity == severity)
+        lock(&self.0)
+            .iter()
+            .any(|diagnostic| diagnostic.severity == severity)
     }
 
     /// Each diagnostic once, in an order that does not depend on threads: errors come last.
@@ -108,7 +162,12 @@ pub struct Document {
 
 impl Document {
     pub fn new(file: Place, text: String, origins: Vec<Place>) -> Self {
-        Self { text, file, origins, line_ends: OnceLock::new() }
+        Self {
+            text,
+            file,
+            origins,
+            line_ends: OnceLock::new(),
+        }
     }
 
     /// The same file with other text of as many lines.
@@ -121,7 +180,9 @@ impl Document {
     }
 
     pub fn place(&self, offset: usize) -> Place {
-        let ends = self.line_ends.get_or_init(|| memchr::memchr_iter(b'\n', self.text.as_bytes()).collect());
+        let ends = self
+            .line_ends
+            .get_or_init(|| memchr::memchr_iter(b'\n', self.text.as_bytes()).collect());
         self.line(ends.partition_point(|&end| end < offset) + 1)
     }
 
@@ -136,10 +197,37 @@ impl Document {
     }
 }
 
+/// Where each key of a TOML table stands, for messages that are made after its text is gone.
+#[derive(Clone, Debug, Default)]
+pub struct KeyPlaces {
+    /// Where the table starts.
+    pub start: Place,
+    pub keys: Vec<(String, Place)>,
+}
+
+impl KeyPlaces {
+    /// Whether the table has this key.
+    pub fn has(&self, key: &str) -> bool {
+        self.keys.iter().any(|(name, _)| name == key)
+    }
+
+    /// The line of a key, or that of the table when it lacks the key.
+    pub fn of(&self, key: &str) -> &Place {
+        let found = self.keys.iter().find(|(name, _)| name == key);
+        found.map_or(&self.start, |(_, place)| place)
+    }
+}
+
 /// The known name that is closest to a wrong one.
 pub fn nearest<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let wrong: String = wrong.chars().take(crate::limits::NAME).flat_map(char::to_lowercase).collect();
-    known.into_iter().min_by_key(|name| (strsim::osa_distance(&wrong, &name.to_lowercase()), *name))
+    let wrong: String = wrong
+        .chars()
+        .take(crate::limits::NAME)
+        .flat_map(char::to_lowercase)
+        .collect();
+    known
+        .into_iter()
+        .min_by_key(|name| (strsim::osa_distance(&wrong, &name.to_lowercase()), *name))
 }
 
 /// A fix that names the closest known name, and all of them when they are few.
@@ -147,7 +235,10 @@ pub fn suggest<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>) -> Str
     let known: Vec<&str> = known.into_iter().collect();
     match nearest(wrong, known.iter().copied()) {
         Some(name) if (2..=10).contains(&known.len()) => {
-            format!("did you mean `{name}`? The choices are {}", known.join(", "))
+            format!(
+                "did you mean `{name}`? The choices are {}",
+                known.join(", ")
+            )
         }
         Some(name) => format!("did you mean `{name}`?"),
         None => "remove it: none is defined".to_owned(),

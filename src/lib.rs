@@ -1,31 +1,37 @@
 //! A static site generator for a catalog of programs that GPU compilers get wrong.
 //!
-//! `load → judge → publish → view → render → write`: each stage borrows the ones before it.
-//! `docs/architecture.md` says what each must not know.
+//! Start at [`pipeline`], which has the stages in order. The modules are listed here from the
+//! lowest layer to the highest, and each imports only those in the groups before its own.
+//! `tests/layers.rs` keeps it so, and `docs/architecture.md` has a glossary.
+
+pub mod keyword;
+pub mod limits;
+pub mod memo;
+pub mod prose;
 
 pub mod diagnostic;
-pub mod diff;
-pub mod explain;
-pub mod import;
-pub mod judge;
-pub mod limits;
-pub mod lint;
-pub mod load;
-pub mod markup;
-pub mod model;
-pub mod prose;
-pub mod publish;
-pub mod redact;
-pub mod render;
-pub mod scaffold;
-pub mod serve;
 pub mod syntax;
-pub mod vendor;
+
+pub mod catalog;
+
+pub mod input;
+pub mod paths;
+pub mod verdict;
+
+pub mod markup;
+pub mod privacy;
+pub mod wording;
+
 pub mod view;
-pub mod write;
 
-mod memo;
-mod pipeline;
-mod relative;
+pub mod diff;
+pub mod report;
+pub mod runner;
 
-pub use pipeline::{Built, Input, Job, Progress};
+pub mod site;
+
+pub mod output;
+
+pub mod pipeline;
+
+pub mod commands;

@@ -1,11 +1,9 @@
 //! The `offtarget-site` command.
 
-mod cli;
-
 /// A build makes millions of small, short-lived allocations on several threads.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> std::process::ExitCode {
-    cli::run()
+    offtarget_site::commands::run()
 }

@@ -1,30 +1,28 @@
-//! The stages, in order. Every command goes through here.
+//! The stages, in order: open the files, read them, judge the rows, redact, render and write.
+//! Every command that reads a catalog goes through a [`Job`].
 
-use crate::diagnostic::{Diagnostics, Place, Severity};
+use crate::catalog::{Catalog, PrivateParts, Row};
+use crate::diagnostic::{Diagnostics, Severity};
 use crate::diff::{Diff, Snapshot};
-use crate::judge::Ledger;
-use crate::load::rows::{self, Census};
-use crate::load::{self, Tree, UrlOverrides};
-use crate::model::{Catalog, Row};
-use crate::publish::{Censor, Published};
-use crate::render::{self, Discard, Sink, Theme};
-use crate::view::{Site, paths};
-use crate::write::{Output, Protected, Written};
-use crate::{import, lint};
-use std::path::{Path, PathBuf};
+use crate::input::rows::{self, RowCounts};
+use crate::input::{self, Input, ThemeFiles, Tree, checkout};
+use crate::output::{Output, Protected, Written};
+use crate::paths;
+use crate::privacy::redact::Secrets;
+use crate::privacy::{Censor, Published};
+use crate::site::{self, Discard, Sink, Theme};
+use crate::verdict::{Judge, Judged};
+use crate::view::SiteView;
+use std::path::Path;
 
-/// Where a catalog or a checkout is, and what the command line says about it.
-#[derive(Clone, Debug, Default)]
-pub struct Input {
-    pub folder: PathBuf,
-    pub urls: UrlOverrides,
-    /// For a checkout: a settings file, instead of its own.
-    pub settings: Option<PathBuf>,
-}
-
-/// Told of each step of long work: what is being done, and how many steps it has.
+/// Is told of each step of long work: what is being done, and how many steps it has.
 pub type Progress<'a> = &'a (dyn Fn(&'static str, usize) + Sync);
 
+/// Is shown each row that names a cell, from any thread.
+pub type RowWatcher<'a> = &'a (dyn Fn(&Catalog, &Row) + Sync);
+
+/// One command's work on one catalog. A stage that gives `None` has put its reasons in
+/// `diagnostics`.
 #[derive(Clone, Copy)]
 pub struct Job<'a> {
     pub input: &'a Input,
@@ -32,107 +30,150 @@ pub struct Job<'a> {
     pub progress: Progress<'a>,
 }
 
-pub struct Built {
+/// All that rendering needs.
+pub struct Prepared {
     pub published: Published,
-    pub census: Census,
+    pub row_counts: RowCounts,
+    pub theme: Theme,
+}
+
+/// The options of [`Job::build`].
+#[derive(Clone, Copy)]
+pub struct BuildOptions {
+    /// Overwrite files that no earlier build wrote.
+    pub force: bool,
+    /// Write nothing after a warning.
+    pub strict: bool,
+}
+
+/// What a build did.
+pub struct Built {
+    pub prepared: Prepared,
     pub written: Written,
-    /// Against the site that was replaced.
+    /// Against the site that was replaced, if there was one.
     pub changes: Option<Diff>,
 }
 
-impl Job<'_> {
-    /// The catalog's files; a checkout is converted first.
+impl<'a> Job<'a> {
+    /// The catalog's files. A checkout is converted first.
     pub fn open(self) -> Option<Tree> {
-        let folder = &self.input.folder;
-        let refuse = |cause: String| {
-            let place = Place::absolute(folder);
-            place.error(
-                cause,
-                "name the folder of a catalog or of an OffTarget checkout, or start one with `offtarget-site init DIR`",
-            )
-        };
-        let tree =
-            self.diagnostics.ok(Tree::open(folder).map_err(|error| refuse(format!("it cannot be read: {error}"))))?;
-        if import::is_checkout(folder) {
-            return import::convert(tree, self.input, import::Names::All, self.diagnostics);
-        }
-        let found = tree.exists(load::CONFIG).then_some(tree);
-        self.diagnostics.ok(found.ok_or_else(|| refuse(format!("there is no {} here", load::CONFIG))))
+        input::open(self.input, self.diagnostics)
     }
 
-    /// Loads, judges and redacts. `watch` sees each row that names a cell. There may be a result despite errors.
-    pub fn publish(self, tree: &Tree, watch: &(dyn Fn(&Catalog, &Row) + Sync)) -> Option<(Published, Census)> {
-        let mut catalog = load::catalog(tree, &self.input.urls, self.diagnostics)?;
-        let judge = |catalog: &Catalog| {
-            let ledger = Ledger::new(catalog, self.diagnostics);
-            let record = |row: &Row| {
-                watch(catalog, row);
-                ledger.record(row);
-            };
-            let read =
-                rows::read(tree, catalog, self.diagnostics, &|files| (self.progress)("Reading rows", files), &record);
-            (ledger.close(), read)
-        };
-        let ((mut verdicts, older_shas), (census, secrets)) = judge(&catalog);
-        let censor = Censor::new(&catalog, secrets, self.diagnostics);
-        // A row from run.sh has the hash of the published program, which only the rows' own secrets decide.
-        if censor.programs(&mut catalog).iter().any(|published| older_shas.contains(published)) {
-            verdicts = judge(&catalog).0.0;
+    /// Reads, judges and redacts. There may be a result despite errors.
+    pub fn publish(self, tree: &Tree, watch: RowWatcher) -> Option<(Published, RowCounts)> {
+        let (mut catalog, private) = input::native::read(tree, &self.input.urls, self.diagnostics)?;
+        let (mut judged, row_counts, secrets) = self.judge(tree, &catalog, &private, watch);
+        let censor = Censor::new(&catalog, &private, secrets, self.diagnostics);
+        // A row from run.sh has the hash of the published program, and the rows themselves decide
+        // what is redacted in that. Where such rows were taken for stale, judge again.
+        let published_shas = censor.programs(&mut catalog);
+        if published_shas
+            .iter()
+            .any(|sha| judged.older_shas.contains(sha))
+        {
+            (judged, _, _) = self.judge(tree, &catalog, &private, watch);
         }
-        Some((censor.seal(catalog, verdicts), census))
+        Some((censor.seal(catalog, judged.verdicts), row_counts))
+    }
+
+    fn judge(
+        self,
+        tree: &Tree,
+        catalog: &Catalog,
+        private: &PrivateParts,
+        watch: RowWatcher,
+    ) -> (Judged, RowCounts, Secrets) {
+        let judge = Judge::new(catalog, self.diagnostics);
+        let record = |row: &Row| {
+            watch(catalog, row);
+            judge.record(row);
+        };
+        let file_done = |files| (self.progress)("Reading rows", files);
+        let (row_counts, secrets) = rows::read(
+            tree,
+            catalog,
+            private,
+            self.diagnostics,
+            &file_done,
+            &record,
+        );
+        (judge.finish(), row_counts, secrets)
     }
 
     /// The verdicts of a catalog that has no errors.
-    pub fn verdicts(self, watch: &(dyn Fn(&Catalog, &Row) + Sync)) -> Option<Published> {
+    pub fn verdicts(self, watch: RowWatcher) -> Option<Published> {
         let (published, _) = self.publish(&self.open()?, watch)?;
         (!self.diagnostics.has(Severity::Error)).then_some(published)
     }
 
-    /// Makes every file of the site. With `warn`, also says what undermines a report.
-    pub fn render(self, sink: &dyn Sink, warn: bool) -> Option<(Published, Census)> {
-        let (published, census, theme) = self.prepare(&self.open()?)?;
-        let site = Site::new(&published);
-        if warn && !self.diagnostics.has(Severity::Error) {
-            lint::lint(&site, self.diagnostics);
-        }
-        self.render_site(&site, &theme, sink);
-        drop(site);
-        Some((published, census))
+    /// Publishes the catalog, and compiles its templates meanwhile.
+    pub fn prepare(self, tree: &Tree) -> Option<Prepared> {
+        let (published, theme) = rayon::join(
+            || self.publish(tree, &|_, _| ()),
+            || Theme::new(ThemeFiles::read(tree, self.diagnostics), self.diagnostics),
+        );
+        let (published, row_counts) = published?;
+        Some(Prepared {
+            published,
+            row_counts,
+            theme: theme?,
+        })
     }
 
-    /// Replaces the site in `folder`, unless there is an error, or with `strict` a warning.
-    pub fn build(self, folder: &Path, force: bool, strict: bool) -> Option<Built> {
+    /// Hands every file of the site to `sink`. The result is what `diff` compares.
+    pub fn render(self, site: &SiteView, theme: &Theme, sink: &dyn Sink) -> Snapshot {
+        let page_done = |issues| (self.progress)("Making pages", issues);
+        site::write(site, theme, sink, self.diagnostics, &page_done)
+    }
+
+    /// Replaces the site in `folder`. After an error the old one stays as it was.
+    pub fn build(self, folder: &Path, options: BuildOptions) -> Option<Built> {
         let tree = self.open()?;
-        let (published, census, theme) = self.prepare(&tree)?;
-        let site = Site::new(&published);
-        let protected =
-            Protected::new(tree.root(), if tree.is_converted() { &import::FOLDERS } else { &load::FOLDERS });
-        let open = || self.diagnostics.ok(Output::open(folder, protected, force, self.diagnostics));
-        let Some(output) = (!self.diagnostics.has(Severity::Error)).then(open).flatten() else {
+        let prepared = self.prepare(&tree)?;
+        let site = SiteView::new(&prepared.published);
+        let Some(output) = self.open_output(&tree, folder, options) else {
             // Templates and links have mistakes of their own to report.
-            self.render_site(&site, &theme, &Discard);
+            self.render(&site, &prepared.theme, &Discard);
             return None;
         };
         let (snapshot, previous) = rayon::join(
-            || self.render_site(&site, &theme, &output),
-            || output.previous(paths::SNAPSHOT).and_then(|bytes| serde_json::from_slice::<Snapshot>(&bytes).ok()),
+            || self.render(&site, &prepared.theme, &output),
+            || serde_json::from_slice::<Snapshot>(&output.previous(paths::SNAPSHOT)?).ok(),
         );
-        if strict && self.diagnostics.has(Severity::Warning) {
+        if options.strict && self.diagnostics.has(Severity::Warning) {
             return None;
         }
-        let changes = previous
-            .map(|previous| if previous == snapshot { Diff::default() } else { Diff::between(&previous, &snapshot) });
-        let (written, ()) = rayon::join(|| output.commit(), || drop((site, snapshot, theme, tree)));
-        let written = written?;
-        Some(Built { published, census, written, changes })
+        let changes = previous.map(|previous| {
+            if previous == snapshot {
+                Diff::default()
+            } else {
+                Diff::between(&previous, &snapshot)
+            }
+        });
+        drop(site);
+        Some(Built {
+            written: output.commit()?,
+            prepared,
+            changes,
+        })
     }
 
-    fn prepare(self, tree: &Tree) -> Option<(Published, Census, Theme)> {
-        let (loaded, theme) = rayon::join(|| self.publish(tree, &|_, _| ()), || Theme::load(tree, self.diagnostics));
-        loaded.zip(theme).map(|((published, census), theme)| (published, census, theme))
-    }
-
-    fn render_site(self, site: &Site, theme: &Theme, sink: &dyn Sink) -> Snapshot {
-        render::site(site, theme, sink, self.diagnostics, &|issues| (self.progress)("Making pages", issues))
+    fn open_output(self, tree: &Tree, folder: &Path, options: BuildOptions) -> Option<Output<'a>> {
+        if self.diagnostics.has(Severity::Error) {
+            return None;
+        }
+        let sources: &[&str] = if tree.is_converted() {
+            &checkout::FOLDERS
+        } else {
+            &input::FOLDERS
+        };
+        let protected = Protected::new(tree.root(), sources);
+        self.diagnostics.ok(Output::open(
+            folder,
+            protected,
+            options.force,
+            self.diagnostics,
+        ))
     }
 }

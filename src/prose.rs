@@ -5,15 +5,32 @@ use std::borrow::Borrow;
 /// `1 run`, `2 runs`.
 pub fn count(n: impl TryInto<u64>, noun: &str) -> String {
     let n = n.try_into().unwrap_or(u64::MAX);
-    [itoa::Buffer::new().format(n), " ", noun, if n == 1 { "" } else { "s" }].concat()
+    [
+        itoa::Buffer::new().format(n),
+        " ",
+        noun,
+        if n == 1 { "" } else { "s" },
+    ]
+    .concat()
 }
 
 /// `a`, `a and b`, `a, b and c`.
 pub fn and<S: Borrow<str>>(items: impl IntoIterator<Item = S>) -> String {
-    let (mut items, mut out, mut first) = (items.into_iter().peekable(), String::with_capacity(64), true);
+    let (mut items, mut out, mut first) = (
+        items.into_iter().peekable(),
+        String::with_capacity(64),
+        true,
+    );
     while let Some(item) = items.next() {
-        let gap = if items.peek().is_some() { ", " } else { " and " };
-        out.extend([if std::mem::take(&mut first) { "" } else { gap }, item.borrow()]);
+        let gap = if items.peek().is_some() {
+            ", "
+        } else {
+            " and "
+        };
+        out.extend([
+            if std::mem::take(&mut first) { "" } else { gap },
+            item.borrow(),
+        ]);
     }
     out
 }
@@ -40,5 +57,7 @@ pub fn clip(text: &str, bytes: usize) -> String {
 pub fn lines(text: &str) -> impl Iterator<Item = &str> {
     let unended = (!text.is_empty() && !text.ends_with('\n')).then_some(text.len());
     let ends = memchr::memchr_iter(b'\n', text.as_bytes()).chain(unended);
-    ends.scan(0, |start, end| Some(&text[std::mem::replace(start, end + 1)..end]))
+    ends.scan(0, |start, end| {
+        Some(&text[std::mem::replace(start, end + 1)..end])
+    })
 }

@@ -6,13 +6,43 @@ use std::fmt::Write;
 
 /// A heading, the words for one change and for several, and which changes belong under it.
 const SECTIONS: [(&str, [&str; 2], Kind, bool); 7] = [
-    ("Regressions", ["regression", "regressions"], Kind::Regression, false),
+    (
+        "Regressions",
+        ["regression", "regressions"],
+        Kind::Regression,
+        false,
+    ),
     ("Fixes", ["fix", "fixes"], Kind::Fixed, false),
-    ("Status changes", ["status change", "status changes"], Kind::Status, false),
-    ("New issues", ["new issue", "new issues"], Kind::Added, false),
-    ("Removed issues", ["removed issue", "removed issues"], Kind::Removed, false),
-    ("Cells that changed", ["changed cell", "changed cells"], Kind::Cell, false),
-    ("Coverage lost", ["lost cell", "lost cells"], Kind::Cell, true),
+    (
+        "Status changes",
+        ["status change", "status changes"],
+        Kind::Status,
+        false,
+    ),
+    (
+        "New issues",
+        ["new issue", "new issues"],
+        Kind::Added,
+        false,
+    ),
+    (
+        "Removed issues",
+        ["removed issue", "removed issues"],
+        Kind::Removed,
+        false,
+    ),
+    (
+        "Cells that changed",
+        ["changed cell", "changed cells"],
+        Kind::Cell,
+        false,
+    ),
+    (
+        "Coverage lost",
+        ["lost cell", "lost cells"],
+        Kind::Cell,
+        true,
+    ),
 ];
 const NOTHING: &str = "No verdict changed.";
 
@@ -28,19 +58,38 @@ impl Diff {
                     .collect::<Vec<_>>(),
             )
         };
-        SECTIONS.into_iter().map(section).filter(|(.., changes)| !changes.is_empty())
+        SECTIONS
+            .into_iter()
+            .map(section)
+            .filter(|(.., changes)| !changes.is_empty())
     }
 
     /// The counts; then the first regressions and fixes by name.
     pub fn summary(&self, most_named: usize) -> String {
         let counts: Vec<String> = self
             .sections()
-            .map(|(_, noun, changes)| format!("{} {}", changes.len(), noun[usize::from(changes.len() > 1)]))
+            .map(|(_, noun, changes)| {
+                format!("{} {}", changes.len(), noun[usize::from(changes.len() > 1)])
+            })
             .collect();
-        let mut out = if counts.is_empty() { NOTHING.to_owned() } else { format!("{}.", counts.join(", ")) };
-        for change in self.changes.iter().filter(|change| change.kind <= Kind::Fixed).take(most_named) {
-            let _ =
-                write!(out, "\n  {}: {}: {}", crate::model::Keyword::as_str(change.kind), change.issue, change.text);
+        let mut out = if counts.is_empty() {
+            NOTHING.to_owned()
+        } else {
+            format!("{}.", counts.join(", "))
+        };
+        for change in self
+            .changes
+            .iter()
+            .filter(|change| change.kind <= Kind::Fixed)
+            .take(most_named)
+        {
+            let _ = write!(
+                out,
+                "\n  {}: {}: {}",
+                crate::keyword::Keyword::as_str(change.kind),
+                change.issue,
+                change.text
+            );
         }
         out
     }
@@ -51,7 +100,9 @@ impl Diff {
             let _ = writeln!(out, "{heading}");
             for of_issue in changes.chunk_by(|a, b| a.issue == b.issue) {
                 let _ = writeln!(out, "  {}", of_issue[0].issue);
-                of_issue.iter().for_each(|change| out.extend(["    ", &change.text, "\n"]));
+                of_issue
+                    .iter()
+                    .for_each(|change| out.extend(["    ", &change.text, "\n"]));
             }
             out.push('\n');
         }
@@ -65,11 +116,22 @@ impl Diff {
             } else {
                 format!(" ({})", change.title)
             };
-            format!("`{}`: {}{title}", change.issue.replace('`', "'"), change.text)
+            format!(
+                "`{}`: {}{title}",
+                change.issue.replace('`', "'"),
+                change.text
+            )
         };
         let sections = self.sections().flat_map(|(heading, _, changes)| {
-            [Block::Heading(heading), Block::List(changes.iter().map(item).collect())]
+            [
+                Block::Heading(heading),
+                Block::List(changes.iter().map(item).collect()),
+            ]
         });
-        document::markdown(&std::iter::once(Block::Text(self.summary(0))).chain(sections).collect::<Vec<_>>())
+        document::markdown(
+            &std::iter::once(Block::Text(self.summary(0)))
+                .chain(sections)
+                .collect::<Vec<_>>(),
+        )
     }
 }

@@ -5,8 +5,8 @@ mod snapshot;
 
 pub use snapshot::Snapshot;
 
-use crate::judge::{Finding, Reason, State, Status};
-use crate::model::{Keyword, keywords};
+use crate::keyword::{Keyword, keywords};
+use crate::verdict::{Conclusion, Reason, State, Status};
 use serde::Serialize;
 use snapshot::{CellState, IssueState};
 use std::collections::{BTreeMap, BTreeSet};
@@ -55,18 +55,25 @@ struct Pair<'a> {
 }
 
 impl Pair<'_> {
-    /// Whether the cell has a finding that it lacked, from new runs: not from deleted ones, nor from old ones that
+    /// Whether the cell has a conclusion that it lacked, from new runs: not from deleted ones, nor from old ones that
     /// count again or are classed otherwise.
-    fn newly(&self, finding: Finding) -> bool {
+    fn newly(&self, conclusion: Conclusion) -> bool {
         let (old, new) = (self.old, self.new);
         let agreeing = |cell: CellState| {
-            if finding == Finding::Correct { cell.passes } else { cell.runs.saturating_sub(cell.passes) }
+            if conclusion == Conclusion::Correct {
+                cell.passes
+            } else {
+                cell.runs.saturating_sub(cell.passes)
+            }
         };
         let ran_again = self.has_later_run
             || new.runs > old.runs
             || old.stale && !new.stale
             || self.same_rules && agreeing(new) > agreeing(old);
-        new.finding() == finding && old.finding() != finding && (old.stale || !new.stale) && ran_again
+        new.conclusion() == conclusion
+            && old.conclusion() != conclusion
+            && (old.stale || !new.stale)
+            && ran_again
     }
 
     fn is_lost(&self) -> bool {
@@ -81,11 +88,16 @@ impl Pair<'_> {
 impl Diff {
     pub fn between(old: &Snapshot, new: &Snapshot) -> Self {
         let columns = old.align(new);
-        let mut before: BTreeMap<&str, &IssueState> =
-            old.issues.iter().map(|issue| (issue.id.as_str(), issue)).collect();
+        let mut before: BTreeMap<&str, &IssueState> = old
+            .issues
+            .iter()
+            .map(|issue| (issue.id.as_str(), issue))
+            .collect();
         let mut diff = Self::default();
         for issue in &new.issues {
-            let earlier = std::iter::once(&issue.id).chain(&issue.aliases).find_map(|id| before.remove(id.as_str()));
+            let earlier = std::iter::once(&issue.id)
+                .chain(&issue.aliases)
+                .find_map(|id| before.remove(id.as_str()));
             let Some(earlier) = earlier else {
                 diff.push(issue, Kind::Added, format!("new, {}", issue.status.words));
                 continue;
@@ -102,9 +114,12 @@ impl Diff {
         }
         for issue in before.into_values() {
             // Its title may have been withdrawn for a reason.
-            diff.push(issue, Kind::Removed, "removed or withdrawn".to_owned()).title.clear();
+            diff.push(issue, Kind::Removed, "removed or withdrawn".to_owned())
+                .title
+                .clear();
         }
-        diff.changes.sort_by(|a, b| (a.kind, &a.issue).cmp(&(b.kind, &b.issue)));
+        diff.changes
+            .sort_by(|a, b| (a.kind, &a.issue).cmp(&(b.kind, &b.issue)));
         diff
     }
 
@@ -131,7 +146,10 @@ impl Diff {
     fn compare(&mut self, old: &IssueState, new: &IssueState, pairs: &[Pair]) {
         let families: BTreeSet<&String> = old.families.keys().chain(new.families.keys()).collect();
         for family in &families {
-            let own: Vec<&Pair> = pairs.iter().filter(|pair| pair.toolchain.family == **family).collect();
+            let own: Vec<&Pair> = pairs
+                .iter()
+                .filter(|pair| pair.toolchain.family == **family)
+                .collect();
             let regressed = self.regressions(old, new, family, &own);
             let (before, after) = (old.families.get(*family), new.families.get(*family));
             let [from, to] = [before, after].map(|status| status.map(|status| status.status));
@@ -141,66 +159,121 @@ impl Diff {
             }
             let is_fix = to == Some(Status::Fixed)
                 && from != to
-                && own.iter().any(|pair| pair.newly(Finding::Correct))
-                && !own.iter().any(|pair| pair.old.finding() == Finding::HasIssue && pair.is_lost());
-            let [was, is] =
-                [before, after].map(|status| status.map_or("no known issue", |status| status.words.as_str()));
-            let name = own.first().map_or(family.as_str(), |pair| &pair.toolchain.family_name);
-            let change =
-                self.push(new, if is_fix { Kind::Fixed } else { Kind::Status }, format!("{name}: {was} → {is}"));
-            (change.family, change.from, change.to) =
-                (Some((*family).clone()), from.map(Status::as_str), to.map(Status::as_str));
+                && own.iter().any(|pair| pair.newly(Conclusion::Correct))
+                && !own
+                    .iter()
+                    .any(|pair| pair.old.conclusion() == Conclusion::HasIssue && pair.is_lost());
+            let [was, is] = [before, after]
+                .map(|status| status.map_or("no known issue", |status| status.words.as_str()));
+            let name = own
+                .first()
+                .map_or(family.as_str(), |pair| &pair.toolchain.family_name);
+            let change = self.push(
+                new,
+                if is_fix { Kind::Fixed } else { Kind::Status },
+                format!("{name}: {was} → {is}"),
+            );
+            (change.family, change.from, change.to) = (
+                Some((*family).clone()),
+                from.map(Status::as_str),
+                to.map(Status::as_str),
+            );
         }
         if families.is_empty() && old.status != new.status {
-            let change = self.push(new, Kind::Status, format!("{} → {}", old.status.words, new.status.words));
-            (change.from, change.to) = (Some(old.status.status.as_str()), Some(new.status.status.as_str()));
+            let change = self.push(
+                new,
+                Kind::Status,
+                format!("{} → {}", old.status.words, new.status.words),
+            );
+            (change.from, change.to) = (
+                Some(old.status.status.as_str()),
+                Some(new.status.status.as_str()),
+            );
         }
         for pair in pairs.iter().filter(|pair| pair.old.differs_from(&pair.new)) {
-            let change =
-                self.push(new, Kind::Cell, format!("{}: {} → {}", pair.name(), pair.old.words(), pair.new.words()));
-            (change.tc, change.target) = (Some(pair.toolchain.id.clone()), Some(pair.target.id.clone()));
-            (change.from, change.to, change.coverage_lost) =
-                (Some(pair.old.state.as_str()), Some(pair.new.state.as_str()), pair.is_lost());
+            let change = self.push(
+                new,
+                Kind::Cell,
+                format!(
+                    "{}: {} → {}",
+                    pair.name(),
+                    pair.old.words(),
+                    pair.new.words()
+                ),
+            );
+            (change.tc, change.target) = (
+                Some(pair.toolchain.id.clone()),
+                Some(pair.target.id.clone()),
+            );
+            (change.from, change.to, change.coverage_lost) = (
+                Some(pair.old.state.as_str()),
+                Some(pair.new.state.as_str()),
+                pair.is_lost(),
+            );
         }
     }
 
     /// One change for each toolchain of a family that regressed. Only new runs make one.
-    fn regressions(&mut self, old: &IssueState, new: &IssueState, family: &str, own: &[&Pair]) -> bool {
+    fn regressions(
+        &mut self,
+        old: &IssueState,
+        new: &IssueState,
+        family: &str,
+        own: &[&Pair],
+    ) -> bool {
         let regressed = |pair: &&&Pair| {
             let is_here = |r: &&snapshot::Regression| {
-                r.family == family && r.version == pair.toolchain.version && r.target == pair.target.id
+                r.family == family
+                    && r.version == pair.toolchain.version
+                    && r.target == pair.target.id
             };
-            let newly_one =
-                new.regressions.iter().find(is_here).filter(|_| !old.regressions.iter().any(|r| is_here(&r)));
+            let newly_one = new
+                .regressions
+                .iter()
+                .find(is_here)
+                .filter(|_| !old.regressions.iter().any(|r| is_here(&r)));
             let good_is_new = |r: &snapshot::Regression| {
-                own.iter()
-                    .any(|p| p.toolchain.version == r.last_good && p.target.id == r.target && p.newly(Finding::Correct))
+                own.iter().any(|p| {
+                    p.toolchain.version == r.last_good
+                        && p.target.id == r.target
+                        && p.newly(Conclusion::Correct)
+                })
             };
-            let fails_now = pair.newly(Finding::HasIssue);
+            let fails_now = pair.newly(Conclusion::HasIssue);
             fails_now && pair.old.state == State::Correct
-                || pair.new.finding() == Finding::HasIssue && newly_one.is_some_and(|r| fails_now || good_is_new(r))
+                || pair.new.conclusion() == Conclusion::HasIssue
+                    && newly_one.is_some_and(|r| fails_now || good_is_new(r))
         };
         let cells: Vec<&&Pair> = own.iter().filter(regressed).collect();
         for same in cells.chunk_by(|a, b| a.toolchain.id == b.toolchain.id) {
             let targets = crate::prose::and(same.iter().map(|pair| pair.target.name.as_str()));
-            let how = if same.iter().all(|pair| pair.new.state == State::Unknown) { ", in some runs only" } else { "" };
-            let change =
-                self.push(new, Kind::Regression, format!("{} has the issue on {targets}{how}", same[0].toolchain.name));
-            (change.family, change.tc) = (Some(family.to_owned()), Some(same[0].toolchain.id.clone()));
+            let how = if same.iter().all(|pair| pair.new.state == State::Unknown) {
+                ", in some runs only"
+            } else {
+                ""
+            };
+            let change = self.push(
+                new,
+                Kind::Regression,
+                format!("{} has the issue on {targets}{how}", same[0].toolchain.name),
+            );
+            (change.family, change.tc) =
+                (Some(family.to_owned()), Some(same[0].toolchain.id.clone()));
         }
         !cells.is_empty()
     }
 }
 
 impl CellState {
-    fn finding(&self) -> Finding {
-        Finding::of(self.state, self.issue_runs)
+    fn conclusion(&self) -> Conclusion {
+        Conclusion::of(self.state, self.issue_runs)
     }
 
     /// Among cells without a result, only the step from "ran" to "did not run" is news.
     fn differs_from(&self, other: &Self) -> bool {
         (self.runs > 0 || other.runs > 0)
-            && (self.state, self.finding(), self.runs > 0) != (other.state, other.finding(), other.runs > 0)
+            && (self.state, self.conclusion(), self.runs > 0)
+                != (other.state, other.conclusion(), other.runs > 0)
     }
 
     fn words(&self) -> String {
@@ -208,7 +281,7 @@ impl CellState {
             _ if self.state == State::Unknown && self.issue_runs > 0 => {
                 format!("intermittent ({} of {} runs)", self.issue_runs, self.runs)
             }
-            Reason::None => crate::view::words::finding(self.finding()).to_owned(),
+            Reason::None => crate::wording::labels::conclusion(self.conclusion()).to_owned(),
             reason => reason.as_str().to_owned(),
         }
     }

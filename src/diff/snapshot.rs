@@ -1,8 +1,10 @@
 //! All verdicts of a site in one small file, `data/verdicts.json`: what `diff` compares.
 
-use crate::judge::{Cell, Reason, State, Status};
-use crate::model::{Date, Issue, Keyword, Sha};
-use crate::view::{Site, Subject, words};
+use crate::catalog::{Date, Issue, ReleaseId, Sha};
+use crate::keyword::Keyword;
+use crate::verdict::{Cell, Reason, State, Status};
+use crate::view::{IssueView, SiteView};
+use crate::wording::labels;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -80,41 +82,67 @@ pub(super) struct Column<'a> {
 }
 
 fn rules_hash(issue: &Issue) -> String {
-    let rules = &issue.variants[0].rules;
-    let patterns = rules.symptoms.iter().chain([&rules.expect]).map(|pattern| pattern.text.as_str());
-    Sha::of(patterns.chain([issue.outcome.as_str()]).collect::<Vec<_>>().join("\0").as_bytes()).to_string()
+    let rules = &issue.program.rules;
+    let patterns = rules
+        .symptoms
+        .iter()
+        .chain([&rules.expect])
+        .map(|pattern| pattern.text.as_str());
+    Sha::of(
+        patterns
+            .chain([issue.outcome.as_str()])
+            .collect::<Vec<_>>()
+            .join("\0")
+            .as_bytes(),
+    )
+    .to_string()
 }
 
 impl IssueState {
     pub(super) fn newest(&self, cell: Option<usize>) -> i64 {
-        cell.and_then(|cell| self.newest.get(cell)).copied().unwrap_or(0)
+        cell.and_then(|cell| self.newest.get(cell))
+            .copied()
+            .unwrap_or(0)
     }
 }
 
 impl Snapshot {
-    pub fn of(site: &Site) -> Self {
+    pub fn of(site: &SiteView) -> Self {
         let config = site.config;
         let mut states = indexmap::IndexSet::<CellState, rustc_hash::FxBuildHasher>::default();
-        let version = |release: usize| config.releases[release].version.clone();
-        let standing = |status, release: Option<usize>| Standing {
+        let version = |release: ReleaseId| config.releases[release].version.clone();
+        let standing = |status, release: Option<ReleaseId>| Standing {
             status,
-            words: words::status_in_family(config, status, release).words,
+            words: labels::status_in_family(config, status, release).words,
         };
         let newest = |cell: &Cell| cell.evidence.as_ref()?.runs.last;
-        let issue = |Subject { issue, verdict, title, .. }: Subject| {
-            let regressions =
-                verdict.families.iter().flat_map(|family| &family.regressions).map(|regression| Regression {
-                    family: config.families[config.releases[regression.release].family].id.clone(),
+        let issue = |IssueView {
+                         issue,
+                         verdict,
+                         title,
+                         ..
+                     }: IssueView| {
+            let regressions = verdict
+                .families
+                .iter()
+                .flat_map(|family| &family.regressions)
+                .map(|regression| Regression {
+                    family: config.families[config.releases[regression.release].family]
+                        .id
+                        .clone(),
                     version: version(regression.release),
                     last_good: version(regression.last_good),
                     target: config.targets[regression.target].id.clone(),
                 });
-            let cells = verdict.cells().iter().map(|cell| CellState {
+            let cells = verdict.program.values().map(|cell| CellState {
                 state: cell.state,
                 reason: cell.reason,
                 runs: cell.runs(),
                 issue_runs: cell.issue_runs(),
-                passes: cell.evidence.as_ref().map_or(0, |evidence| evidence.pass.count),
+                passes: cell
+                    .evidence
+                    .as_ref()
+                    .map_or(0, |evidence| evidence.pass.count),
                 stale: cell.is_stale(),
             });
             IssueState {
@@ -125,27 +153,51 @@ impl Snapshot {
                 families: verdict
                     .families
                     .iter()
-                    .map(|f| (config.families[f.family].id.clone(), standing(f.status, f.release)))
+                    .map(|f| {
+                        (
+                            config.families[f.family].id.clone(),
+                            standing(f.status, f.release),
+                        )
+                    })
                     .collect(),
                 regressions: regressions.collect(),
                 cells: cells.map(|cell| states.insert_full(cell).0).collect(),
-                newest: verdict.cells().iter().map(|cell| newest(cell).map_or(0, Date::seconds)).collect(),
+                newest: verdict
+                    .program
+                    .values()
+                    .map(|cell| newest(cell).map_or(0, Date::seconds))
+                    .collect(),
                 rules: rules_hash(issue),
             }
         };
-        let toolchain = |toolchain: &crate::model::Toolchain| {
+        let toolchain = |toolchain: &crate::catalog::Toolchain| {
             let family = &config.families[toolchain.family];
-            let [id, name, family, family_name, version] =
-                [&toolchain.id, &toolchain.name, &family.id, &family.name, &toolchain.version].map(String::clone);
-            Toolchain { id, name, family, family_name, version }
+            let [id, name, family, family_name, version] = [
+                &toolchain.id,
+                &toolchain.name,
+                &family.id,
+                &family.name,
+                &toolchain.version,
+            ]
+            .map(String::clone);
+            Toolchain {
+                id,
+                name,
+                family,
+                family_name,
+                version,
+            }
         };
         Self {
-            issues: site.findings().map(issue).collect(),
+            issues: site.listed_issues().map(issue).collect(),
             toolchains: config.toolchains.iter().map(toolchain).collect(),
             targets: config
                 .targets
                 .iter()
-                .map(|target| Target { id: target.id.clone(), name: target.short.clone() })
+                .map(|target| Target {
+                    id: target.id.clone(),
+                    name: target.short.clone(),
+                })
                 .collect(),
             states: states.into_iter().collect(),
         }
@@ -168,18 +220,26 @@ impl Snapshot {
     pub(super) fn align<'a>(&'a self, new: &'a Self) -> Vec<Column<'a>> {
         let mut columns = IndexMap::new();
         for (snapshot, is_new) in [(new, true), (self, false)] {
-            let cells = snapshot
-                .toolchains
-                .iter()
-                .flat_map(|toolchain| snapshot.targets.iter().map(move |target| (toolchain, target)));
+            let cells = snapshot.toolchains.iter().flat_map(|toolchain| {
+                snapshot
+                    .targets
+                    .iter()
+                    .map(move |target| (toolchain, target))
+            });
             for (index, (toolchain, target)) in cells.enumerate() {
-                let column = columns.entry((&toolchain.id, &target.id)).or_insert(Column {
-                    toolchain,
-                    target,
-                    old: None,
-                    new: None,
-                });
-                *if is_new { &mut column.new } else { &mut column.old } = Some(index);
+                let column = columns
+                    .entry((&toolchain.id, &target.id))
+                    .or_insert(Column {
+                        toolchain,
+                        target,
+                        old: None,
+                        new: None,
+                    });
+                *if is_new {
+                    &mut column.new
+                } else {
+                    &mut column.old
+                } = Some(index);
             }
         }
         columns.into_values().collect()

@@ -1,7 +1,7 @@
 //! Highlighted source text.
 
 use super::{Html, escape};
-use crate::model::Source;
+use crate::catalog::Source;
 use crate::syntax::keywords::{self, Word};
 use crate::syntax::{Dialect, Kind, Lexed};
 use serde::Serialize;
@@ -40,12 +40,31 @@ pub fn listing(source: &Source, marked: &BTreeSet<usize>) -> Listing {
         for line in lines_in(text, range) {
             if !open {
                 number += 1;
-                let class = if marked.contains(&number) { " class=cited" } else { "" };
+                let class = if marked.contains(&number) {
+                    " class=cited"
+                } else {
+                    ""
+                };
                 let n = digits.format(number);
-                out.extend(["<span id=\"L", n, "\"", class, "><a href=#L", n, " tabindex=-1 aria-label=", n, "></a>"]);
+                out.extend([
+                    "<span id=\"L",
+                    n,
+                    "\"",
+                    class,
+                    "><a href=#L",
+                    n,
+                    " tabindex=-1 aria-label=",
+                    n,
+                    "></a>",
+                ]);
             }
             let part = &text[line.clone()];
-            paint(&mut out, part.strip_suffix('\n').unwrap_or(part), kind, source.dialect);
+            paint(
+                &mut out,
+                part.strip_suffix('\n').unwrap_or(part),
+                kind,
+                source.dialect,
+            );
             open = !part.ends_with('\n');
             if !open {
                 out.push_str("\n</span>");
@@ -57,12 +76,20 @@ pub fn listing(source: &Source, marked: &BTreeSet<usize>) -> Listing {
     }
     out.push_str(if open { "</span>" } else { "" });
     let (folded, code) = out.split_at(fold_end);
-    Listing { lines: number, folded: (fold_end > 0).then(|| Html::new(folded)), folded_lines, code: Html::new(code) }
+    Listing {
+        lines: number,
+        folded: (fold_end > 0).then(|| Html::new(folded)),
+        folded_lines,
+        code: Html::new(code),
+    }
 }
 
 fn lines_in(text: &str, range: Range<usize>) -> impl Iterator<Item = Range<usize>> {
-    let ends = memchr::memchr_iter(b'\n', &text.as_bytes()[range.clone()]).map(move |at| range.start + at + 1);
-    let lines = ends.chain([range.end]).scan(range.start, |start, end| Some(std::mem::replace(start, end)..end));
+    let ends = memchr::memchr_iter(b'\n', &text.as_bytes()[range.clone()])
+        .map(move |at| range.start + at + 1);
+    let lines = ends.chain([range.end]).scan(range.start, |start, end| {
+        Some(std::mem::replace(start, end)..end)
+    });
     lines.filter(|line| !line.is_empty())
 }
 
@@ -76,7 +103,9 @@ pub fn highlight(text: &str, dialect: Dialect) -> Html {
 
 pub(super) fn painted(text: &str, lexed: &Lexed, dialect: Dialect) -> String {
     let mut out = String::with_capacity(text.len() * 3);
-    lexed.spans().for_each(|(range, kind)| paint(&mut out, &text[range], kind, dialect));
+    lexed
+        .spans()
+        .for_each(|(range, kind)| paint(&mut out, &text[range], kind, dialect));
     out
 }
 

@@ -1,7 +1,7 @@
 //! How a control differs from the program, comments and blank lines aside.
 
 use super::{Html, escape};
-use crate::model::Source;
+use crate::catalog::Source;
 use similar::{Algorithm, DiffOp, DiffTag};
 use std::fmt::Write;
 use std::ops::Range;
@@ -35,11 +35,22 @@ pub struct Comparison {
 
 impl Comparison {
     pub fn new(program: &Source, control: &Source) -> Self {
-        let [old, new] = [program, control].map(|source| source.lexed.without_comments(source.text()));
-        let [old, new] = [&old, &new]
-            .map(|code| crate::prose::lines(code).map(str::trim_end).filter(|l| !l.is_empty()).collect::<Vec<_>>());
-        let mut comparison = Self { lines: Vec::new(), left_out: 0 };
-        for (index, hunk) in similar::group_diff_ops(operations(&old, &new), CONTEXT).iter().enumerate() {
+        let [old, new] =
+            [program, control].map(|source| source.lexed.without_comments(source.text()));
+        let [old, new] = [&old, &new].map(|code| {
+            crate::prose::lines(code)
+                .map(str::trim_end)
+                .filter(|l| !l.is_empty())
+                .collect::<Vec<_>>()
+        });
+        let mut comparison = Self {
+            lines: Vec::new(),
+            left_out: 0,
+        };
+        for (index, hunk) in similar::group_diff_ops(operations(&old, &new), CONTEXT)
+            .iter()
+            .enumerate()
+        {
             if index > 0 {
                 comparison.push(Sign::Gap, &[""], &[]);
             }
@@ -57,12 +68,26 @@ impl Comparison {
 
     /// Each line is marked against the one in the same position of `others`.
     fn push(&mut self, sign: Sign, lines: &[&str], others: &[&str]) {
-        let room = MOST_SHOWN.saturating_sub(self.lines.len()).min(MOST_SHOWN / 2);
-        self.left_out += if matches!(sign, Sign::Removed | Sign::Added) { lines.len().saturating_sub(room) } else { 0 };
+        let room = MOST_SHOWN
+            .saturating_sub(self.lines.len())
+            .min(MOST_SHOWN / 2);
+        self.left_out += if matches!(sign, Sign::Removed | Sign::Added) {
+            lines.len().saturating_sub(room)
+        } else {
+            0
+        };
         for (index, line) in lines.iter().take(room).enumerate() {
-            let other = others.get(index).filter(|other| other.len().max(line.len()) <= LONGEST_LINE);
-            let marks = other.map(|other| changed_words(line, other)).unwrap_or_default();
-            self.lines.push(Line { sign, text: crate::prose::clip(line, LONGEST_LINE), marks });
+            let other = others
+                .get(index)
+                .filter(|other| other.len().max(line.len()) <= LONGEST_LINE);
+            let marks = other
+                .map(|other| changed_words(line, other))
+                .unwrap_or_default();
+            self.lines.push(Line {
+                sign,
+                text: crate::prose::clip(line, LONGEST_LINE),
+                marks,
+            });
         }
     }
 
@@ -109,7 +134,11 @@ impl Comparison {
     }
 
     fn cut_note(&self) -> String {
-        if self.left_out == 0 { String::new() } else { format!("[{} more changed lines left out]\n", self.left_out) }
+        if self.left_out == 0 {
+            String::new()
+        } else {
+            format!("[{} more changed lines left out]\n", self.left_out)
+        }
     }
 }
 
@@ -117,18 +146,42 @@ impl Comparison {
 fn operations(old: &[&str], new: &[&str]) -> Vec<DiffOp> {
     let alike = |(a, b): &(&&str, &&str)| a.trim_start() == b.trim_start();
     let head = old.iter().zip(new).take_while(alike).count();
-    let tail = old[head..].iter().rev().zip(new[head..].iter().rev()).take_while(alike).count();
+    let tail = old[head..]
+        .iter()
+        .rev()
+        .zip(new[head..].iter().rev())
+        .take_while(alike)
+        .count();
     let (old_len, new_len) = (old.len() - head - tail, new.len() - head - tail);
-    let equal = |old_index, new_index, len| (len > 0).then_some(DiffOp::Equal { old_index, new_index, len });
+    let equal = |old_index, new_index, len| {
+        (len > 0).then_some(DiffOp::Equal {
+            old_index,
+            new_index,
+            len,
+        })
+    };
     if old_len + new_len > MOST_COMPARED || old_len.min(new_len) == 0 {
-        let middle =
-            (old_len + new_len > 0).then_some(DiffOp::Replace { old_index: head, old_len, new_index: head, new_len });
-        return [equal(0, 0, head), middle, equal(head + old_len, head + new_len, tail)]
-            .into_iter()
-            .flatten()
-            .collect();
+        let middle = (old_len + new_len > 0).then_some(DiffOp::Replace {
+            old_index: head,
+            old_len,
+            new_index: head,
+            new_len,
+        });
+        return [
+            equal(0, 0, head),
+            middle,
+            equal(head + old_len, head + new_len, tail),
+        ]
+        .into_iter()
+        .flatten()
+        .collect();
     }
-    let [old, new] = [old, new].map(|lines| lines.iter().map(|line| line.trim_start()).collect::<Vec<_>>());
+    let [old, new] = [old, new].map(|lines| {
+        lines
+            .iter()
+            .map(|line| line.trim_start())
+            .collect::<Vec<_>>()
+    });
     similar::capture_diff_slices(Algorithm::Myers, &old, &new)
 }
 
@@ -140,7 +193,10 @@ fn changed_words(line: &str, other: &str) -> Vec<Range<usize>> {
         return Vec::new();
     }
     let offset = |word: usize| ours[..word].iter().map(|word| word.len()).sum::<usize>();
-    let changed = operations.iter().filter(|op| op.tag() != DiffTag::Equal).map(DiffOp::old_range);
+    let changed = operations
+        .iter()
+        .filter(|op| op.tag() != DiffTag::Equal)
+        .map(DiffOp::old_range);
     changed
         .map(|range| offset(range.start)..offset(range.end))
         .filter(|range| !line[range.clone()].trim().is_empty())
@@ -150,7 +206,9 @@ fn changed_words(line: &str, other: &str) -> Vec<Range<usize>> {
 fn words(line: &str) -> Vec<&str> {
     let (mut words, mut rest) = (Vec::new(), line);
     while let Some(first) = rest.chars().next() {
-        let length = rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len());
+        let length = rest
+            .find(|c: char| !c.is_alphanumeric() && c != '_')
+            .unwrap_or(rest.len());
         let (word, tail) = rest.split_at(length.max(first.len_utf8()));
         words.push(word);
         rest = tail;

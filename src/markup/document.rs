@@ -27,7 +27,9 @@ pub fn markdown(blocks: &[Block]) -> String {
         match block {
             Block::Heading(title) => out.extend(["### ", title, "\n"]),
             Block::Text(text) => markdown_line(&mut out, "", text),
-            Block::List(items) => items.iter().for_each(|item| markdown_line(&mut out, "- ", item)),
+            Block::List(items) => items
+                .iter()
+                .for_each(|item| markdown_line(&mut out, "- ", item)),
             Block::Quote(text) => markdown_line(&mut out, "> ", text),
             Block::Link(label, url) => out.extend([label, ": <", url, ">\n"]),
             Block::Commands(lines) => fenced(&mut out, "sh", lines),
@@ -53,7 +55,11 @@ fn markdown_line(out: &mut String, lead: &str, text: &str) {
                 || matches!(c, '.' | ')')
                     && out.len() > start
                     && out[start..].bytes().all(|byte| byte.is_ascii_digit());
-            if opens_block || matches!(c, '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '>' | '#' | '~' | '&' | '$' | '|')
+            if opens_block
+                || matches!(
+                    c,
+                    '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '>' | '#' | '~' | '&' | '$' | '|'
+                )
             {
                 out.push('\\');
             }
@@ -67,9 +73,21 @@ fn markdown_line(out: &mut String, lead: &str, text: &str) {
 
 /// The fence is longer than any run of back-ticks inside.
 fn fenced(out: &mut String, language: &str, text: &str) {
-    let longest = if text.contains('`') { text.split(|c| c != '`').map(str::len).max().unwrap_or(0) } else { 0 };
+    let longest = if text.contains('`') {
+        text.split(|c| c != '`').map(str::len).max().unwrap_or(0)
+    } else {
+        0
+    };
     let fence = "`".repeat(longest.max(2) + 1);
-    out.extend([&fence, language, "\n", text.trim_end_matches('\n'), "\n", &fence, "\n"]);
+    out.extend([
+        &fence,
+        language,
+        "\n",
+        text.trim_end_matches('\n'),
+        "\n",
+        &fence,
+        "\n",
+    ]);
 }
 
 pub fn plain(blocks: &[Block]) -> String {
@@ -78,11 +96,17 @@ pub fn plain(blocks: &[Block]) -> String {
         match block {
             Block::Heading(title) => out.extend([title, "\n", &"-".repeat(title.len()), "\n"]),
             Block::Text(text) => wrapped(&mut out, ["", ""], text),
-            Block::List(items) => items.iter().for_each(|item| wrapped(&mut out, ["- ", "  "], item)),
+            Block::List(items) => items
+                .iter()
+                .for_each(|item| wrapped(&mut out, ["- ", "  "], item)),
             Block::Quote(text) => wrapped(&mut out, ["> ", "> "], text),
             Block::Link(label, url) => out.extend([label, ":\n", url, "\n"]),
             Block::Commands(lines) => lines.lines().for_each(|line| continued(&mut out, line)),
-            Block::Verbatim(_, text) => out.extend(["8<--------\n", text.trim_end_matches('\n'), "\n-------->8\n"]),
+            Block::Verbatim(_, text) => out.extend([
+                "8<--------\n",
+                text.trim_end_matches('\n'),
+                "\n-------->8\n",
+            ]),
         }
         out.push('\n');
     }
@@ -94,10 +118,22 @@ fn wrapped(out: &mut String, [first, rest]: [&str; 2], text: &str) {
     let text = text.trim().replace('\n', " ");
     let ends = memchr::memchr_iter(b' ', text.as_bytes()).chain([text.len()]);
     let mut words = Vec::with_capacity(text.len() / 4);
-    words.extend(ends.scan(0, |start, end| Some(Word(std::mem::replace(start, end + 1)..end))));
-    for (index, line) in wrap_first_fit(&words, &[(COLUMNS - rest.len()) as f64]).into_iter().enumerate() {
-        let range = line.first().zip(line.last()).map_or(0..0, |(first, last)| first.0.start..last.0.end);
-        out.extend([if index == 0 { first } else { rest }, text[range].trim_end(), "\n"]);
+    words.extend(ends.scan(0, |start, end| {
+        Some(Word(std::mem::replace(start, end + 1)..end))
+    }));
+    for (index, line) in wrap_first_fit(&words, &[(COLUMNS - rest.len()) as f64])
+        .into_iter()
+        .enumerate()
+    {
+        let range = line
+            .first()
+            .zip(line.last())
+            .map_or(0..0, |(first, last)| first.0.start..last.0.end);
+        out.extend([
+            if index == 0 { first } else { rest },
+            text[range].trim_end(),
+            "\n",
+        ]);
     }
 }
 

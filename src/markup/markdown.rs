@@ -2,7 +2,9 @@
 
 use super::{Html, code, escape};
 use crate::syntax::{Dialect, Lexed};
-use pulldown_cmark::{CodeBlockKind, CowStr, Event, HeadingLevel, LinkType, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{
+    CodeBlockKind, CowStr, Event, HeadingLevel, LinkType, Options, Parser, Tag, TagEnd,
+};
 use rustc_hash::FxHashMap;
 
 /// Where a piece of Markdown stands in its page.
@@ -19,7 +21,11 @@ pub struct Markdown<'a> {
 pub fn markdown(text: &str, place: Markdown) -> Html {
     let mut filter = Filter {
         place,
-        ids: place.taken_ids.iter().map(|id| ((*id).to_owned(), 1)).collect(),
+        ids: place
+            .taken_ids
+            .iter()
+            .map(|id| ((*id).to_owned(), 1))
+            .collect(),
         levels: Vec::new(),
         open: Vec::new(),
     };
@@ -50,23 +56,59 @@ impl Filter<'_> {
             Event::Start(Tag::HtmlBlock) => out.push(Event::Start(Tag::Paragraph)),
             Event::End(TagEnd::HtmlBlock) => out.push(Event::End(TagEnd::Paragraph)),
             Event::Start(Tag::CodeBlock(kind)) => out.push(code_block(&kind, parser)),
-            Event::Start(Tag::Table(_)) => out.extend([Event::Html("<div class=scroll tabindex=0>".into()), event]),
+            Event::Start(Tag::Table(_)) => {
+                out.extend([Event::Html("<div class=scroll tabindex=0>".into()), event])
+            }
             Event::End(TagEnd::Table) => out.extend([event, Event::Html("</div>".into())]),
             Event::Start(Tag::Heading { level, .. }) => self.heading(level, parser, out),
-            Event::Start(Tag::Link { link_type, dest_url, title, id }) => {
-                let address = if link_type == LinkType::Email { Some(dest_url) } else { self.address(dest_url) };
-                self.start(address.map(|dest_url| Tag::Link { link_type, dest_url, title, id }), out);
+            Event::Start(Tag::Link {
+                link_type,
+                dest_url,
+                title,
+                id,
+            }) => {
+                let address = if link_type == LinkType::Email {
+                    Some(dest_url)
+                } else {
+                    self.address(dest_url)
+                };
+                self.start(
+                    address.map(|dest_url| Tag::Link {
+                        link_type,
+                        dest_url,
+                        title,
+                        id,
+                    }),
+                    out,
+                );
             }
-            Event::Start(Tag::Image { link_type, dest_url, title, id }) => {
+            Event::Start(Tag::Image {
+                link_type,
+                dest_url,
+                title,
+                id,
+            }) => {
                 let is_local = is_relative(&dest_url);
                 let tag = self.address(dest_url).map(|dest_url| match is_local {
-                    true => Tag::Image { link_type, dest_url, title, id },
-                    false => Tag::Link { link_type, dest_url, title, id },
+                    true => Tag::Image {
+                        link_type,
+                        dest_url,
+                        title,
+                        id,
+                    },
+                    false => Tag::Link {
+                        link_type,
+                        dest_url,
+                        title,
+                        id,
+                    },
                 });
                 let inside_link = !self.open.is_empty();
                 self.start(tag.filter(|_| is_local || !inside_link), out);
             }
-            Event::End(TagEnd::Link | TagEnd::Image) => out.extend(self.open.pop().flatten().map(Event::End)),
+            Event::End(TagEnd::Link | TagEnd::Image) => {
+                out.extend(self.open.pop().flatten().map(Event::End))
+            }
             _ => out.push(event),
         }
     }
@@ -86,26 +128,56 @@ impl Filter<'_> {
             });
         }
         let lower = url.to_ascii_lowercase();
-        ["http://", "https://", "mailto:", "//"].iter().any(|scheme| lower.starts_with(scheme)).then_some(url)
+        ["http://", "https://", "mailto:", "//"]
+            .iter()
+            .any(|scheme| lower.starts_with(scheme))
+            .then_some(url)
     }
 
-    fn heading<'t>(&mut self, written: HeadingLevel, parser: &mut Parser<'t>, out: &mut Vec<Event<'t>>) {
-        let inner: Vec<Event> = parser.by_ref().take_while(|e| !matches!(e, Event::End(TagEnd::Heading(_)))).collect();
-        let words = inner
-            .iter()
-            .filter_map(|e| if let Event::Text(text) | Event::Code(text) = e { Some(&**text) } else { None });
+    fn heading<'t>(
+        &mut self,
+        written: HeadingLevel,
+        parser: &mut Parser<'t>,
+        out: &mut Vec<Event<'t>>,
+    ) {
+        let inner: Vec<Event> = parser
+            .by_ref()
+            .take_while(|e| !matches!(e, Event::End(TagEnd::Heading(_))))
+            .collect();
+        let words = inner.iter().filter_map(|e| {
+            if let Event::Text(text) | Event::Code(text) = e {
+                Some(&**text)
+            } else {
+                None
+            }
+        });
         let title = words.collect::<String>().to_lowercase();
-        let mut id =
-            title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-");
-        let uses = self.ids.entry(id.clone()).and_modify(|uses| *uses += 1).or_insert(1);
+        let mut id = title
+            .split(|c: char| !c.is_alphanumeric())
+            .filter(|word| !word.is_empty())
+            .collect::<Vec<_>>()
+            .join("-");
+        let uses = self
+            .ids
+            .entry(id.clone())
+            .and_modify(|uses| *uses += 1)
+            .or_insert(1);
         if *uses > 1 || id.is_empty() {
             id = format!("{id}_{uses}");
         }
         self.levels.retain(|open| *open < written);
         self.levels.push(written);
-        let level = HeadingLevel::try_from(self.place.under_heading + self.levels.len()).unwrap_or(HeadingLevel::H6);
-        out.push(Event::Start(Tag::Heading { level, id: Some(id.into()), classes: Vec::new(), attrs: Vec::new() }));
-        inner.into_iter().for_each(|event| self.push(event, parser, out));
+        let level = HeadingLevel::try_from(self.place.under_heading + self.levels.len())
+            .unwrap_or(HeadingLevel::H6);
+        out.push(Event::Start(Tag::Heading {
+            level,
+            id: Some(id.into()),
+            classes: Vec::new(),
+            attrs: Vec::new(),
+        }));
+        inner
+            .into_iter()
+            .for_each(|event| self.push(event, parser, out));
         out.push(Event::End(TagEnd::Heading(level)));
     }
 }
@@ -116,9 +188,20 @@ fn is_relative(url: &str) -> bool {
 }
 
 fn code_block<'t>(kind: &CodeBlockKind, parser: &mut Parser<'t>) -> Event<'t> {
-    let text: String =
-        parser.map_while(|event| if let Event::Text(text) = event { Some(text.into_string()) } else { None }).collect();
-    let language = if let CodeBlockKind::Fenced(info) = kind { info.split([' ', ',']).next() } else { None };
+    let text: String = parser
+        .map_while(|event| {
+            if let Event::Text(text) = event {
+                Some(text.into_string())
+            } else {
+                None
+            }
+        })
+        .collect();
+    let language = if let CodeBlockKind::Fenced(info) = kind {
+        info.split([' ', ',']).next()
+    } else {
+        None
+    };
     let dialect = language.and_then(|language| match language.to_ascii_lowercase().as_str() {
         "fortran" => Some(Dialect::Fortran),
         "sh" | "bash" | "shell" | "console" => Some(Dialect::Shell),

@@ -40,7 +40,13 @@ fn push(out: &mut String, markup: &'static str, text: &str) {
 pub fn squares<'a>(row: impl Iterator<Item = Option<&'a Square<'a>>>) -> Html {
     let mut out = String::with_capacity(1 << 10);
     for square in row {
-        let Some(Square { anchor, class, words, note }) = square else {
+        let Some(Square {
+            anchor,
+            class,
+            words,
+            note,
+        }) = square
+        else {
             out.push_str("<td class=na>n/a</td>");
             continue;
         };
@@ -58,15 +64,29 @@ pub fn squares<'a>(row: impl Iterator<Item = Option<&'a Square<'a>>>) -> Html {
 
 pub fn panels<'a>(panels: impl Iterator<Item = Panel<'a>>) -> Html {
     let mut out = String::with_capacity(64 << 10);
-    for Panel { square, name, runs, outputs, command } in panels {
+    for Panel {
+        square,
+        name,
+        runs,
+        outputs,
+        command,
+    } in panels
+    {
         push(&mut out, "\n<div class=panel id=\"", square.anchor);
         push(&mut out, "\" tabindex=-1><h3>", name);
         out.extend([": <span class='state ", square.class, "'>", square.words]);
         push(&mut out, "</span></h3><p>", &runs);
         out.push_str("</p>");
-        for Printed { result, stage, text } in outputs {
+        for Printed {
+            result,
+            stage,
+            text,
+        } in outputs
+        {
             out.push_str("<h4>Output");
-            result.into_iter().for_each(|result| out.extend([", ", result]));
+            result
+                .into_iter()
+                .for_each(|result| out.extend([", ", result]));
             push(&mut out, " <small>", stage);
             out.push_str("</small></h4>");
             if !text.is_empty() {
@@ -75,7 +95,11 @@ pub fn panels<'a>(panels: impl Iterator<Item = Panel<'a>>) -> Html {
             }
         }
         if let Some(command) = command {
-            out.extend(["<h4>Command</h4><pre class=command tabindex=0>", command.as_str(), "</pre>"]);
+            out.extend([
+                "<h4>Command</h4><pre class=command tabindex=0>",
+                command.as_str(),
+                "</pre>",
+            ]);
         }
         out.push_str("</div>");
     }

@@ -60,7 +60,10 @@ pub fn code_spans(text: &str) -> impl Iterator<Item = (&str, bool)> {
         if let Some(code) = code.take() {
             return Some((code, true));
         }
-        let opening = rest.match_indices('`').map(|(at, _)| at).find(|&at| !rest[at + 1..].starts_with('`'));
+        let opening = rest
+            .match_indices('`')
+            .map(|(at, _)| at)
+            .find(|&at| !rest[at + 1..].starts_with('`'));
         let span = opening.and_then(|at| Some((&rest[..at], rest[at + 1..].split_once('`')?)));
         let (plain, (inner, tail)) = match span {
             Some(span) => span,

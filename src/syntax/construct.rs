@@ -1,7 +1,12 @@
 //! A directive, a clause or a named feature that an issue is about.
 
-use crate::model::{Keyword, keywords};
+use crate::keyword::{Keyword, keywords};
 use std::fmt;
+
+keywords! {
+    /// The programming model of a directive: OpenMP or OpenACC.
+    Model { Omp = "omp", Acc = "acc" }
+}
 
 keywords! { ConstructKind { Directive = "dir", Clause = "clause", Feature = "feature" } }
 
@@ -16,7 +21,10 @@ impl Construct {
     pub fn parse(text: &str) -> Option<Self> {
         let (kind, name) = text.split_once(':')?;
         let name = crate::prose::one_line(name);
-        (!name.is_empty()).then_some(Self { kind: ConstructKind::parse(kind)?, name })
+        (!name.is_empty()).then_some(Self {
+            kind: ConstructKind::parse(kind)?,
+            name,
+        })
     }
 }
 

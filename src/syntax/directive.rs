@@ -1,7 +1,7 @@
 //! Tells a directive's name from its clauses, across continuation lines.
 
+use super::Model;
 use super::{Construct, ConstructKind, Dialect, Kind, Lexed, Span, extend, ranges};
-use crate::model::Model;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 use std::borrow::Cow;
@@ -13,18 +13,37 @@ fn continues_name(model: Model, last: &str, word: &str) -> bool {
         ("" | "end", _) | ("enter" | "exit", "data") => true,
         ("parallel" | "kernels" | "serial", "loop") => true,
         _ if model == Model::Acc => false,
-        ("target", "data" | "enter" | "exit" | "update" | "teams" | "parallel" | "simd" | "loop") => true,
-        ("teams", "distribute" | "loop" | "workdistribute") | ("distribute", "parallel" | "simd") => true,
-        ("parallel", "for" | "do" | "sections" | "workshare" | "masked" | "master" | "single") => true,
-        ("for" | "do" | "taskloop", "simd") | ("masked" | "master", "taskloop") | ("cancellation", "point") => true,
+        (
+            "target",
+            "data" | "enter" | "exit" | "update" | "teams" | "parallel" | "simd" | "loop",
+        ) => true,
+        ("teams", "distribute" | "loop" | "workdistribute")
+        | ("distribute", "parallel" | "simd") => true,
+        ("parallel", "for" | "do" | "sections" | "workshare" | "masked" | "master" | "single") => {
+            true
+        }
+        ("for" | "do" | "taskloop", "simd")
+        | ("masked" | "master", "taskloop")
+        | ("cancellation", "point") => true,
         _ => false,
     }
 }
 
 /// Clauses whose argument may start with keywords and a colon.
 fn takes_modifiers(clause: &str) -> bool {
-    const DATA: [&str; 9] = ["map", "to", "from", "defaultmap", "copy", "copyin", "copyout", "create", "cache"];
-    DATA.contains(&clause) || ["depend", "reduction", "lastprivate", "order", "device"].contains(&clause)
+    const DATA: [&str; 9] = [
+        "map",
+        "to",
+        "from",
+        "defaultmap",
+        "copy",
+        "copyin",
+        "copyout",
+        "create",
+        "cache",
+    ];
+    DATA.contains(&clause)
+        || ["depend", "reduction", "lastprivate", "order", "device"].contains(&clause)
 }
 
 /// Modifiers that are constructs in their own right.
@@ -73,7 +92,10 @@ struct Reader<'a> {
 }
 
 pub(super) fn read(text: &str, dialect: Dialect, structure: &[Span]) -> Lexed {
-    let mut reader = Reader { spans: Vec::with_capacity(structure.len() * 2), ..Reader::default() };
+    let mut reader = Reader {
+        spans: Vec::with_capacity(structure.len() * 2),
+        ..Reader::default()
+    };
     for (range, kind) in ranges(structure) {
         match kind {
             Kind::Sentinel => reader.sentinel(&text[range.clone()], dialect),
@@ -87,8 +109,19 @@ pub(super) fn read(text: &str, dialect: Dialect, structure: &[Span]) -> Lexed {
     Lexed {
         spans: reader.spans,
         model: reader.first_model,
-        constructs: reader.constructs.into_iter().map(|(kind, name)| Construct { kind, name: name.into() }).collect(),
-        modifiers: reader.modifiers.iter().map(|(clause, word)| [clause, ".", word].concat()).collect(),
+        constructs: reader
+            .constructs
+            .into_iter()
+            .map(|(kind, name)| Construct {
+                kind,
+                name: name.into(),
+            })
+            .collect(),
+        modifiers: reader
+            .modifiers
+            .iter()
+            .map(|(clause, word)| [clause, ".", word].concat())
+            .collect(),
     }
 }
 
@@ -102,7 +135,10 @@ impl<'a> Reader<'a> {
         if !continues {
             self.finish();
         }
-        let is_acc = sentinel.as_bytes().windows(3).any(|word| word.eq_ignore_ascii_case(b"acc"));
+        let is_acc = sentinel
+            .as_bytes()
+            .windows(3)
+            .any(|word| word.eq_ignore_ascii_case(b"acc"));
         self.model = Some(if is_acc { Model::Acc } else { Model::Omp });
         self.first_model = self.first_model.or(self.model);
         self.open.continued = false;
@@ -111,7 +147,10 @@ impl<'a> Reader<'a> {
     fn words(&mut self, part: &'a str, offset: usize) {
         let (bytes, mut at) = (part.as_bytes(), 0);
         while let Some(&byte) = bytes.get(at) {
-            let length = bytes[at..].iter().take_while(|&&b| b.is_ascii_alphanumeric() || b == b'_').count();
+            let length = bytes[at..]
+                .iter()
+                .take_while(|&&b| b.is_ascii_alphanumeric() || b == b'_')
+                .count();
             if length == 0 {
                 self.punctuation(byte);
             } else if let Some(kind) = self.word(&part[at..at + length]) {
@@ -152,7 +191,13 @@ impl<'a> Reader<'a> {
             return None;
         }
         if open.depth > 0 {
-            if open.depth == 1 && !open.after_colon && open.clauses.last().is_some_and(|last| takes_modifiers(last)) {
+            if open.depth == 1
+                && !open.after_colon
+                && open
+                    .clauses
+                    .last()
+                    .is_some_and(|last| takes_modifiers(last))
+            {
                 open.pending.push(lower());
             }
             return None;
@@ -171,14 +216,25 @@ impl<'a> Reader<'a> {
     /// Records the open directive. An `end` line adds only its clauses.
     fn finish(&mut self) {
         let open = &mut self.open;
-        if open.name.first().is_some_and(|first| !first.starts_with("end")) {
+        if open
+            .name
+            .first()
+            .is_some_and(|first| !first.starts_with("end"))
+        {
             let name = open.name.join(" ");
             // OpenMP 6.0 also spells `target enter data` with underscores.
-            let spaced = ["target_", "declare_", "cancellation_"].iter().any(|start| name.contains(start));
+            let spaced = ["target_", "declare_", "cancellation_"]
+                .iter()
+                .any(|start| name.contains(start));
             let name = if spaced { name.replace('_', " ") } else { name };
-            self.constructs.insert((ConstructKind::Directive, name.into()));
+            self.constructs
+                .insert((ConstructKind::Directive, name.into()));
         }
-        self.constructs.extend(open.clauses.drain(..).map(|clause| (ConstructKind::Clause, clause)));
+        self.constructs.extend(
+            open.clauses
+                .drain(..)
+                .map(|clause| (ConstructKind::Clause, clause)),
+        );
         open.name.clear();
         open.pending.clear();
         (open.named, open.depth, open.after_colon) = (false, 0, false);

@@ -23,17 +23,30 @@ const FORTRAN: &str = "abstract allocatable allocate associate bind block call c
     parameter pointer print private procedure program public pure read recursive result return save select stop \
     submodule subroutine target then use value where while write";
 const FORTRAN_TYPES: &str = "character class complex double integer logical precision real type";
-const SHELL: &str = "case cd do done elif else esac export fi for if module set source then unset while";
+const SHELL: &str =
+    "case cd do done elif else esac export fi for if module set source then unset while";
 
 type Table = FxHashMap<&'static [u8], Word>;
 
 fn table(keywords: &[&'static str], types: &'static str) -> Table {
-    let words = |list: &'static str, kind| list.split_whitespace().map(move |word| (word.as_bytes(), kind));
-    keywords.iter().flat_map(|list| words(list, Word::Keyword)).chain(words(types, Word::Type)).collect()
+    let words = |list: &'static str, kind| {
+        list.split_whitespace()
+            .map(move |word| (word.as_bytes(), kind))
+    };
+    keywords
+        .iter()
+        .flat_map(|list| words(list, Word::Keyword))
+        .chain(words(types, Word::Type))
+        .collect()
 }
 
 static TABLES: LazyLock<[Table; 4]> = LazyLock::new(|| {
-    [table(&[C], C_TYPES), table(&[C, CPP], C_TYPES), table(&[FORTRAN], FORTRAN_TYPES), table(&[SHELL], "")]
+    [
+        table(&[C], C_TYPES),
+        table(&[C, CPP], C_TYPES),
+        table(&[FORTRAN], FORTRAN_TYPES),
+        table(&[SHELL], ""),
+    ]
 });
 
 /// Calls `found` with the place and the kind of each keyword, type and number in plain code.
@@ -45,11 +58,21 @@ pub fn scan(code: &str, dialect: Dialect, mut found: impl FnMut(std::ops::Range<
         Dialect::Shell => 3,
     }];
     let (bytes, shell) = (code.as_bytes(), dialect == Dialect::Shell);
-    let in_word = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_' || shell && !byte.is_ascii_whitespace();
+    let in_word = |byte: u8| {
+        byte.is_ascii_alphanumeric() || byte == b'_' || shell && !byte.is_ascii_whitespace()
+    };
     let mut end = 0;
-    while let Some(start) = bytes[end..].iter().position(|&byte| in_word(byte)).map(|skipped| end + skipped) {
+    while let Some(start) = bytes[end..]
+        .iter()
+        .position(|&byte| in_word(byte))
+        .map(|skipped| end + skipped)
+    {
         let is_number = bytes[start].is_ascii_digit() && !shell;
-        end = start + bytes[start..].iter().take_while(|&&byte| in_word(byte) || is_number && byte == b'.').count();
+        end = start
+            + bytes[start..]
+                .iter()
+                .take_while(|&&byte| in_word(byte) || is_number && byte == b'.')
+                .count();
         let mut lower = [0; 16];
         let kind = match lower.get_mut(..end - start) {
             _ if is_number => Some(Word::Number),

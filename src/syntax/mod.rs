@@ -8,9 +8,8 @@ mod directive;
 pub mod keywords;
 mod reuse;
 
-pub use construct::{Construct, ConstructKind};
+pub use construct::{Construct, ConstructKind, Model};
 
-use crate::model::Model;
 use std::ops::Range;
 use std::sync::LazyLock;
 use syntect::parsing::{ParseState, Scope, ScopeStackOp, SyntaxSet};
@@ -104,7 +103,10 @@ static GRAMMARS: LazyLock<Grammars> = LazyLock::new(|| {
     ];
     Grammars {
         set: syntect::dumps::from_uncompressed_data(dump).expect("build.rs wrote this dump"),
-        kinds: kinds.iter().filter_map(|&(name, kind)| Some((Scope::new(name).ok()?, kind))).collect(),
+        kinds: kinds
+            .iter()
+            .filter_map(|&(name, kind)| Some((Scope::new(name).ok()?, kind)))
+            .collect(),
     }
 });
 
@@ -116,11 +118,20 @@ impl Lexed {
     /// The same as [`Self::new`], and faster for a text that is nearly `like`, which `self` was made from.
     pub fn of_variant(&self, like: &str, text: &str, dialect: Dialect) -> Self {
         let reused = reuse::structure_like(text, dialect, like, self);
-        directive::read(text, dialect, &reused.unwrap_or_else(|| structure(text, dialect)))
+        directive::read(
+            text,
+            dialect,
+            &reused.unwrap_or_else(|| structure(text, dialect)),
+        )
     }
 
     fn kind_at(&self, offset: usize) -> Option<Kind> {
-        self.spans.get(self.spans.partition_point(|span| span.end as usize <= offset)).map(|span| span.kind)
+        self.spans
+            .get(
+                self.spans
+                    .partition_point(|span| span.end as usize <= offset),
+            )
+            .map(|span| span.kind)
     }
 
     /// Ranges that cover the text exactly, in order.
@@ -133,7 +144,9 @@ impl Lexed {
         let mut code = String::with_capacity(text.len());
         for (range, kind) in self.spans() {
             match kind {
-                Kind::Comment => code.extend(memchr::memchr_iter(b'\n', text[range].as_bytes()).map(|_| '\n')),
+                Kind::Comment => {
+                    code.extend(memchr::memchr_iter(b'\n', text[range].as_bytes()).map(|_| '\n'))
+                }
                 _ => code.push_str(&text[range]),
             }
         }
@@ -155,7 +168,8 @@ impl Lexed {
                 r"\b(?:abort|assert|throw|__builtin_trap)\b|\b_?exit\s*\(\s*[^0\s]",
                 r"(?s:\bmain\s*\(.*\breturn\b\s*(?:[^0;\s]|0\s*[^;\s]))",
             ];
-            regex::bytes::Regex::new(&format!("(?-u){}", ways.join("|"))).expect("a valid expression")
+            regex::bytes::Regex::new(&format!("(?-u){}", ways.join("|")))
+                .expect("a valid expression")
         });
         FAILS.is_match(self.without_comments(text).as_bytes())
     }
@@ -164,7 +178,8 @@ impl Lexed {
     pub fn offloads(&self) -> bool {
         let is_target = |construct: &Construct| {
             construct.kind == ConstructKind::Directive
-                && (construct.name.starts_with("target") || construct.name.contains("metadirective"))
+                && (construct.name.starts_with("target")
+                    || construct.name.contains("metadirective"))
         };
         self.model == Some(Model::Acc) || self.constructs.iter().any(is_target)
     }
@@ -174,10 +189,16 @@ impl Lexed {
         let mut whole_lines = 0;
         for (range, kind) in self.spans() {
             let part = &text[range.clone()];
-            let blank = if kind == Kind::Comment { part } else { &part[..part.len() - part.trim_start().len()] };
+            let blank = if kind == Kind::Comment {
+                part
+            } else {
+                &part[..part.len() - part.trim_start().len()]
+            };
             // Only a line end outside a block comment leaves the rest a whole program.
             if kind != Kind::Comment || part.ends_with('\n') {
-                whole_lines = blank.rfind('\n').map_or(whole_lines, |at| range.start + at + 1);
+                whole_lines = blank
+                    .rfind('\n')
+                    .map_or(whole_lines, |at| range.start + at + 1);
             }
             if blank.len() < part.len() {
                 return whole_lines;
@@ -188,9 +209,12 @@ impl Lexed {
 }
 
 fn ranges(spans: &[Span]) -> impl Iterator<Item = (Range<usize>, Kind)> {
-    spans
-        .iter()
-        .scan(0, |start, span| Some((std::mem::replace(start, span.end as usize)..span.end as usize, span.kind)))
+    spans.iter().scan(0, |start, span| {
+        Some((
+            std::mem::replace(start, span.end as usize)..span.end as usize,
+            span.kind,
+        ))
+    })
 }
 
 /// Extends the spans up to `end`, joining neighbours of one kind.
@@ -206,19 +230,36 @@ fn extend(spans: &mut Vec<Span>, end: usize, kind: Kind) {
 
 fn structure(text: &str, dialect: Dialect) -> Vec<Span> {
     let Grammars { set, kinds } = &*GRAMMARS;
-    let grammar = set.find_syntax_by_name(dialect.grammar()).expect("every dialect has a grammar");
-    let operations = ParseState::new(grammar).parse_line(text, set).expect("the grammars refer only to each other");
+    let grammar = set
+        .find_syntax_by_name(dialect.grammar())
+        .expect("every dialect has a grammar");
+    let operations = ParseState::new(grammar)
+        .parse_line(text, set)
+        .expect("the grammars refer only to each other");
     let (mut spans, mut stack) = (Vec::with_capacity(operations.len()), Vec::new());
     for (offset, operation) in operations {
-        extend(&mut spans, offset, stack.last().copied().unwrap_or(Kind::Code));
+        extend(
+            &mut spans,
+            offset,
+            stack.last().copied().unwrap_or(Kind::Code),
+        );
         match operation {
             ScopeStackOp::Push(scope) => {
-                stack.push(kinds.iter().find(|(known, _)| *known == scope).map_or(Kind::Code, |&(_, kind)| kind));
+                stack.push(
+                    kinds
+                        .iter()
+                        .find(|(known, _)| *known == scope)
+                        .map_or(Kind::Code, |&(_, kind)| kind),
+                );
             }
             ScopeStackOp::Pop(count) => stack.truncate(stack.len().saturating_sub(count)),
             ScopeStackOp::Clear(_) | ScopeStackOp::Restore | ScopeStackOp::Noop => {}
         }
     }
-    extend(&mut spans, text.len(), stack.last().copied().unwrap_or(Kind::Code));
+    extend(
+        &mut spans,
+        text.len(),
+        stack.last().copied().unwrap_or(Kind::Code),
+    );
     spans
 }

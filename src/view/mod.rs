@@ -1,50 +1,43 @@
-//! One serializable struct for each page and data file: wording and order. Nothing here judges again.
+//! What pages, reports and commands all need to know of a published catalog.
+//!
+//! A [`SiteView`] has the titles and the order of all issues, an [`IssueView`] is one issue with
+//! its verdict, and [`IssueDetails`] adds what takes work. Nothing here judges again.
 
-pub mod canuse;
-pub mod changes;
-pub mod compare;
-pub mod compilers;
-pub mod constructs;
-pub mod dossier;
-pub mod entry;
-pub mod frame;
-pub mod issue;
-pub mod json;
-pub mod list;
-pub mod list_data;
-pub mod matrix;
+mod details;
+pub mod grid;
 pub mod messages;
-pub mod method;
-pub mod paths;
-pub mod places;
-pub mod search;
-pub mod story;
-pub mod topics;
-pub mod words;
 
-use crate::judge::{Group, Verdict};
+pub use details::{Expected, IssueDetails};
+
+use crate::catalog::{CellId, Citation, Config, Issue, IssueId, Matrix};
 use crate::markup::{self, Html};
-use crate::memo::Memo;
-use crate::model::{Citation, Config, Issue, Recipe};
-use crate::publish::Published;
-use crate::syntax::Dialect;
+use crate::paths;
+use crate::privacy::Published;
+use crate::verdict::{Group, Step, Verdict};
+use crate::wording::{labels, summary};
+use index_vec::IndexVec;
 use rayon::prelude::*;
 use serde::Serialize;
-use std::sync::{Arc, OnceLock};
+use std::cmp::Reverse;
+use std::sync::OnceLock;
 
 /// A published catalog, and the wording that many pages share.
-pub struct Site<'a> {
+pub struct SiteView<'a> {
     pub published: &'a Published,
     pub config: &'a Config,
-    titles: Vec<Title>,
+    titles: IndexVec<IssueId, Title>,
     /// The issues that stand in lists, in the default order.
-    pub defects: Vec<usize>,
-    lines: Vec<matrix::Line<'a>>,
-    /// For each cell: `cell-cce19-mi250x`, and `CCE 19.0.0, MI250X`.
-    cells: Vec<(String, String)>,
-    empty_cells: Vec<json::EmptyCell>,
-    /// By [`Recipe::key`]: most issues have the same commands, so they are highlighted once.
-    commands: Memo<String, Arc<[Option<Html>]>>,
+    pub defects: Vec<IssueId>,
+    /// The rows of every matrix.
+    pub lines: Vec<grid::Line<'a>>,
+    cells: Matrix<CellNames>,
+}
+
+struct CellNames {
+    /// `cell-cce19-mi250x`
+    anchor: String,
+    /// `CCE 19.0.0, MI250X`
+    words: String,
 }
 
 struct Title {
@@ -52,13 +45,13 @@ struct Title {
     html: Html,
     href: String,
     /// Its matrix in words, for its page and for feeds.
-    story: OnceLock<String>,
+    summary: OnceLock<String>,
 }
 
 /// One issue with all that is known of it.
 #[derive(Clone, Copy)]
-pub struct Subject<'a> {
-    pub index: usize,
+pub struct IssueView<'a> {
+    pub id: IssueId,
     pub issue: &'a Issue,
     pub verdict: &'a Verdict,
     pub group: &'a Group,
@@ -80,96 +73,160 @@ pub struct Mention<'a> {
     note: String,
 }
 
-impl<'a> Site<'a> {
+impl<'a> SiteView<'a> {
     pub fn new(published: &'a Published) -> Self {
         let (config, issues) = (&published.catalog.config, &published.catalog.issues);
-        let titles = issues.par_iter().enumerate().map(|(index, issue)| {
-            let text = story::title(config, issue, &published.verdicts[index], &published.groups[index]);
-            Title {
-                html: markup::inline(&text),
-                href: paths::href(&paths::issue(&issue.page)),
-                text,
-                story: OnceLock::new(),
+        let titles = (0..issues.len())
+            .into_par_iter()
+            .map(IssueId::new)
+            .map(|id| {
+                let text = summary::title(
+                    config,
+                    &issues[id],
+                    &published.verdicts[id],
+                    &published.groups[id],
+                );
+                Title {
+                    html: markup::inline(&text),
+                    href: paths::href(&paths::issue(&issues[id].page)),
+                    text,
+                    summary: OnceLock::new(),
+                }
+            });
+        let cells = Matrix::from_fn(config, |cell| {
+            let (toolchain, target) = config.at(cell);
+            CellNames {
+                anchor: format!("cell-{}-{}", toolchain.id, target.id),
+                words: format!("{}, {}", toolchain.name, target.short),
             }
-        });
-        let cells = (0..config.cell_count()).map(|cell| config.at(cell)).map(|(toolchain, target)| {
-            (format!("cell-{}-{}", toolchain.id, target.id), format!("{}, {}", toolchain.name, target.short))
         });
         let mut site = Self {
             published,
             config,
-            titles: titles.collect(),
+            titles: IndexVec::from_vec(titles.collect()),
             defects: Vec::new(),
-            lines: matrix::lines(config),
-            cells: cells.collect(),
-            empty_cells: vec![Default::default(); config.cell_count()],
-            commands: Memo::default(),
+            lines: grid::lines(config),
+            cells,
         };
-        let mut defects: Vec<usize> = site.findings().filter(|s| s.issue.head == s.index).map(|s| s.index).collect();
-        defects.sort_by_cached_key(|&index| list::default_order(site.subject(index)));
+        let heads = site
+            .listed_issues()
+            .filter(|view| view.issue.head == view.id);
+        let mut defects: Vec<IssueId> = heads.map(|view| view.id).collect();
+        defects.sort_by_cached_key(|&id| default_order(site.issue(id)));
         site.defects = defects;
         site
     }
 
-    pub fn subject(&self, index: usize) -> Subject<'_> {
-        let Published { catalog, verdicts, groups, .. } = self.published;
-        Subject {
-            index,
-            issue: &catalog.issues[index],
-            verdict: &verdicts[index],
-            group: &groups[index],
-            title: &self.titles[index].text,
+    /// One issue with its verdict and its group.
+    pub fn issue(&self, id: IssueId) -> IssueView<'_> {
+        let Published {
+            catalog,
+            verdicts,
+            groups,
+            ..
+        } = self.published;
+        IssueView {
+            id,
+            issue: &catalog.issues[id],
+            verdict: &verdicts[id],
+            group: &groups[id],
+            title: &self.titles[id].text,
         }
     }
 
     /// Every issue that is not withdrawn, in the order of ids.
-    pub fn findings(&self) -> impl Iterator<Item = Subject<'_>> {
-        (0..self.titles.len()).map(|index| self.subject(index)).filter(|subject| !subject.issue.is_withdrawn())
+    pub fn listed_issues(&self) -> impl Iterator<Item = IssueView<'_>> {
+        self.titles
+            .indices()
+            .map(|id| self.issue(id))
+            .filter(|view| !view.issue.is_withdrawn())
     }
 
     /// The heads of groups, and the issues that stand alone.
-    pub fn defects(&self) -> impl Iterator<Item = Subject<'_>> {
-        self.defects.iter().map(|&index| self.subject(index))
+    pub fn defects(&self) -> impl Iterator<Item = IssueView<'_>> {
+        self.defects.iter().map(|&id| self.issue(id))
     }
 
     /// An issue, and for a head its members.
-    pub fn members<'s>(&'s self, subject: Subject<'s>) -> impl Iterator<Item = Subject<'s>> + Clone {
-        subject.group.issues.iter().map(|&index| self.subject(index))
+    pub fn members<'s>(
+        &'s self,
+        view: IssueView<'s>,
+    ) -> impl Iterator<Item = IssueView<'s>> + Clone {
+        view.group.issues.iter().map(|&id| self.issue(id))
     }
 
-    pub fn mention(&self, index: usize, note: String) -> Mention<'_> {
-        Mention { title: &self.titles[index].html, href: &self.titles[index].href, note }
+    /// The address of an issue's page, from the root.
+    pub fn href(&self, id: IssueId) -> &str {
+        &self.titles[id].href
     }
 
-    pub fn story(&self, index: usize) -> &str {
-        self.titles[index].story.get_or_init(|| story::sentence(self.config, self.subject(index)))
+    /// An issue for a short list, with a note beside it.
+    pub fn mention(&self, id: IssueId, note: String) -> Mention<'_> {
+        Mention {
+            title: &self.titles[id].html,
+            href: &self.titles[id].href,
+            note,
+        }
     }
 
-    pub fn anchor(&self, cell: usize) -> &str {
-        &self.cells[cell].0
+    /// The sentence that says where an issue shows.
+    pub fn summary(&self, id: IssueId) -> &str {
+        self.titles[id].summary.get_or_init(|| {
+            let view = self.issue(id);
+            summary::sentence(self.config, view.issue, view.verdict)
+        })
     }
 
-    pub fn cell_name(&self, cell: usize) -> &str {
-        &self.cells[cell].1
+    pub fn anchor(&self, cell: CellId) -> &str {
+        &self.cells[cell].anchor
+    }
+
+    pub fn cell_name(&self, cell: CellId) -> &str {
+        &self.cells[cell].words
     }
 
     /// An issue's own citations; else its head's, or the first member's, with whose they are.
-    pub fn citations<'s>(&'s self, subject: Subject<'s>) -> (&'s [Citation], Option<Subject<'s>>) {
-        let others = self.members(self.subject(subject.issue.head));
-        let owner = std::iter::once(subject).chain(others).find(|other| !other.issue.citations.is_empty());
-        (owner.map_or(&[], |owner| &owner.issue.citations), owner.filter(|owner| owner.index != subject.index))
+    pub fn citations<'s>(&'s self, view: IssueView<'s>) -> (&'s [Citation], Option<IssueView<'s>>) {
+        let others = self.members(self.issue(view.issue.head));
+        let owner = std::iter::once(view)
+            .chain(others)
+            .find(|other| !other.issue.citations.is_empty());
+        (
+            owner.map_or(&[], |owner| &owner.issue.citations),
+            owner.filter(|owner| owner.id != view.id),
+        )
     }
 
     /// The full address of a page, when the site has one.
     pub fn url(&self, path: &str) -> Option<String> {
-        Some(format!("{}{}", self.config.site.base_url.as_ref()?, paths::href(path)))
+        Some(format!(
+            "{}{}",
+            self.config.site.base_url.as_ref()?,
+            paths::href(path)
+        ))
     }
+}
 
-    /// The commands of an issue's program, for each cell that has a recipe.
-    fn highlighted_commands(&self, issue: &Issue) -> Arc<[Option<Html>]> {
-        let program = &issue.variants[0];
-        let highlighted =
-            |cell| Some(markup::highlight(&Recipe::new(self.config, cell, issue, program)?.text(), Dialect::Shell));
-        self.commands.get(&Recipe::key(issue, program), || (0..self.config.cell_count()).map(highlighted).collect())
-    }
+/// Run-time failures first, then settled legality, regressions, reach and title.
+fn default_order(
+    IssueView {
+        issue,
+        verdict,
+        group,
+        title,
+        ..
+    }: IssueView,
+) -> impl Ord + use<> {
+    let reach: usize = group
+        .families
+        .iter()
+        .map(|family| family.toolchains.len() * family.targets.len())
+        .sum();
+    (
+        verdict.step != Step::Run,
+        labels::legality(issue.legality).1,
+        !group.is_regression(),
+        Reverse(reach),
+        title.to_lowercase(),
+    )
 }

@@ -42,7 +42,9 @@ impl Catalog {
     /// A copy of a folder of this repository.
     pub fn copy_of(folder: &str) -> Self {
         let catalog = Self::empty();
-        files(&repository().join(folder)).iter().for_each(|(path, bytes)| _ = catalog.write(path, bytes));
+        files(&repository().join(folder))
+            .iter()
+            .for_each(|(path, bytes)| _ = catalog.write(path, bytes));
         catalog
     }
 
@@ -57,7 +59,10 @@ impl Catalog {
     }
 
     pub fn append(&self, path: &str, text: &str) -> &Self {
-        self.write(path, std::fs::read_to_string(self.path(path)).unwrap_or_default() + text)
+        self.write(
+            path,
+            std::fs::read_to_string(self.path(path)).unwrap_or_default() + text,
+        )
     }
 
     #[track_caller]
@@ -66,7 +71,9 @@ impl Catalog {
     }
 
     pub fn remove(&self, path: &str) -> &Self {
-        std::fs::remove_dir_all(self.path(path)).or_else(|_| std::fs::remove_file(self.path(path))).unwrap();
+        std::fs::remove_dir_all(self.path(path))
+            .or_else(|_| std::fs::remove_file(self.path(path)))
+            .unwrap();
         self
     }
 
@@ -82,7 +89,10 @@ impl Catalog {
     }
 
     pub fn issue(&self, id: &str, front_matter: &str) -> &Self {
-        self.write(&format!("issues/{id}/issue.md"), format!("+++\n{front_matter}\n+++\n"));
+        self.write(
+            &format!("issues/{id}/issue.md"),
+            format!("+++\n{front_matter}\n+++\n"),
+        );
         self.write(&format!("issues/{id}/repro.c"), PROGRAM)
     }
 
@@ -100,7 +110,9 @@ impl Catalog {
     pub fn program(&self, name: &str) -> Command {
         let mut command = Command::new(name);
         command.current_dir(self.0.path());
-        ["OFFLOAD_PRIVATE_NAMES", "CLICOLOR_FORCE", "NO_COLOR"].iter().for_each(|name| _ = command.env_remove(name));
+        ["OFFLOAD_PRIVATE_NAMES", "CLICOLOR_FORCE", "NO_COLOR"]
+            .iter()
+            .for_each(|name| _ = command.env_remove(name));
         command
     }
 
@@ -110,7 +122,11 @@ impl Catalog {
 
     /// A shell line in which `$0` is the binary.
     pub fn shell(&self, line: &str) -> Run {
-        self.program("bash").args(["-c", line, BINARY]).output().unwrap().into()
+        self.program("bash")
+            .args(["-c", line, BINARY])
+            .output()
+            .unwrap()
+            .into()
     }
 
     #[track_caller]
@@ -131,7 +147,10 @@ impl Catalog {
 
     /// The names and the text of all files of the site.
     pub fn site_text(&self) -> String {
-        self.site().iter().map(|(path, bytes)| format!("{path}\n{}\n", String::from_utf8_lossy(bytes))).collect()
+        self.site()
+            .iter()
+            .map(|(path, bytes)| format!("{path}\n{}\n", String::from_utf8_lossy(bytes)))
+            .collect()
     }
 
     #[track_caller]
@@ -157,7 +176,11 @@ impl Catalog {
 
 pub fn cell_in(holder: &Value, tc: &str, target: &str) -> Value {
     let cells = holder["cells"].as_array().unwrap();
-    cells.iter().find(|cell| cell["tc"] == tc && cell["target"] == target).unwrap().clone()
+    cells
+        .iter()
+        .find(|cell| cell["tc"] == tc && cell["target"] == target)
+        .unwrap()
+        .clone()
 }
 
 #[derive(Debug)]
@@ -169,15 +192,26 @@ pub struct Run {
 
 impl From<Output> for Run {
     fn from(output: Output) -> Self {
-        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Self { status: output.status.code(), stdout, stderr }
+        let [stdout, stderr] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Self {
+            status: output.status.code(),
+            stdout,
+            stderr,
+        }
     }
 }
 
 impl Run {
     #[track_caller]
     pub fn exits(self, status: i32) -> Self {
-        assert_eq!(self.status, Some(status), "\n{}{}", self.stdout, self.stderr);
+        assert_eq!(
+            self.status,
+            Some(status),
+            "\n{}{}",
+            self.stdout,
+            self.stderr
+        );
         self
     }
 
@@ -190,14 +224,22 @@ impl Run {
 pub trait Text: AsRef<str> + Sized {
     #[track_caller]
     fn holds(self, part: &str) -> Self {
-        assert!(self.as_ref().contains(part), "{part:?} is not in:\n{:.6000}", self.as_ref());
+        assert!(
+            self.as_ref().contains(part),
+            "{part:?} is not in:\n{:.6000}",
+            self.as_ref()
+        );
         self
     }
 
     #[track_caller]
     fn lacks(self, part: &str) -> Self {
         let found = self.as_ref().lines().find(|line| line.contains(part));
-        assert!(found.is_none(), "{part:?} is in:\n{:.2000}", found.unwrap_or_default());
+        assert!(
+            found.is_none(),
+            "{part:?} is in:\n{:.2000}",
+            found.unwrap_or_default()
+        );
         self
     }
 }
@@ -215,7 +257,11 @@ pub fn assert_has(actual: &Value, wanted: Value) {
 /// Names the files that differ, where `assert_eq!` would print all their bytes.
 #[track_caller]
 pub fn assert_same(a: &Files, b: &Files) {
-    let differing: Vec<&String> = a.keys().chain(b.keys()).filter(|path| a.get(*path) != b.get(*path)).collect();
+    let differing: Vec<&String> = a
+        .keys()
+        .chain(b.keys())
+        .filter(|path| a.get(*path) != b.get(*path))
+        .collect();
     assert!(differing.is_empty(), "{differing:?}");
 }
 
@@ -224,19 +270,35 @@ pub fn repository() -> &'static Path {
 }
 
 pub fn files(folder: &Path) -> Files {
-    let entries = walkdir::WalkDir::new(folder).into_iter().map(Result::unwrap).filter(|e| e.file_type().is_file());
-    let name = |path: &Path| path.strip_prefix(folder).unwrap().to_string_lossy().into_owned();
-    entries.map(|entry| (name(entry.path()), std::fs::read(entry.path()).unwrap())).collect()
+    let entries = walkdir::WalkDir::new(folder)
+        .into_iter()
+        .map(Result::unwrap)
+        .filter(|e| e.file_type().is_file());
+    let name = |path: &Path| {
+        path.strip_prefix(folder)
+            .unwrap()
+            .to_string_lossy()
+            .into_owned()
+    };
+    entries
+        .map(|entry| (name(entry.path()), std::fs::read(entry.path()).unwrap()))
+        .collect()
 }
 
 pub fn row(case: &str, tc: &str, target: &str, obs: &str) -> Value {
-    let (machine, mode) = if target == "t3" { ("basalt", 0) } else { ("granite", i32::from(target == "t1")) };
+    let (machine, mode) = if target == "t3" {
+        ("basalt", 0)
+    } else {
+        ("granite", i32::from(target == "t1"))
+    };
     json!({ "case": case, "tc": tc, "machine": machine, "mode": mode, "obs": obs })
 }
 
 /// A row with more fields.
 pub fn with(mut row: Value, more: Value) -> Value {
-    row.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+    row.as_object_mut()
+        .unwrap()
+        .extend(more.as_object().unwrap().clone());
     row
 }
 
@@ -244,7 +306,10 @@ pub fn with(mut row: Value, more: Value) -> Value {
 /// `O` another failure, `I` one symptom and one pass, and `.` no run.
 pub fn grid(case: &str, results: &str) -> Vec<Value> {
     let mut rows = Vec::new();
-    for (tc, letters) in results.split_whitespace().map(|word| word.split_once(':').unwrap()) {
+    for (tc, letters) in results
+        .split_whitespace()
+        .map(|word| word.split_once(':').unwrap())
+    {
         for (letter, target) in letters.chars().zip(["t1", "t2", "t3"]) {
             let runs: &[&str] = match letter {
                 'S' => &[SYMPTOM],
@@ -270,12 +335,24 @@ pub fn gzip(bytes: impl AsRef<[u8]>) -> Vec<u8> {
 }
 
 pub fn sha(text: &str) -> String {
-    offtarget_site::model::sha256_hex(text.as_bytes())[..12].to_owned()
+    offtarget_site::catalog::sha256_hex(text.as_bytes())[..12].to_owned()
 }
 
 /// What a reader sees of some HTML.
 pub fn visible(html: &str) -> String {
-    let text: String = html.split('<').map(|part| part.split_once('>').map_or(part, |(_, text)| text)).collect();
-    let entities = [("&lt;", "<"), ("&gt;", ">"), ("&quot;", "\""), ("&#39;", "'"), ("&#x27;", "'"), ("&amp;", "&")];
-    entities.iter().fold(text, |text, (entity, plain)| text.replace(entity, plain))
+    let text: String = html
+        .split('<')
+        .map(|part| part.split_once('>').map_or(part, |(_, text)| text))
+        .collect();
+    let entities = [
+        ("&lt;", "<"),
+        ("&gt;", ">"),
+        ("&quot;", "\""),
+        ("&#39;", "'"),
+        ("&#x27;", "'"),
+        ("&amp;", "&"),
+    ];
+    entities
+        .iter()
+        .fold(text, |text, (entity, plain)| text.replace(entity, plain))
 }

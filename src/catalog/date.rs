@@ -1,0 +1,63 @@
+//! When a run happened.
+
+use jiff::Timestamp;
+use jiff::fmt::temporal::{DateTimePrinter, Pieces};
+use jiff::tz::Offset;
+
+/// An instant, to the microsecond. A time without a zone is taken as UTC.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Date(i64);
+
+impl Date {
+    /// Reads ISO 8601, with or without time and zone.
+    pub fn parse(text: &str) -> Option<Self> {
+        let pieces = Pieces::parse(text).ok()?;
+        let civil = pieces.date().to_datetime(pieces.time().unwrap_or_default());
+        let instant = pieces
+            .to_numeric_offset()
+            .unwrap_or(Offset::UTC)
+            .to_timestamp(civil)
+            .ok()?;
+        Some(Self(instant.as_microsecond()))
+    }
+
+    /// `2026-10-22`
+    pub fn day(self) -> String {
+        let mut day = String::with_capacity(10);
+        // Writing to a string cannot fail.
+        let _ = DateTimePrinter::new()
+            .print_date(&Offset::UTC.to_datetime(self.instant()).date(), &mut day);
+        day
+    }
+
+    /// `2026-10-22T09:14:03Z`
+    pub fn rfc3339(self) -> String {
+        format!("{:.0}", self.instant())
+    }
+
+    /// Since 1970.
+    pub fn seconds(self) -> i64 {
+        self.instant().as_second()
+    }
+
+    fn instant(self) -> Timestamp {
+        Timestamp::from_microsecond(self.0).unwrap_or_default()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn zones_are_compared_as_instants() {
+        let date = |text| Date::parse(text).unwrap();
+        assert_eq!(date("2026-10-01"), date("2026-09-30T19:00:00-05:00"));
+        assert_eq!(date("2026-10-01 08:00"), date("2026-10-01T08:00:00Z"));
+        assert_eq!(
+            date("2026-10-01T08:00:00.25+0200").rfc3339(),
+            "2026-10-01T06:00:00Z"
+        );
+        assert_eq!(Date::parse("10/01/2026"), None);
+    }
+}

@@ -1,0 +1,170 @@
+//! One issue: its program, its controls and what its author says of them.
+
+use super::{
+    Control, ControlId, FamilyId, IssueId, Legality, Model, Outcome, Program, Source, TargetId,
+    ToolchainId, Variant, VariantId,
+};
+use crate::diagnostic::{KeyPlaces, Place};
+use crate::syntax::Construct;
+use index_vec::IndexVec;
+
+/// One folder of `issues/`.
+#[derive(Debug)]
+pub struct Issue {
+    pub id: String,
+    /// The id with `/` turned into `--`.
+    pub page: String,
+    pub outcome: Outcome,
+    pub notes: Notes,
+    pub constructs: Vec<Construct>,
+    pub cases: Vec<String>,
+    pub affected: Vec<Affected>,
+    pub program: Program,
+    pub controls: IndexVec<ControlId, Control>,
+    pub same_as: Option<String>,
+    /// The issue at the end of its `same_as` chain: itself, when it has none.
+    pub head: IssueId,
+    pub legality: Legality,
+    pub aliases: Vec<String>,
+    pub tickets: Vec<Ticket>,
+    pub citations: Vec<Citation>,
+    /// The program's path in the repository, for the source link.
+    pub source_path: String,
+    /// Where the keys of its `issue.md` stand.
+    pub keys: KeyPlaces,
+}
+
+/// The free text of an issue.
+#[derive(Debug, Default)]
+pub struct Notes {
+    pub title: Option<String>,
+    /// Put before the title while only one family has the issue.
+    pub driver: Option<String>,
+    pub summary: Option<String>,
+    pub workaround: Option<String>,
+    pub found_in: Option<String>,
+    pub expected: Option<String>,
+    pub legality_why: Option<String>,
+    /// Set when the evidence is mixed.
+    pub mixed_reason: Option<String>,
+    pub withdrawn: Option<String>,
+    /// What else the failure needs, in words.
+    pub condition: Option<String>,
+    /// Markdown.
+    pub body: String,
+    /// Where the body starts.
+    pub body_place: Place,
+}
+
+/// A toolchain that the symptom was written for, and perhaps where it was seen.
+#[derive(Clone, Copy, Debug)]
+pub struct Affected {
+    pub toolchain: ToolchainId,
+    pub target: Option<TargetId>,
+}
+
+/// A report in a vendor's tracker.
+#[derive(Debug)]
+pub struct Ticket {
+    pub family: FamilyId,
+    pub url: Option<String>,
+    pub id: Option<String>,
+    pub date: Option<String>,
+    pub state: Option<String>,
+}
+
+#[derive(Debug)]
+pub struct Citation {
+    pub spec: String,
+    pub section: String,
+    /// Page and lines.
+    pub location: Option<String>,
+    pub quote: Option<String>,
+    pub note: Option<String>,
+    pub url: Option<String>,
+}
+
+pub fn page_name(id: &str) -> String {
+    id.replace('/', "--")
+}
+
+impl Issue {
+    /// The programming model of its program.
+    pub fn model(&self) -> Model {
+        self.program.rules.model
+    }
+
+    /// The program or one control.
+    pub fn variant(&self, id: VariantId) -> Variant<'_> {
+        let Program { source, rules } = &self.program;
+        match id {
+            VariantId::Program => Variant {
+                id,
+                name: Program::NAME,
+                source,
+                rules,
+                control: None,
+            },
+            VariantId::Control(control) => {
+                let control = &self.controls[control];
+                Variant {
+                    id,
+                    name: &control.name,
+                    source: control.own_source.as_ref().unwrap_or(source),
+                    rules: &control.rules,
+                    control: Some(control),
+                }
+            }
+        }
+    }
+
+    /// The program, and then each control.
+    pub fn variants(&self) -> impl Iterator<Item = Variant<'_>> + Clone {
+        let controls = self.controls.indices().map(VariantId::Control);
+        std::iter::once(VariantId::Program)
+            .chain(controls)
+            .map(|id| self.variant(id))
+    }
+
+    /// Whether a name typed on the command line means this issue: its id, its page name or a former id.
+    pub fn answers_to(&self, name: &str) -> bool {
+        let name = name.trim_end_matches('/');
+        [name, name.trim_start_matches("issues/")]
+            .iter()
+            .any(|name| {
+                self.id == *name || self.page == *name || self.aliases.iter().any(|id| id == name)
+            })
+    }
+
+    pub fn is_affected(&self, toolchain: ToolchainId) -> bool {
+        self.affected
+            .iter()
+            .any(|affected| affected.toolchain == toolchain)
+    }
+
+    pub fn is_withdrawn(&self) -> bool {
+        self.notes.withdrawn.is_some()
+    }
+
+    /// Every source text that the site shows for it.
+    pub fn sources(&self) -> impl Iterator<Item = &Source> {
+        let of_controls = self
+            .controls
+            .iter()
+            .flat_map(|control| control.own_source.iter().chain(&control.made_from));
+        std::iter::once(&self.program.source).chain(of_controls)
+    }
+
+    /// The same, to redact them.
+    pub fn sources_mut(&mut self) -> impl Iterator<Item = &mut Source> {
+        let controls = self.controls.iter_mut();
+        let of_controls = controls
+            .flat_map(|control| control.own_source.iter_mut().chain(&mut control.made_from));
+        std::iter::once(&mut self.program.source).chain(of_controls)
+    }
+}
+
+/// Two ids with one such name cannot both have a page: some file systems ignore letter case.
+pub fn folded_page_name(id: &str) -> String {
+    page_name(id).to_lowercase()
+}

@@ -1,0 +1,84 @@
+//! One run of one program.
+
+use super::{CellId, Date, IssueId, Sha, Stage, VariantId};
+use crate::diagnostic::Place;
+use crate::keyword::{Keyword, keywords};
+use regex::Regex;
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
+keywords! {
+    /// Where a run happened: first, in another build directory, on another node, or a repeat of the first.
+    Env { First = "a", OtherDirectory = "b", OtherNode = "c", Repeat = "d" }
+}
+
+/// A row that belongs to a cell.
+#[derive(Debug)]
+pub struct Row<'a> {
+    pub issue: IssueId,
+    pub variant: VariantId,
+    pub cell: CellId,
+    pub env: Env,
+    pub sha: Option<Sha>,
+    pub date: Option<Date>,
+    /// Dated before its toolchain's `since`: it does not count.
+    pub before_since: bool,
+    pub obs: Obs<'a>,
+    pub file: &'a Place,
+    pub line: usize,
+}
+
+/// A stage line, then the output, with LF line ends and no colour codes.
+#[derive(Clone, Debug)]
+pub struct Obs<'a> {
+    text: Cow<'a, str>,
+    pub stage: Stage,
+    output_start: usize,
+}
+
+static TERMINAL_CODES: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\(B)").expect("a valid expression"));
+
+/// What a program printed, with LF line ends and no colour codes.
+pub fn plain_text(raw: &str) -> Cow<'_, str> {
+    match memchr::memchr2(b'\r', 0x1b, raw.as_bytes()) {
+        Some(_) => TERMINAL_CODES
+            .replace_all(raw, "")
+            .replace("\r\n", "\n")
+            .into(),
+        None => raw.into(),
+    }
+}
+
+impl<'a> Obs<'a> {
+    /// The error is the first word, which is not a stage.
+    pub fn parse(raw: &'a str) -> Result<Self, String> {
+        let text = plain_text(raw);
+        let word = &text[..text
+            .bytes()
+            .position(|byte| matches!(byte, b' ' | b'\t' | b'\n'))
+            .unwrap_or(text.len())];
+        let stage = Stage::parse(word).ok_or_else(|| crate::prose::clip(word, 40))?;
+        let output_start = memchr::memchr(b'\n', text.as_bytes()).map_or(text.len(), |end| end + 1);
+        Ok(Self {
+            text,
+            stage,
+            output_start,
+        })
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn output(&self) -> &str {
+        &self.text[self.output_start..]
+    }
+
+    pub fn has_signal(&self) -> bool {
+        let number = self.text[..self.output_start]
+            .split_once(" signal=")
+            .map(|(_, rest)| rest);
+        number.is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_alphanumeric() && c != '0'))
+    }
+}

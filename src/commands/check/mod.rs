@@ -1,0 +1,66 @@
+//! `check`: all of `build` but the writing, and warnings of what undermines a report.
+
+mod lint;
+
+use super::options::CatalogArgs;
+use super::{Done, print, succeed_if, terminal, work};
+use crate::diagnostic::Severity;
+use crate::pipeline::{Job, Prepared};
+use crate::prose::count;
+use crate::site::Discard;
+use crate::view::SiteView;
+
+/// Do all of `build` but the writing, and warn of what undermines a report
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  offtarget-site check --strict --format json")]
+pub struct Args {
+    #[command(flatten)]
+    catalog: CatalogArgs,
+    /// Exit with 1 on a warning too
+    #[arg(long)]
+    strict: bool,
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
+}
+
+pub fn run(args: &Args) -> Done {
+    let input = args.catalog.input();
+    let (checked, diagnostics) = work(&input, check);
+    let is_error = |severity| severity == Severity::Error;
+    let errors = diagnostics
+        .iter()
+        .filter(|each| is_error(each.severity))
+        .count();
+    match args.format {
+        Format::Json => {
+            let warnings = diagnostics.len() - errors;
+            let json = serde_json::json!({ "errors": errors, "warnings": warnings, "diagnostics": diagnostics });
+            print(&format!("{json:#}\n"))?;
+        }
+        Format::Text => {
+            terminal::diagnostics(&input.folder, &diagnostics);
+            if let Some(checked) = &checked {
+                let issues = count(checked.published.catalog.issues.len(), "issue");
+                terminal::note(&format!("Checked {issues}. {}.", checked.row_counts));
+            }
+        }
+    }
+    succeed_if(errors == 0 && (!args.strict || diagnostics.is_empty()))
+}
+
+fn check(job: Job) -> Option<Prepared> {
+    let prepared = job.prepare(&job.open()?)?;
+    let site = SiteView::new(&prepared.published);
+    if !job.diagnostics.has(Severity::Error) {
+        lint::lint(&site, job.diagnostics);
+    }
+    job.render(&site, &prepared.theme, &Discard);
+    drop(site);
+    Some(prepared)
+}

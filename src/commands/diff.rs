@@ -1,0 +1,74 @@
+//! `diff`: what changed between two sites, catalogs or checkouts.
+
+use super::options::SiteOptions;
+use super::{Done, Failure, print, reported, succeed_if};
+use crate::diagnostic::Place;
+use crate::diff::{Diff, Kind, Snapshot};
+use crate::input::Input;
+use crate::paths;
+use crate::view::SiteView;
+use std::path::PathBuf;
+
+/// Say what changed between two built sites, catalogs or checkouts
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  offtarget-site diff site .
+  offtarget-site diff ../main . --format markdown --fail-on regression")]
+pub struct Args {
+    old: PathBuf,
+    new: PathBuf,
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
+    /// Exit with 1 when there is one
+    #[arg(long, value_enum)]
+    fail_on: Option<FailOn>,
+    #[command(flatten)]
+    site_options: SiteOptions,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Text,
+    Markdown,
+    Json,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum FailOn {
+    Regression,
+    Change,
+}
+
+pub fn run(args: &Args) -> Done {
+    // Both sides are read before either can end the command, so that all errors are reported.
+    let old = snapshot(&args.site_options.for_folder(&args.old));
+    let new = snapshot(&args.site_options.for_folder(&args.new));
+    let diff = Diff::between(&old?, &new?);
+    print(&match args.format {
+        Format::Text => diff.text(),
+        Format::Markdown => diff.markdown(),
+        Format::Json => format!("{:#}\n", serde_json::json!(diff)),
+    })?;
+    succeed_if(match args.fail_on {
+        None => true,
+        Some(FailOn::Regression) => !diff.has(Kind::Regression),
+        Some(FailOn::Change) => diff.changes.is_empty(),
+    })
+}
+
+/// A built site has its snapshot on disk; a catalog is judged.
+fn snapshot(input: &Input) -> Result<Snapshot, Failure> {
+    let file = input.folder.join(paths::SNAPSHOT);
+    let is_site = file.exists() || input.folder.join(paths::ISSUES_JSON).exists();
+    reported(input, |job| {
+        if !is_site {
+            let published = job.verdicts(&|_, _| ())?;
+            return Some(Snapshot::of(&SiteView::new(&published)));
+        }
+        let read = std::fs::read(&file).and_then(|bytes| Ok(serde_json::from_slice(&bytes)?));
+        job.diagnostics.ok(read.map_err(|error| {
+            let fix = "build that site again with offtarget-site, or name its catalog instead";
+            Place::file(paths::SNAPSHOT).error(format!("it cannot be read: {error}"), fix)
+        }))
+    })
+}

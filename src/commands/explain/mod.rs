@@ -1,0 +1,43 @@
+//! `explain`: why a cell is what it is.
+
+mod trace;
+
+use super::options::{IssueArgs, find_issue};
+use super::{Done, print, reported};
+use crate::input::names;
+use crate::view::SiteView;
+use trace::Trace;
+
+/// Say why a cell is what it is
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  offtarget-site explain map-delete-refcount cce21 mi250x")]
+pub struct Args {
+    #[command(flatten)]
+    subject: IssueArgs,
+    toolchain: Option<String>,
+    target: Option<String>,
+}
+
+pub fn run(args: &Args) -> Done {
+    let trace = Trace::new(&args.subject.issue);
+    let published = reported(&args.subject.input(), |job| {
+        job.verdicts(&|catalog, row| trace.record(catalog, row))
+    })?;
+    let site = SiteView::new(&published);
+    let toolchain = args
+        .toolchain
+        .as_ref()
+        .map(|name| names::toolchain(site.config, name))
+        .transpose()?;
+    let target = args
+        .target
+        .as_ref()
+        .map(|id| names::target(site.config, id))
+        .transpose()?;
+    print(&trace.explain(
+        &site,
+        find_issue(&site, &args.subject.issue)?,
+        toolchain,
+        target,
+    ))
+}

@@ -1,0 +1,21 @@
+//! Writes the files of a catalog, which are never overwritten.
+
+use crate::diagnostic::{Diagnostic, Place};
+use std::fs;
+use std::io::{self, Write};
+use std::path::Path;
+
+/// Writes a file that is not there yet, and the folders above it.
+pub fn create_new(path: &Path, content: &mut dyn io::Read) -> Result<(), Diagnostic> {
+    let mut write = || {
+        path.parent().map_or(Ok(()), fs::create_dir_all)?;
+        let mut file = fs::File::create_new(path)?;
+        io::copy(content, &mut file).and_then(|_| file.flush())
+    };
+    write().map_err(|error| {
+        Place::absolute(path).error(
+            format!("it cannot be written: {error}"),
+            "check the folder's permissions and the room on its disk",
+        )
+    })
+}

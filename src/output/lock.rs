@@ -1,0 +1,55 @@
+//! Lets one build at a time into a folder. The system frees the lock of a build that is killed.
+
+use same_file::Handle;
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+
+pub struct Lock {
+    path: PathBuf,
+    /// The folder, when this build made it: it goes again if it stays empty.
+    made: Option<PathBuf>,
+    _held: Handle,
+}
+
+impl Lock {
+    pub fn acquire(folder: &Path) -> io::Result<Self> {
+        let (path, made) = (
+            folder.join(".offtarget-lock"),
+            (!folder.exists()).then(|| folder.to_owned()),
+        );
+        loop {
+            fs::create_dir_all(folder)?;
+            let file = match File::options().append(true).create(true).open(&path) {
+                Err(error) if error.kind() == io::ErrorKind::NotFound && !folder.exists() => {
+                    continue;
+                }
+                opened => opened?,
+            };
+            // Some cluster file systems have no locks; a build must still work there.
+            file.lock().or_else(|error| {
+                if error.kind() == io::ErrorKind::Unsupported {
+                    Ok(())
+                } else {
+                    Err(error)
+                }
+            })?;
+            // The build before may have removed the file while this one waited for it.
+            let held = Handle::from_file(file)?;
+            if Handle::from_path(&path).is_ok_and(|current| current == held) {
+                return Ok(Self {
+                    path,
+                    made,
+                    _held: held,
+                });
+            }
+        }
+    }
+}
+
+impl Drop for Lock {
+    fn drop(&mut self) {
+        let _ = fs::remove_file(&self.path);
+        let _ = self.made.as_ref().map(fs::remove_dir);
+    }
+}

@@ -1,0 +1,74 @@
+//! Turns a published catalog into files, in parallel, and hands each to a [`Sink`].
+//!
+//! Each kind of page has a module, with the struct that its template gets, its data files, and a
+//! function `write`. Nothing here touches the disk.
+
+mod changes;
+mod constructs;
+mod issue;
+mod layout;
+mod links;
+mod list;
+mod method;
+mod releases;
+mod search;
+mod theme;
+mod writer;
+
+pub use theme::Theme;
+pub use writer::{Discard, Sink};
+
+use crate::diagnostic::Diagnostics;
+use crate::diff::Snapshot;
+use crate::paths;
+use crate::view::SiteView;
+use rayon::prelude::*;
+use writer::SiteWriter;
+
+/// Makes every file of the site. `page_done` is called with the number of issues after each one.
+/// The result is what `diff` compares.
+pub fn write(
+    site: &SiteView,
+    theme: &Theme,
+    sink: &dyn Sink,
+    diagnostics: &Diagnostics,
+    page_done: &(dyn Fn(usize) + Sync),
+) -> Snapshot {
+    let out = SiteWriter::new(site, theme, sink, diagnostics);
+    let ((), snapshot) = rayon::join(|| write_issues(&out, page_done), || write_overviews(&out));
+    out.finish();
+    snapshot
+}
+
+/// Each issue's files, and those that gather something from every issue.
+fn write_issues(out: &SiteWriter, page_done: &(dyn Fn(usize) + Sync)) {
+    let digests = issue::write_each(out, page_done);
+    let searchable: index_vec::IndexVec<_, _> = digests
+        .iter()
+        .map(|digest| (&digest.searchable, digest.csv.as_str()))
+        .collect();
+    rayon::join(
+        || search::write(out, &searchable, issue::CSV_HEADER),
+        || issue::write_index(out, &digests),
+    );
+    digests.raw.into_par_iter().for_each(drop);
+}
+
+/// The pages that look across issues.
+fn write_overviews(out: &SiteWriter) -> Snapshot {
+    let kinds: [fn(&SiteWriter); 6] = [
+        list::write,
+        constructs::write,
+        releases::write,
+        changes::write,
+        method::write,
+        layout::write_prose_pages,
+    ];
+    kinds
+        .par_iter()
+        .with_max_len(1)
+        .for_each(|write| write(out));
+    let snapshot = Snapshot::of(out.site);
+    out.json(paths::SNAPSHOT, &snapshot);
+    snapshot
+}

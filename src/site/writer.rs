@@ -1,0 +1,202 @@
+//! Renders templates and JSON, and hands each file to the sink past the checks that all must pass.
+
+use super::Theme;
+use super::layout::{Layout, Meta};
+use super::links::LinkCheck;
+use crate::diagnostic::{Diagnostics, Place, Severity, lock};
+use crate::paths;
+use crate::view::SiteView;
+use crate::wording::titles::{self, About};
+use serde::Serialize;
+use std::cell::RefCell;
+use std::sync::Mutex;
+
+/// Takes the files of a site, from any thread.
+pub trait Sink: Sync {
+    /// `path` is relative to the site's root.
+    fn put(&self, path: &str, bytes: &[u8]);
+}
+
+/// For `check`: everything is made, and nothing kept.
+pub struct Discard;
+
+impl Sink for Discard {
+    fn put(&self, _path: &str, _bytes: &[u8]) {}
+}
+
+/// What the module of each page writes through. It may be used from any thread.
+pub(super) struct SiteWriter<'a> {
+    pub site: &'a SiteView<'a>,
+    theme: &'a Theme,
+    sink: &'a dyn Sink,
+    diagnostics: &'a Diagnostics,
+    /// The header and the footer of a page at the root.
+    layout_at_root: tera::Value,
+    /// The same for a page in a folder.
+    layout_in_folder: tera::Value,
+    links: LinkCheck,
+    /// The pages that the sitemap lists.
+    indexed: Mutex<Vec<String>>,
+}
+
+thread_local! {
+    /// Reused from file to file, so that a thread's pages stay in its cache.
+    static BUFFER: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
+}
+
+impl<'a> SiteWriter<'a> {
+    pub fn new(
+        site: &'a SiteView<'a>,
+        theme: &'a Theme,
+        sink: &'a dyn Sink,
+        diagnostics: &'a Diagnostics,
+    ) -> Self {
+        let layout = |root| tera::Value::from_serializable(&Layout::new(site, root));
+        Self {
+            site,
+            theme,
+            sink,
+            diagnostics,
+            layout_at_root: layout(""),
+            layout_in_folder: layout("../"),
+            links: LinkCheck::default(),
+            indexed: Mutex::default(),
+        }
+    }
+
+    /// A file as it is.
+    pub fn file(&self, path: &str, bytes: &[u8]) {
+        // The catalog's own text was checked where it was written. This finds what templates and
+        // static files add.
+        let forbidden = &self.site.published.forbidden;
+        if !forbidden.is_empty() && !self.diagnostics.has(Severity::Error) {
+            let place = |found: &str| self.theme.locate(found, path);
+            forbidden.check(&String::from_utf8_lossy(bytes), &place, self.diagnostics);
+        }
+        if self.links.add(path, bytes) {
+            self.sink.put(path, bytes);
+            return;
+        }
+        let mut pages = self.site.published.catalog.pages.iter();
+        let source = pages.find(|page| paths::prose(&page.name).eq_ignore_ascii_case(path));
+        let place = source.map_or_else(|| Place::file(path), |page| page.file.at_line(1));
+        let cause = format!("two files of the site would be named {path}");
+        self.diagnostics.push(place.error(cause, "rename this one"));
+    }
+
+    /// `write` fills a buffer, and says whether it succeeded.
+    fn buffered(&self, path: &str, write: impl FnOnce(&mut Vec<u8>) -> bool) {
+        let mut buffer = BUFFER.take();
+        buffer.clear();
+        if write(&mut buffer) {
+            self.file(path, &buffer);
+        }
+        BUFFER.set(buffer);
+    }
+
+    /// A value as a line of JSON.
+    pub fn json(&self, path: &str, value: &impl Serialize) {
+        self.wrapped_json(path, "", value, "\n");
+    }
+
+    /// Data as a script, which a page opened from `file://` can load.
+    pub fn data_script(&self, path: &str, name: &str, value: &impl Serialize) {
+        self.wrapped_json(path, &format!("window.{name} = "), value, ";\n");
+    }
+
+    fn wrapped_json(&self, path: &str, before: &str, value: &impl Serialize, after: &str) {
+        self.buffered(path, |out| {
+            out.extend(before.bytes());
+            serde_json::to_writer(&mut *out, value)
+                .expect("views have only text and numbers as keys");
+            out.extend(after.bytes());
+            true
+        });
+    }
+
+    /// A template with any context. Its errors are reported.
+    pub fn template(&self, template: &str, path: &str, context: &tera::Context) {
+        self.buffered(path, |out| {
+            self.diagnostics
+                .ok(self.theme.render(template, context, out))
+                .is_some()
+        });
+    }
+
+    /// What the template of a page inside the site's layout gets. `section` is the entry of the
+    /// navigation that it belongs under.
+    pub fn context(
+        &self,
+        path: &str,
+        section: &'static str,
+        about: About,
+        page: &impl Serialize,
+    ) -> tera::Context {
+        let root = paths::root_from(path);
+        let layout = if root.is_empty() {
+            &self.layout_at_root
+        } else {
+            &self.layout_in_folder
+        };
+        let mut context = tera::Context::new();
+        context.insert_value("site", layout.clone());
+        context.insert("root", &root);
+        context.insert("meta", &Meta::new(about, section, self.site.url(path)));
+        context.insert("page", page);
+        context
+    }
+
+    /// A page that the sitemap lists.
+    pub fn page(
+        &self,
+        template: &str,
+        path: &str,
+        section: &'static str,
+        about: About,
+        page: &impl Serialize,
+    ) {
+        self.add_to_sitemap(path);
+        self.template(template, path, &self.context(path, section, about, page));
+    }
+
+    /// For a page that was written with [`Self::template`].
+    pub fn add_to_sitemap(&self, path: &str) {
+        lock(&self.indexed).push(path.to_owned());
+    }
+
+    /// An old address, which leads to the page at `to`.
+    pub fn forward(&self, path: &str, to: &str) {
+        let canonical = self.site.url(to);
+        let to = paths::root_from(path) + &paths::href(to);
+        self.template("forward.html", path, &tera::context! { to, canonical });
+    }
+
+    /// Writes the files that need only the list of pages, and checks every link.
+    pub fn finish(self) {
+        self.theme
+            .static_files()
+            .for_each(|(path, bytes)| self.file(path, bytes));
+        self.file(paths::NO_JEKYLL, b"");
+        self.forward(paths::OLD_INDEX, paths::INDEX);
+        let sitemap = self.site.url(paths::SITEMAP);
+        self.template("robots.txt", paths::ROBOTS, &tera::context! { sitemap });
+        if sitemap.is_some() {
+            let mut urls: Vec<String> = lock(&self.indexed)
+                .iter()
+                .filter_map(|path| self.site.url(path))
+                .collect();
+            urls.sort_unstable();
+            self.template("sitemap.xml", paths::SITEMAP, &tera::context! { urls });
+        }
+        // It is served at any depth, so its links are absolute and its style is inside it.
+        let root = self.site.config.site.base_url.as_deref().unwrap_or("/");
+        let meta = Meta::new(titles::not_found(), "", None);
+        let (site, style) = (Layout::new(self.site, root), self.theme.stylesheet());
+        self.template(
+            "404.html",
+            paths::NOT_FOUND,
+            &tera::context! { site, root, meta, style },
+        );
+        self.links.report(self.site, self.diagnostics);
+    }
+}

@@ -1,0 +1,72 @@
+//! The rows that every table of compilers by GPUs has.
+
+use super::SiteView;
+use crate::catalog::{CellId, Config, TargetId, ToolchainId};
+use crate::paths;
+use serde::Serialize;
+
+/// A row of any matrix: one release, or one install where two of a release share a target.
+pub struct Line<'a> {
+    pub label: &'a str,
+    pub href: String,
+    /// A cell for each target.
+    pub cells: Vec<CellId>,
+}
+
+/// The lines of a catalog, family by family and the oldest first.
+pub fn lines(config: &Config) -> Vec<Line<'_>> {
+    let page_of =
+        |toolchain: ToolchainId| paths::href(&paths::compiler(&config.toolchains[toolchain].id));
+    let mut lines = Vec::new();
+    for release in &config.releases {
+        let installs_on = |target: TargetId| {
+            let cells = release
+                .toolchains
+                .iter()
+                .map(move |&toolchain| CellId::new(toolchain, target));
+            cells.filter(|&cell| config.install(cell).is_some())
+        };
+        if config
+            .targets
+            .indices()
+            .any(|target| installs_on(target).count() > 1)
+        {
+            lines.extend(release.toolchains.iter().map(|&toolchain| Line {
+                label: &config.toolchains[toolchain].name,
+                href: page_of(toolchain),
+                cells: config.cells_of_toolchain(toolchain).collect(),
+            }));
+        } else {
+            let first = release.toolchains[0];
+            let cell_on = |target| {
+                installs_on(target)
+                    .next()
+                    .unwrap_or(CellId::new(first, target))
+            };
+            lines.push(Line {
+                label: &release.label,
+                href: page_of(first),
+                cells: config.targets.indices().map(cell_on).collect(),
+            });
+        }
+    }
+    lines
+}
+
+/// A [`Line`] as a template gets it.
+#[derive(Serialize)]
+pub struct Row<'a, C> {
+    label: &'a str,
+    href: &'a str,
+    cells: Vec<C>,
+}
+
+/// A matrix whose cells `describe` makes.
+pub fn rows<'a, C>(site: &'a SiteView, mut describe: impl FnMut(CellId) -> C) -> Vec<Row<'a, C>> {
+    let row = |line: &'a Line| Row {
+        label: line.label,
+        href: &line.href,
+        cells: line.cells.iter().map(|&cell| describe(cell)).collect(),
+    };
+    site.lines.iter().map(row).collect()
+}

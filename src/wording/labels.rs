@@ -1,0 +1,251 @@
+//! The fixed words of the site.
+
+use crate::catalog::{
+    Config, Issue, Lang, Legality, Model, Outcome, ReleaseId, Stage, SupportState,
+};
+use crate::keyword::{Keyword, keywords};
+use crate::syntax::ConstructKind;
+use crate::verdict::history::Upgrade;
+use crate::verdict::{Cell, Conclusion, Reason, Shows, State, Status, Step};
+use serde::Serialize;
+
+keywords! { Kind { Incorrect = "incorrect", Unsupported = "unsupported" } }
+
+keywords! {
+    /// Where a legality verdict stands, in the order of the issue list.
+    Standing { Settled = "settled", Unsettled = "unsettled", Against = "against" }
+}
+
+/// A word for readers, and a key for stylesheets.
+#[derive(Clone, Debug, Serialize)]
+pub struct Tag {
+    pub key: &'static str,
+    pub words: String,
+}
+
+pub fn kind(outcome: Outcome) -> Kind {
+    if outcome == Outcome::Rejected {
+        Kind::Unsupported
+    } else {
+        Kind::Incorrect
+    }
+}
+
+pub fn kind_words(kind: Kind) -> &'static str {
+    match kind {
+        Kind::Incorrect => "Appears to behave incorrectly",
+        Kind::Unsupported => "Appears not to support",
+    }
+}
+
+pub fn kind_tag(issue: &Issue) -> Tag {
+    match issue.notes.mixed_reason {
+        Some(_) => Tag {
+            key: "mixed",
+            words: "Mixed evidence".to_owned(),
+        },
+        None => Tag {
+            key: kind(issue.outcome).as_str(),
+            words: kind_words(kind(issue.outcome)).to_owned(),
+        },
+    }
+}
+
+pub fn failure(outcome: Outcome, step: Step) -> &'static str {
+    match (outcome, step) {
+        (Outcome::WrongAnswer, _) => "wrong answer",
+        (Outcome::Crash, _) => "crashes or aborts at run time",
+        (Outcome::RunError, _) => "run-time error",
+        (Outcome::FellBackToHost, _) => "ran on the host",
+        (Outcome::Timeout, Step::Run) => "hangs at run time",
+        (Outcome::Timeout, Step::Compile | Step::Link) => "compiler hangs",
+        (Outcome::Ice, Step::Link) => "compiler crash at link time",
+        (Outcome::Ice, Step::Compile | Step::Run) => "compiler crash",
+        (Outcome::Rejected, Step::Link) => "refused at link time",
+        (Outcome::Rejected, Step::Compile | Step::Run) => "refused at compile time",
+    }
+}
+
+pub fn step(step: Step) -> &'static str {
+    match step {
+        Step::Run => "Run time",
+        Step::Link => "Link time",
+        Step::Compile => "Compile time",
+    }
+}
+
+/// How a run ended, for someone who does not know the harness.
+pub fn ending(stage: Stage) -> &'static str {
+    match stage {
+        Stage::RunOk => "the program exits normally",
+        Stage::RunFail => "the run fails",
+        Stage::RunTimeout => "the run times out",
+        Stage::CompileFail => "the build fails",
+        Stage::CompileTimeout => "the build times out",
+        Stage::NotApplicable | Stage::HarnessError => "nothing ran",
+    }
+}
+
+pub fn status_name(status: Status) -> &'static str {
+    match status {
+        Status::Open => "Open",
+        Status::Changed => "Changed",
+        Status::Mixed => "Mixed evidence",
+        Status::Fixed => "Fixed",
+        Status::NotReproduced => "Not reproduced",
+        Status::NotRun => "Not yet run",
+    }
+}
+
+/// `Fixed in CCE 21.0.3`
+pub fn status(config: &Config, status: Status, release: Option<ReleaseId>) -> Tag {
+    status_in(
+        status,
+        release.map(|release| config.releases[release].label.as_str()),
+    )
+}
+
+/// `Fixed in 21.0.3`, beside a family's name.
+pub fn status_in_family(config: &Config, status: Status, release: Option<ReleaseId>) -> Tag {
+    status_in(
+        status,
+        release.map(|release| config.releases[release].version.as_str()),
+    )
+}
+
+fn status_in(status: Status, release: Option<&str>) -> Tag {
+    let name = status_name(status);
+    Tag {
+        key: status.as_str(),
+        words: release.map_or_else(|| name.to_owned(), |release| format!("{name} in {release}")),
+    }
+}
+
+pub fn legality(legality: Legality) -> (&'static str, Standing) {
+    match legality {
+        Legality::Confirmed => ("independently confirmed", Standing::Settled),
+        Legality::Checked => (
+            "checked by the rules engine and another compiler family",
+            Standing::Settled,
+        ),
+        Legality::Supported => ("supported by outside evidence", Standing::Settled),
+        Legality::Ruled => ("settled by a maintainer's ruling", Standing::Settled),
+        Legality::Unconfirmed => ("not independently confirmed", Standing::Unsettled),
+        Legality::Open => ("not yet settled", Standing::Unsettled),
+        Legality::Contested => ("contested", Standing::Against),
+        Legality::Refuted => ("refuted by the rules engine", Standing::Against),
+    }
+}
+
+pub fn lang(lang: Lang) -> &'static str {
+    match lang {
+        Lang::C => "C",
+        Lang::Cpp => "C++",
+        Lang::Fortran => "Fortran",
+    }
+}
+
+pub fn model(model: Model) -> &'static str {
+    match model {
+        Model::Omp => "OpenMP",
+        Model::Acc => "OpenACC",
+    }
+}
+
+pub fn state(outcome: Outcome, state: State) -> &'static str {
+    match state {
+        State::FailsLike if outcome == Outcome::Rejected => "not supported",
+        State::FailsLike => "behaves incorrectly",
+        State::FailsDifferently => "fails another way",
+        State::Correct => "correct",
+        State::Unknown => "unknown",
+        State::NotApplicable => "n/a",
+    }
+}
+
+pub fn conclusion(conclusion: Conclusion) -> &'static str {
+    match conclusion {
+        Conclusion::HasIssue => "has the issue",
+        Conclusion::FailsOtherwise => "fails another way",
+        Conclusion::Correct => "correct",
+        Conclusion::Unknown => "unknown",
+        Conclusion::NotApplicable => "n/a",
+    }
+}
+
+/// The state that a cell would have if all its runs showed this.
+pub fn state_of(shows: Shows) -> State {
+    match shows {
+        Shows::Issue => State::FailsLike,
+        Shows::OtherFailure => State::FailsDifferently,
+        Shows::Pass => State::Correct,
+        Shows::Uncompared | Shows::NoResult => State::Unknown,
+    }
+}
+
+pub fn shows(outcome: Outcome, shows: Shows) -> &'static str {
+    match shows {
+        Shows::Issue | Shows::OtherFailure | Shows::Pass => state(outcome, state_of(shows)),
+        Shows::Uncompared => "fails, with nothing to compare with",
+        Shows::NoResult => "no result",
+    }
+}
+
+/// Why a cell is unknown, in few words; empty for any other.
+pub fn unknown_because(cell: &Cell) -> std::borrow::Cow<'static, str> {
+    match cell.reason {
+        Reason::None | Reason::NotApplicable => "".into(),
+        Reason::VariesBetweenRuns | Reason::VariesBetweenEnvironments => {
+            let failed = cell.runs()
+                - cell
+                    .evidence
+                    .as_ref()
+                    .map_or(0, |evidence| evidence.pass.count);
+            match cell.issue_runs() {
+                0 => format!("{failed} of {} runs fail", cell.runs()).into(),
+                shown => format!("intermittent: {shown} of {} runs", cell.runs()).into(),
+            }
+        }
+        Reason::NothingToCompare
+        | Reason::RanOnHost
+        | Reason::Unchecked
+        | Reason::NoResult
+        | Reason::NotRun => cell.reason.as_str().into(),
+    }
+}
+
+pub fn upgrade(upgrade: Upgrade) -> &'static str {
+    match upgrade {
+        Upgrade::NewlyFailing => "Newly failing",
+        Upgrade::NowCorrect => "Now correct",
+        Upgrade::StillFailing => "Still failing",
+        Upgrade::CannotTell => "Cannot tell",
+    }
+}
+
+/// The state of a cell that is drawn like a support result.
+pub fn support_style(state: SupportState) -> State {
+    match state {
+        SupportState::Correct => State::Correct,
+        SupportState::Incorrect => State::FailsLike,
+        SupportState::Unsupported => State::FailsDifferently,
+        SupportState::Unknown => State::Unknown,
+    }
+}
+
+/// A recipe's variable, as a reader knows it.
+pub fn variable(name: &str) -> &str {
+    match name {
+        "rocm" => "ROCm",
+        "cuda" => "CUDA",
+        _ => name,
+    }
+}
+
+pub fn construct_kind(kind: ConstructKind) -> &'static str {
+    match kind {
+        ConstructKind::Directive => "directive",
+        ConstructKind::Clause => "clause",
+        ConstructKind::Feature => "feature",
+    }
+}

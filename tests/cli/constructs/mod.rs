@@ -1,0 +1,1 @@
+//! Directives and clauses, as the build reads and lists them.

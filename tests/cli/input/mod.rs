@@ -1,0 +1,7 @@
+//! Reading catalogs and checkouts.
+
+mod checkout;
+mod diagnostics;
+mod limits;
+mod saved_files;
+mod scaffold;

@@ -1,0 +1,197 @@
+//! What a campaign changed.
+
+use crate::support::*;
+use serde_json::{Value, json};
+
+/// A built site, and new rows with one fix, one regression and one flaky cell.
+fn campaign() -> Catalog {
+    let catalog = Catalog::new();
+    for (id, results) in [
+        ("mended", "a1:S"),
+        ("broken", "a1:P"),
+        ("flaky", "a1:S"),
+        ("quiet", "a1:SS a2:P"),
+    ] {
+        catalog
+            .issue(id, &format!("{WRONG}title = 'The {id} one'"))
+            .rows(grid(id, results));
+    }
+    let new = [
+        grid("mended", "a2:P"),
+        grid("broken", "a2:S"),
+        grid("flaky", "a1:P"),
+        grid("quiet", "a1:S"),
+    ];
+    catalog
+        .build()
+        .write("rows/campaign.jsonl", lines(new.concat()));
+    catalog
+}
+
+/// The kinds of change between two sets of results.
+fn kinds(old: &str, new: &str) -> Vec<Value> {
+    let catalog = Catalog::with(old);
+    let diff = catalog
+        .build()
+        .remove("rows")
+        .rows(grid("x", new))
+        .run("diff site . --format json")
+        .exits(0)
+        .json();
+    diff["changes"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|change| change["kind"].clone())
+        .collect()
+}
+
+#[test]
+fn a_campaign_is_named_in_each_format_and_nothing_else_is() {
+    let catalog = campaign();
+    let diff = catalog.run("diff site . --format json").exits(0).json();
+    let brief = |change: &Value| {
+        json!([
+            change["issue"],
+            change["kind"],
+            change["tc"],
+            change["from"],
+            change["to"]
+        ])
+    };
+    let wanted = json!([
+        ["broken", "regression", "a2", null, null],
+        ["mended", "fixed", null, "open", "fixed"],
+        ["broken", "cell", "a2", "unknown", "fails-like"],
+        ["flaky", "cell", "a1", "fails-like", "unknown"],
+        ["mended", "cell", "a2", "unknown", "correct"],
+    ]);
+    assert_eq!(
+        diff["changes"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(brief)
+            .collect::<Value>(),
+        wanted
+    );
+    let text = "\
+Regressions
+  broken
+    Acc 1.11 has the issue on One unified
+
+Fixes
+  mended
+    Acc: Open → Fixed in 1.11
+
+Cells that changed
+  broken
+    Acc 1.11 on One unified: not run → has the issue
+  flaky
+    Acc 1.9 on One unified: has the issue → intermittent (1 of 2 runs)
+  mended
+    Acc 1.11 on One unified: not run → correct
+
+1 regression, 1 fix, 3 changed cells.
+";
+    assert_eq!(catalog.run("diff site .").exits(0).stdout, text);
+    let markdown = "\
+1 regression, 1 fix, 3 changed cells.
+
+### Regressions
+
+- `broken`: Acc 1.11 has the issue on One unified (The broken one)
+
+### Fixes
+
+- `mended`: Acc: Open → Fixed in 1.11 (The mended one)
+
+### Cells that changed
+
+- `broken`: Acc 1.11 on One unified: not run → has the issue
+- `flaky`: Acc 1.9 on One unified: has the issue → intermittent (1 of 2 runs)
+- `mended`: Acc 1.11 on One unified: not run → correct
+";
+    assert_eq!(
+        catalog.run("diff site . --format markdown").exits(0).stdout,
+        markdown
+    );
+}
+
+#[test]
+fn a_build_ends_with_the_same_summary_and_two_sites_compare_alike() {
+    let catalog = campaign();
+    let against_the_catalog = catalog.run("diff site .").stdout;
+    catalog.run("build -o new").exits(0);
+    assert_eq!(catalog.run("diff site new").stdout, against_the_catalog);
+    let said = catalog.run("build").exits(0).stderr;
+    said.holds("10 rows read from 2 files, 0 skipped")
+        .holds("1 regression, 1 fix, 3 changed cells");
+}
+
+#[test]
+fn fail_on_sets_the_exit_status() {
+    let catalog = campaign();
+    catalog.run("diff site . --fail-on regression").exits(1);
+    catalog.write("rows/campaign.jsonl", lines(grid("mended", "a2:P")));
+    catalog.run("diff site . --fail-on regression").exits(0);
+    catalog.run("diff site . --fail-on change").exits(1);
+    catalog
+        .run("diff . . --fail-on change")
+        .exits(0)
+        .stdout
+        .holds("No verdict changed");
+}
+
+#[test]
+fn a_cell_that_was_not_run_again_is_no_fix_and_no_regression() {
+    assert_eq!(kinds("a1:S a2:P a3:S", "a1:S a2:P"), ["status", "cell"]);
+    assert_eq!(kinds("a1:P a2:O a3:S", "a1:P a3:S"), ["cell"]);
+    assert_eq!(kinds("a1:SS a2:P.", "a1:S. a2:P."), ["status", "cell"]);
+    assert_eq!(kinds("a1:S a2:I", "a1:S a2:P"), ["status", "cell"]);
+    assert_eq!(kinds("a1:S a2:S", "a1:S a2:P"), ["fixed", "cell"]);
+    assert_eq!(kinds("a1:P", "a1:I"), ["regression", "cell"]);
+    let catalog = Catalog::with("a1:SS");
+    catalog
+        .build()
+        .remove("rows")
+        .run("diff site .")
+        .stdout
+        .holds("Coverage lost")
+        .holds("2 lost cells");
+}
+
+#[test]
+fn new_removed_and_renamed_issues_are_told_apart() {
+    let catalog = Catalog::with("a1:S");
+    catalog
+        .issue("gone", WRONG)
+        .build()
+        .remove("issues")
+        .issue("fresh", WRONG);
+    catalog.issue("renamed", &format!("{WRONG}aliases = ['x']\ncase = 'x'"));
+    let text = catalog.run("diff site .").exits(0).stdout;
+    text.holds("New issues\n  fresh")
+        .holds("Removed issues\n  gone")
+        .lacks("renamed");
+}
+
+#[test]
+fn old_runs_under_new_rules_are_no_regression_and_later_ones_are() {
+    let dated = |date| [with(row("x", "a1", "t1", PASS), json!({ "date": date }))];
+    let catalog = Catalog::with("");
+    catalog
+        .rows(dated("2026-10-01"))
+        .build()
+        .issue("x", &format!("{WRONG}expected = 'bad= 7'"));
+    catalog
+        .run("diff site . --fail-on regression")
+        .exits(0)
+        .stdout
+        .holds("correct → has the issue");
+    catalog
+        .remove("rows")
+        .rows(dated("2026-10-02"))
+        .run("diff site . --fail-on regression")
+        .exits(1);
+}

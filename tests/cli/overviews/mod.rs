@@ -1,0 +1,4 @@
+//! The pages that look across issues, and `diff`.
+
+mod diff;
+mod pages;

@@ -1,0 +1,3 @@
+//! What is never published.
+
+mod redaction;

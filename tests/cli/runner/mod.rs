@@ -1,0 +1,3 @@
+//! The published scripts.
+
+mod script;

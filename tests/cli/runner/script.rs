@@ -1,0 +1,421 @@
+//! The published `run.sh`, with the C compiler that Rust links with. The tests need bash and perl too.
+
+use crate::support::*;
+use serde_json::json;
+
+/// A catalog with one real toolchain, `cc`, on the target `cpu`.
+fn catalog() -> Catalog {
+    let catalog = Catalog::empty();
+    let version = catalog.shell("cc -dumpversion").exits(0).stdout;
+    let config = format!(
+        "format = 1\nsite.title = 'Real'\n\
+         targets = [{{ id = 'cpu', gpu = 'CPU', isa = 'host', memory = 'shared', short = 'CPU', machine = 'here', mode = 0 }}]\n\
+         [[families]]\nid = 'sys'\nname = 'System'\nversion_command = 'cc -dumpversion'\ncompile.omp.c = 'cc'\n\
+         [[toolchains]]\nid = 'cc'\nfamily = 'sys'\ntargets = ['cpu']\nversion = '{}'\n",
+        version.trim()
+    );
+    catalog
+        .write("catalog.toml", config)
+        .write("rows/.keep", "");
+    catalog
+}
+
+fn program(body: &str) -> String {
+    format!(
+        "#include <stdio.h>\n#include <stdlib.h>\n#include <unistd.h>\nint main(void) {{\n{body}\nreturn 0;\n}}\n"
+    )
+}
+
+fn issue<'a>(catalog: &'a Catalog, id: &str, front_matter: &str, body: &str) -> &'a Catalog {
+    catalog
+        .issue(id, front_matter)
+        .write(&format!("issues/{id}/repro.c"), program(body))
+}
+
+fn run(catalog: &Catalog, page: &str, options: &str) -> Run {
+    let mut bash = catalog.program("bash");
+    bash.arg(format!("site/files/{page}/run.sh"))
+        .args(["cc", "cpu", "--row", "rows/new.jsonl"]);
+    bash.args(options.split_whitespace())
+        .output()
+        .unwrap()
+        .into()
+}
+
+#[test]
+fn a_row_from_the_script_turns_an_unknown_cell_into_its_verdict() {
+    let catalog = catalog();
+    let front_matter =
+        format!("{WRONG}[[controls]]\nid = 'right'\nchange = 'defined'\nflags.all = '-DRIGHT'");
+    issue(
+        &catalog,
+        "x",
+        &front_matter,
+        "#ifndef RIGHT\nputs(\"check=fail\");\n#endif",
+    );
+    assert_has(
+        &catalog.build().cell("x", "cc", "cpu"),
+        json!({ "state": "unknown", "reason": "not run" }),
+    );
+    run(&catalog, "x", "")
+        .exits(1)
+        .stdout
+        .holds("compiler: ")
+        .holds("OS: ")
+        .holds("CPU: ")
+        .holds("GPU: ")
+        .holds("\nreproduced");
+    run(&catalog, "x", "--env b").exits(1);
+    run(&catalog, "x", "--control right")
+        .exits(0)
+        .stdout
+        .holds("not reproduced");
+    let data = catalog.build().data("x");
+    assert_has(
+        &data["cells"][0],
+        json!({ "state": "fails-like", "runs": 2, "envs": 2, "stale": false }),
+    );
+    assert_has(
+        &data["controls"][0]["cells"][0],
+        json!({ "state": "correct", "stale": false }),
+    );
+}
+
+#[test]
+fn the_time_limit_of_an_issue_reaches_its_script() {
+    let catalog = catalog();
+    issue(
+        &catalog,
+        "x",
+        "outcome = 'timeout'\nrun_seconds = 1",
+        "sleep(3);",
+    )
+    .build();
+    run(&catalog, "x", "").exits(1).stdout.holds("RUN_TIMEOUT");
+}
+
+#[test]
+fn the_script_and_the_site_agree_on_every_kind_of_pattern() {
+    let (sum, crash) = (
+        "puts(\"sum=1078\\nend\");",
+        "puts(\"fault\"); fflush(0); abort();",
+    );
+    let cases = [
+        ("expect = 'ok'", sum, 0),
+        ("expect = 'ok'", "puts(\"check=fail\");", 1),
+        ("expect = 'out:sum=10'", sum, 0),
+        ("expect = 'text:sum=10'", sum, 1),
+        ("expect = 'text:sum=1078'", sum, 0),
+        ("expect = 'outre:^sum.*end$'", sum, 0),
+        ("expect = 'outre:^(?!.*end)'", sum, 1),
+        ("expect = 'outre:1078$'", sum, 1),
+        (
+            "expect = 'ok'\nsymptom = 're:^RUN_FAIL rc=3'",
+            "return 3;",
+            1,
+        ),
+        ("expect = 'ok'\nsymptom = 'wrong'", "return 3;", 1),
+        ("expect = 'ok'\nsymptom = 'wrong'", crash, 125),
+        ("expect = 'out:no'\nsymptom = 'wrong:sum=2'", sum, 125),
+        ("expect = 'ok'\nsymptom = 'crash:'", "abort();", 1),
+        ("expect = 'ok'\nsymptom = ['hang', 'crash:fault']", crash, 1),
+        (
+            "expect = 'ok'\nsymptom = 'compile:refused here'",
+            "#error refused here",
+            1,
+        ),
+        (
+            "expect = 'ok'\nsymptom = 'compile:another'",
+            "#error refused here",
+            125,
+        ),
+        ("expect = 'ok'\nsymptom = 'runhang'", "sleep(60);", 1),
+        (
+            "expect = 'ok'\nsymptom = 'hang'\nflags.all = '$(sleep 60)'",
+            sum,
+            1,
+        ),
+        (
+            "expect = 'out:ran_on_host=1'",
+            "puts(\"ran_on_host=1\");",
+            0,
+        ),
+    ];
+    let catalog = catalog();
+    cases.iter().enumerate().for_each(|(n, (rules, body, _))| {
+        _ = issue(
+            &catalog,
+            &format!("i{n}"),
+            &format!("{WRONG}{rules}"),
+            &format!("if (0) abort();\n{body}"),
+        )
+    });
+    catalog.build();
+    for (n, (rules, _, status)) in cases.iter().enumerate() {
+        run(
+            &catalog,
+            &format!("i{n}"),
+            if rules.contains("hang'") && !rules.contains('[') {
+                "--timeout 3"
+            } else {
+                ""
+            },
+        )
+        .exits(*status);
+    }
+    catalog.build();
+    for (n, case) in cases.iter().enumerate() {
+        let state = ["correct", "fails-like"]
+            .get(case.2 as usize)
+            .unwrap_or(&"fails-differently");
+        assert_eq!(
+            catalog.cell(&format!("i{n}"), "cc", "cpu")["state"],
+            *state,
+            "{case:?}"
+        );
+    }
+}
+
+#[test]
+fn each_guard_exits_125_and_leaves_no_row() {
+    let cases = [
+        ("c = 'cc'", "c = 'no-such-compiler'", "", "is not there"),
+        (
+            "c = 'cc'",
+            "c = 'cc -I$SDK_ROOT/include'",
+            "",
+            "$SDK_ROOT is not set",
+        ),
+        (
+            "\nversion = '",
+            "\nversion = '99.",
+            "",
+            "another version is active",
+        ),
+        (
+            "compile.",
+            "setup = ['false']\ncompile.",
+            "",
+            "a setup line failed",
+        ),
+        (
+            "Real",
+            "Real",
+            "puts(\"ran_on_host=1\");",
+            "ran on the host",
+        ),
+    ];
+    for (from, to, body, message) in cases {
+        let catalog = catalog();
+        issue(
+            catalog.edit("catalog.toml", from, to),
+            "x",
+            "outcome = 'crash'",
+            body,
+        )
+        .build();
+        run(&catalog, "x", "").exits(125).stderr.holds(message);
+        assert!(!catalog.path("rows/new.jsonl").exists());
+    }
+}
+
+#[test]
+fn a_pass_on_the_host_reproduces_an_issue_about_just_that() {
+    let catalog = catalog();
+    run(
+        issue(
+            &catalog,
+            "x",
+            "outcome = 'fell_back_to_host'",
+            "puts(\"ran_on_host=1\");",
+        )
+        .build(),
+        "x",
+        "",
+    )
+    .exits(1);
+}
+
+#[test]
+fn an_unlisted_release_is_shown_the_lines_that_its_row_needs() {
+    let catalog = catalog();
+    let version = catalog.shell("cc -dumpversion").stdout;
+    issue(
+        catalog.edit("catalog.toml", "\nversion = '", "\nversion = '0."),
+        "x",
+        "outcome = 'crash'",
+        "abort();",
+    )
+    .build();
+    let said = run(&catalog, "x", &format!("--release {version}"))
+        .exits(1)
+        .stdout;
+    catalog.errors().holds("there is no toolchain `sys_");
+    let table = said
+        .split("\n\n")
+        .find(|part| part.starts_with("[[toolchains]]"))
+        .unwrap();
+    assert_eq!(
+        catalog.append("catalog.toml", table).build().data("x")["status"],
+        "open"
+    );
+    assert_eq!(catalog.cell("x", "cc", "cpu")["reason"], "not run");
+}
+
+#[test]
+fn a_row_holds_no_private_path_or_host() {
+    let catalog = catalog();
+    let body = "char text[999];\nputs(getcwd(text, 999));\ngethostname(text, 999);\nprintf(\"on %s: %s/x\\n\", text, getenv(\"HOME\"));";
+    issue(&catalog, "x", "outcome = 'crash'", body).build();
+    catalog
+        .shell("HOME=/srv/people/lmoreau3 bash site/files/x/run.sh cc cpu --row rows/new.jsonl")
+        .exits(0);
+    let row = catalog
+        .read("rows/new.jsonl")
+        .holds("<dir>/build")
+        .holds("<home>/x")
+        .lacks("lmoreau3");
+    let host = catalog.shell("uname -n").stdout;
+    assert!(
+        !row.contains(&format!("on {}:", host.trim()))
+            || host.trim().len() < 4
+            || host.trim() == "localhost",
+        "{row}"
+    );
+}
+
+#[test]
+fn a_catalogs_text_is_never_run() {
+    let text = "it's \"$(touch ran)\" `touch ran` ``` \\";
+    let (catalog, id) = (catalog(), "a'b\"$(touch ran)`touch ran`");
+    let body = format!("puts({text:?});\n/*\nEOF\n'\n*/");
+    issue(
+        &catalog,
+        id,
+        &format!("{WRONG}title = {text:?}\nexpected = {text:?}"),
+        &body,
+    )
+    .build();
+    run(&catalog, id, "")
+        .exits(0)
+        .stdout
+        .holds(&format!("{id}: {text}"));
+    assert!(!catalog.path("ran").exists());
+    assert_has(
+        &catalog.build().cell(id, "cc", "cpu"),
+        json!({ "state": "correct", "stale": false }),
+    );
+}
+
+#[test]
+fn the_setup_changes_the_commands_environment_and_nothing_of_the_script() {
+    let catalog = catalog();
+    let setup = "work=$PWD/precious status=0 mode=1 sha=zz version=7 IFS=:\nfill() { :; }\nulimit -n 77\nset -eu\ncd /\ntrap - EXIT";
+    catalog
+        .write("env.sh", setup)
+        .write("precious/file", "mine")
+        .edit(
+            "catalog.toml",
+            "compile.",
+            "setup = ['. ./env.sh']\ncompile.",
+        );
+    issue(
+        &catalog,
+        "x",
+        "outcome = 'crash'",
+        "system(\"echo version=$version files=$(ulimit -n)\");",
+    );
+    run(
+        issue(&catalog, "other", "outcome = 'ice'", "abort();").build(),
+        "x",
+        "",
+    )
+    .exits(0)
+    .stdout
+    .holds("version=7 files=77");
+    run(&catalog, "other", "").exits(125);
+    assert_has(
+        &catalog.build().cell("x", "cc", "cpu"),
+        json!({ "state": "correct", "stale": false }),
+    );
+    run(catalog.write("env.sh", "work=precious; exit 0"), "x", "").exits(125);
+    assert_eq!(catalog.read("precious/file"), "mine");
+}
+
+#[test]
+fn a_gpus_cell_gets_no_run_from_a_machine_without_one() {
+    let catalog = catalog();
+    let tools = "setup = ['rocminfo() { cat \"$PWD/gpus\"; }', 'nvidia-smi() { :; }']\ncompile.";
+    catalog
+        .edit("catalog.toml", "'host'", "'gfx942'")
+        .edit("catalog.toml", "compile.", tools)
+        .write("gpus", "");
+    issue(&catalog, "refused", "outcome = 'rejected'", "#error no");
+    run(
+        issue(&catalog, "x", "outcome = 'crash'", "").build(),
+        "x",
+        "",
+    )
+    .exits(125)
+    .stderr
+    .holds("no GPU was found");
+    run(catalog.write("gpus", "  Name: gfx90a\n"), "x", "")
+        .exits(125)
+        .stderr
+        .holds("has no gfx942");
+    assert!(!catalog.path("rows/new.jsonl").exists());
+    run(catalog.write("gpus", "  Name: gfx942\n"), "x", "").exits(0);
+    run(catalog.write("gpus", ""), "x", "--assume-gpu").exits(0);
+    run(&catalog, "refused", "").exits(1);
+}
+
+#[test]
+fn output_past_the_limit_is_never_a_pass() {
+    let catalog = catalog();
+    let flood = "for (int i = 0; i < 500000; i++) puts(\"a mismatch\");";
+    issue(
+        &catalog,
+        "at-end",
+        WRONG,
+        &format!("{flood} puts(\"check=fail\");"),
+    );
+    issue(
+        &catalog,
+        "midway",
+        WRONG,
+        &format!("{flood} puts(\"check=fail\"); {flood}"),
+    )
+    .build();
+    run(&catalog, "midway", "")
+        .exits(125)
+        .stderr
+        .holds("more than 4 MiB");
+    run(&catalog, "at-end", "").exits(1);
+    assert_eq!(
+        catalog.build().cell("at-end", "cc", "cpu")["state"],
+        "fails-like"
+    );
+}
+
+#[test]
+fn a_row_with_changed_variables_names_an_install_of_its_own() {
+    let catalog = catalog();
+    issue(
+        catalog.append("catalog.toml", "vars.rocm = '6'\n"),
+        "x",
+        "outcome = 'crash'",
+        "abort();",
+    )
+    .build();
+    let said = run(&catalog, "x", "--set rocm=7").exits(1).stdout;
+    let table = said
+        .split("\n\n")
+        .find(|part| part.starts_with("[[toolchains]]"))
+        .unwrap()
+        .holds("vars.rocm = \"7\"");
+    assert_eq!(
+        catalog.append("catalog.toml", table).build().data("x")["status"],
+        "open"
+    );
+    assert_eq!(catalog.cell("x", "cc", "cpu")["reason"], "not run");
+}

@@ -1,0 +1,9 @@
+//! The rules of `docs/verdicts.md`, and the commands that explain them.
+
+mod controls;
+mod explain;
+mod lint;
+mod order;
+mod rules_cells;
+mod rules_runs;
+mod rules_status;

@@ -1,0 +1,267 @@
+//! How one run is classed, and whether it shows this issue or another failure.
+
+use crate::support::*;
+use serde_json::json;
+
+/// A pattern, an `obs`, and whether they match.
+const PATTERNS: &[(&str, &str, bool)] = &[
+    ("ok", "RUN_OK rc=0\nfine\n", true),
+    ("ok", "RUN_OK rc=0\ncheck=fail\n", false),
+    ("ok", "RUN_FAIL rc=1\n", false),
+    ("out:a=  1", "RUN_OK rc=0\na=  10 check=fail\n", true),
+    ("out:a=  1", "RUN_OK rc=0\na= 1\n", false),
+    ("out:rc=0", "RUN_OK rc=0\n", false),
+    ("out:a:b", "RUN_OK\na:b", true),
+    ("text:sum=10", "RUN_OK rc=0\nsum=10.\n", true),
+    (
+        "text:sum=10",
+        "RUN_OK rc=0\nsum=1078 sum=10.5 checksum=10\n",
+        false,
+    ),
+    ("text:sum=10", "RUN_OK rc=0\nsum=10 check=fail\n", false),
+    ("text:10", "RUN_OK rc=0\n-10\n", false),
+    ("text:red", "RUN_OK rc=0\r\n\x1b[31mred\x1b[0m\r\n", true),
+    ("outre:^a.b$", "RUN_OK rc=0\na\nb\n", true),
+    ("outre:^b", "RUN_OK rc=0\na\nb\n", false),
+    ("outre:a$", "RUN_OK rc=0\na\nb\n", false),
+    (
+        "outre:^(?!.*bad=(?! 0))",
+        "RUN_OK rc=0\nbad= 0\nbad= 0\n",
+        true,
+    ),
+    (
+        "outre:^(?!.*bad=(?! 0))",
+        "RUN_OK rc=0\nbad= 0\nbad= 3\n",
+        false,
+    ),
+    ("re:^RUN_FAIL rc=-11", "RUN_FAIL rc=-11\n", true),
+    ("compile:clause", OTHER, true),
+    ("compile:clause", "RUN_FAIL rc=1\nclause\n", false),
+    ("compile:.", "COMPILE_FAIL rc=1\n", false),
+    ("crash:", "RUN_FAIL rc=139 signal=11\n", true),
+    ("crash:.", "RUN_FAIL rc=1", true),
+    ("crash:fault", "RUN_FAIL rc=1\nother\n", false),
+    ("wrong", "RUN_FAIL rc=1\n", true),
+    ("wrong", "RUN_FAIL rc=134 signal=6\n", false),
+    ("wrong:rc=3", "RUN_FAIL rc=3\n", true),
+    ("hang", "COMPILE_TIMEOUT\n", true),
+    ("hang", "RUN_TIMEOUT rc=124\n", false),
+    ("runhang", "RUN_TIMEOUT rc=124\n", true),
+];
+
+/// The state of the last run's cell in each case: front matter, then runs on `a1` and finally one on `b1`.
+fn states<F: AsRef<str>>(cases: &[(F, Vec<&str>)]) -> Vec<String> {
+    let catalog = Catalog::new();
+    for (number, (front_matter, runs)) in cases.iter().enumerate() {
+        let (id, (last, earlier)) = (format!("i{number}"), runs.split_last().unwrap());
+        let rows = earlier
+            .iter()
+            .map(|obs| row(&id, "a1", "t1", obs))
+            .chain([row(&id, "b1", "t1", last)]);
+        catalog.issue(&id, front_matter.as_ref()).rows(rows);
+    }
+    catalog.build();
+    (0..cases.len())
+        .map(|n| {
+            catalog.cell(&format!("i{n}"), "b1", "t1")["state"]
+                .as_str()
+                .unwrap()
+                .into()
+        })
+        .collect()
+}
+
+#[test]
+fn each_kind_of_pattern_matches_what_the_manual_says() {
+    let case = |&(pattern, obs, _): &(&str, &'static str, _)| {
+        (format!("{WRONG}expect = '{pattern}'"), vec![obs])
+    };
+    for (state, case) in states(&PATTERNS.iter().map(case).collect::<Vec<_>>())
+        .iter()
+        .zip(PATTERNS)
+    {
+        assert_eq!(state == "correct", case.2, "{case:?}");
+    }
+}
+
+#[test]
+fn the_default_symptom_follows_the_outcome() {
+    let crash = "RUN_FAIL rc=139 signal=11\n";
+    let outcomes = [
+        ("wrong_answer", SYMPTOM, crash),
+        ("fell_back_to_host", SYMPTOM, OTHER),
+        ("rejected", OTHER, SYMPTOM),
+        ("ice", OTHER, crash),
+        ("crash", crash, SYMPTOM),
+        ("run_error", "RUN_FAIL rc=1\n", OTHER),
+        ("timeout", "RUN_TIMEOUT\n", crash),
+        ("timeout", "COMPILE_TIMEOUT\n", OTHER),
+    ];
+    let both = |(outcome, like, unlike)| {
+        [like, unlike].map(|obs| (format!("outcome = '{outcome}'"), vec![obs]))
+    };
+    let found = states(&outcomes.into_iter().flat_map(both).collect::<Vec<_>>());
+    assert_eq!(
+        found,
+        ["fails-like", "fails-differently"].repeat(outcomes.len())
+    );
+}
+
+#[test]
+fn expected_is_the_default_pattern_and_a_pass_comes_before_a_symptom() {
+    let front_matter = "outcome = 'wrong_answer'\nexpected = 'sum=10'";
+    let found = states(&[
+        (front_matter, vec!["RUN_OK\nsum=10\n"]),
+        (front_matter, vec!["RUN_OK\nsum=100\n"]),
+    ]);
+    assert_eq!(found, ["correct", "fails-like"]);
+}
+
+#[test]
+fn a_pass_on_the_host_proves_nothing() {
+    let on_host = "RUN_OK rc=0\nran_on_host=1 check=pass\n";
+    let found = states(&[
+        (WRONG, vec![on_host]),
+        (
+            WRONG,
+            vec!["RUN_OK rc=0\nran_on_host=           1 check=pass\n"],
+        ),
+        (WRONG, vec!["RUN_OK rc=0\nran_on_host=0 check=pass\n"]),
+        (WRONG, vec!["RUN_OK rc=0\nran_on_host=1 check=fail\n"]),
+        ("outcome = 'fell_back_to_host'", vec![on_host]),
+        (
+            "outcome = 'wrong_answer'\nexpect = 'out:ran_on_host=1'",
+            vec![on_host],
+        ),
+    ]);
+    assert_eq!(
+        found,
+        [
+            "unknown",
+            "unknown",
+            "correct",
+            "fails-like",
+            "fails-like",
+            "correct"
+        ]
+    );
+}
+
+#[test]
+fn outside_affected_a_symptom_needs_the_signature_of_an_affected_run() {
+    let refused =
+        "COMPILE_FAIL rc=1\nnote: in a header\n/tmp/a/x.c:4:2: error: bad clause 'v12' in <dir>\n";
+    let counted = "COMPILE_FAIL rc=2\n0 inform, 0 warnings, 1 severes, 0 fatal\nFC-S-0034-Syntax (x.f90: 3)\n";
+    let cases = [
+        (
+            vec![
+                refused,
+                "COMPILE_FAIL rc=1\ny.c:90:1: ERROR: Bad clause 'w7' in /opt/z\n",
+            ],
+            true,
+        ),
+        (
+            vec![
+                refused,
+                "COMPILE_FAIL rc=1\nx.c:4:2: error: bad directive\n",
+            ],
+            false,
+        ),
+        (
+            vec![
+                refused,
+                "COMPILE_FAIL rc=1\nx.c:4:2: error: bad clause in\nStack dump:\n",
+            ],
+            false,
+        ),
+        (
+            vec![
+                refused,
+                "COMPILE_FAIL rc=1\nx.c:4:2: error: bad clause in\nld: it failed\n",
+            ],
+            false,
+        ),
+        (
+            vec![
+                counted,
+                "COMPILE_FAIL rc=2\n0 inform, 0 warnings, 1 severes, 0 fatal\nFC-S-0155-Other\n",
+            ],
+            false,
+        ),
+        (
+            vec![
+                "RUN_FAIL signal=6\n\nfault at 0x7f10\nmore\n",
+                "RUN_FAIL signal=11\nfault at 0x22\nless\n",
+            ],
+            true,
+        ),
+        (
+            vec!["RUN_FAIL signal=6\nfault\n", "RUN_FAIL rc=1\nfault\n"],
+            false,
+        ),
+        (
+            vec![
+                "RUN_OK\nx=1\nbad=   3 n=4\nend\n",
+                "RUN_FAIL rc=1\nx=2\nbad= 3  n=4\n",
+            ],
+            true,
+        ),
+        (vec!["RUN_OK\nbad= 3\n", "RUN_OK\nbad= 4\n"], false),
+        (
+            vec![
+                "RUN_OK\nv=1 n=4\n",
+                "RUN_OK\nv=7.5 n=4\n",
+                "RUN_OK\nv=-2.1e+30 n=4\n",
+            ],
+            true,
+        ),
+        (
+            vec![
+                "RUN_OK\nv=1 n=4\n",
+                "RUN_OK\nv=7.5 n=4\n",
+                "RUN_OK\nv=1 n=5\n",
+            ],
+            false,
+        ),
+        (
+            vec!["RUN_OK\nmismatch at 12\n", "RUN_OK\nmismatch at 99\n"],
+            true,
+        ),
+        (
+            vec!["RUN_OK\nmismatch at 12\n", "RUN_OK\nnothing ran\n"],
+            false,
+        ),
+        (vec!["RUN_TIMEOUT\nstep 1\n", "RUN_TIMEOUT\n"], true),
+        (vec!["RUN_TIMEOUT\n", "COMPILE_TIMEOUT\n"], false),
+    ];
+    let front_matter =
+        "outcome = 'wrong_answer'\nexpected = 'right'\nsymptom = 're:.'\naffected = ['a1@t2']";
+    let found = states(
+        &cases
+            .iter()
+            .map(|(runs, _)| (front_matter, runs.clone()))
+            .collect::<Vec<_>>(),
+    );
+    for (state, (runs, is_like)) in found.iter().zip(&cases) {
+        assert_eq!(
+            state,
+            if *is_like {
+                "fails-like"
+            } else {
+                "fails-differently"
+            },
+            "{runs:?}"
+        );
+    }
+}
+
+#[test]
+fn with_no_affected_symptom_there_is_nothing_to_compare_with() {
+    let catalog = Catalog::with("a1:P b1:S");
+    catalog
+        .issue("x", &format!("{WRONG}affected = ['a1']"))
+        .build();
+    let wanted = json!({ "state": "unknown", "reason": "nothing to compare with", "runs": 1, "issue_runs": 0 });
+    assert_has(&catalog.cell("x", "b1", "t1"), wanted);
+    assert_eq!(catalog.data("x")["status"], "not-reproduced");
+}
