@@ -1,4 +1,4 @@
-//! Highlighted source text.
+//! Highlighted source text: a program with numbered lines, or a plain block of code.
 
 use super::{Html, escape};
 use crate::catalog::Source;
@@ -6,7 +6,6 @@ use crate::syntax::keywords::{self, Word};
 use crate::syntax::{Dialect, Kind, Lexed};
 use serde::Serialize;
 use std::collections::BTreeSet;
-use std::ops::Range;
 
 /// A leading comment with more lines than this is folded.
 const LONG_COMMENT: usize = 10;
@@ -15,8 +14,10 @@ const LONG_COMMENT: usize = 10;
 #[derive(Debug, Serialize)]
 pub struct Listing {
     lines: usize,
+    /// The leading comment, where it is long enough to fold.
     folded: Option<Html>,
     folded_lines: usize,
+    /// The lines after `folded`.
     code: Html,
 }
 
@@ -29,91 +30,88 @@ impl Listing {
     }
 }
 
-/// `marked` are the lines that a diagnostic points at.
+/// Highlights a program and gives each line an anchor, such as `#L57`.
+/// `marked` are the numbers of the lines that a diagnostic points at.
 pub fn listing(source: &Source, marked: &BTreeSet<usize>) -> Listing {
     let text = source.text();
-    let (fold_at, folded_lines) = Listing::long_comment(source).unwrap_or_default();
-    let mut out = String::with_capacity(text.len() * 6);
-    let (mut number, mut open, mut fold_end) = (0, false, 0);
-    let mut digits = itoa::Buffer::new();
+    let folded_lines = Listing::long_comment(source).map_or(0, |(_, lines)| lines);
+    let mut html = String::with_capacity(text.len() * 6);
+    let mut folded_html_length = 0;
+    let mut number = 0;
+    let mut is_in_line = false;
     for (range, kind) in source.lexed.spans() {
-        for line in lines_in(text, range) {
-            if !open {
+        for part in text[range].split_inclusive('\n') {
+            if !is_in_line {
                 number += 1;
-                let class = if marked.contains(&number) {
-                    " class=cited"
-                } else {
-                    ""
-                };
-                let n = digits.format(number);
-                out.extend([
-                    "<span id=\"L",
-                    n,
-                    "\"",
-                    class,
-                    "><a href=#L",
-                    n,
-                    " tabindex=-1 aria-label=",
-                    n,
-                    "></a>",
-                ]);
+                open_line(&mut html, number, marked.contains(&number));
+                is_in_line = true;
             }
-            let part = &text[line.clone()];
-            paint(
-                &mut out,
-                part.strip_suffix('\n').unwrap_or(part),
-                kind,
-                source.dialect,
-            );
-            open = !part.ends_with('\n');
-            if !open {
-                out.push_str("\n</span>");
-            }
-            if line.end == fold_at {
-                fold_end = out.len();
+            let Some(last_part) = part.strip_suffix('\n') else {
+                paint(&mut html, part, kind, source.dialect);
+                continue;
+            };
+            paint(&mut html, last_part, kind, source.dialect);
+            html.push_str("\n</span>");
+            is_in_line = false;
+            if number == folded_lines {
+                folded_html_length = html.len();
             }
         }
     }
-    out.push_str(if open { "</span>" } else { "" });
-    let (folded, code) = out.split_at(fold_end);
+    if is_in_line {
+        html.push_str("</span>");
+    }
+    let (folded, code) = html.split_at(folded_html_length);
     Listing {
         lines: number,
-        folded: (fold_end > 0).then(|| Html::new(folded)),
+        folded: (!folded.is_empty()).then(|| Html::new(folded)),
         folded_lines,
         code: Html::new(code),
     }
 }
 
-fn lines_in(text: &str, range: Range<usize>) -> impl Iterator<Item = Range<usize>> {
-    let ends = memchr::memchr_iter(b'\n', &text.as_bytes()[range.clone()])
-        .map(move |at| range.start + at + 1);
-    let lines = ends.chain([range.end]).scan(range.start, |start, end| {
-        Some(std::mem::replace(start, end)..end)
-    });
-    lines.filter(|line| !line.is_empty())
+/// Starts a line. The stylesheet draws its number inside the empty link.
+fn open_line(html: &mut String, number: usize, is_marked: bool) {
+    let mut digits = itoa::Buffer::new();
+    let number = digits.format(number);
+    let class = if is_marked { " class=cited" } else { "" };
+    html.extend(["<span id=\"L", number, "\"", class, ">"]);
+    html.extend([
+        "<a href=#L",
+        number,
+        " tabindex=-1 aria-label=",
+        number,
+        "></a>",
+    ]);
 }
 
+/// Highlights a source that has been read already, without line numbers.
 pub fn highlight_source(source: &Source) -> Html {
     Html::new(&painted(source.text(), &source.lexed, source.dialect))
 }
 
+/// Highlights any text, without line numbers.
 pub fn highlight(text: &str, dialect: Dialect) -> Html {
     Html::new(&painted(text, &Lexed::new(text, dialect), dialect))
 }
 
+/// The highlighted HTML of `text`, which `lexed` was made from.
 pub(super) fn painted(text: &str, lexed: &Lexed, dialect: Dialect) -> String {
-    let mut out = String::with_capacity(text.len() * 3);
-    lexed
-        .spans()
-        .for_each(|(range, kind)| paint(&mut out, &text[range], kind, dialect));
-    out
+    let mut html = String::with_capacity(text.len() * 3);
+    for (range, kind) in lexed.spans() {
+        paint(&mut html, &text[range], kind, dialect);
+    }
+    html
 }
 
-/// A page has a thousand tokens, so each gets the shortest element there is.
-fn paint(out: &mut String, text: &str, kind: Kind, dialect: Dialect) {
+/// Appends one span. A page has a thousand of them, so each gets the shortest element there is.
+pub(super) fn paint(html: &mut String, text: &str, kind: Kind, dialect: Dialect) {
+    if text.trim_ascii_start().is_empty() {
+        html.push_str(text);
+        return;
+    }
     let opening = match kind {
-        _ if text.trim_ascii_start().is_empty() => return out.push_str(text),
-        Kind::Code => return paint_words(out, text, dialect),
+        Kind::Code => return paint_words(html, text, dialect),
         Kind::Comment => "<b class=c>",
         Kind::String => "<b class=s>",
         Kind::Preprocessor => "<b class=p>",
@@ -123,22 +121,23 @@ fn paint(out: &mut String, text: &str, kind: Kind, dialect: Dialect) {
         Kind::ClauseName => "<b class=dc>",
         Kind::DirectiveText => "<b class=dt>",
     };
-    out.push_str(opening);
-    escape(out, text);
-    out.push_str("</b>");
+    html.push_str(opening);
+    escape(html, text);
+    html.push_str("</b>");
 }
 
-fn paint_words(out: &mut String, code: &str, dialect: Dialect) {
+/// Appends plain code, with its keywords, types and numbers coloured.
+fn paint_words(html: &mut String, code: &str, dialect: Dialect) {
     let mut copied = 0;
     keywords::scan(code, dialect, |range, word| {
-        escape(out, &code[copied..range.start]);
+        escape(html, &code[copied..range.start]);
         copied = range.end;
         let opening = match word {
             Word::Keyword => "<b class=k>",
             Word::Type => "<b class=t>",
             Word::Number => "<b class=n>",
         };
-        out.extend([opening, &code[range], "</b>"]);
+        html.extend([opening, &code[range], "</b>"]);
     });
-    escape(out, &code[copied..]);
+    escape(html, &code[copied..]);
 }

@@ -8,8 +8,18 @@ keywords! {
     Model { Omp = "omp", Acc = "acc" }
 }
 
-keywords! { ConstructKind { Directive = "dir", Clause = "clause", Feature = "feature" } }
+keywords! {
+    /// What sort of thing a [`Construct`] is.
+    ConstructKind {
+        Directive = "dir",
+        /// A clause, or a notable modifier of one, such as `delete`.
+        Clause = "clause",
+        /// Anything else that an issue or a support test names.
+        Feature = "feature",
+    }
+}
 
+/// A directive, a clause or a named feature. It displays as `issue.md` writes it: `clause:delete`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Construct {
     pub kind: ConstructKind,
@@ -21,10 +31,8 @@ impl Construct {
     pub fn parse(text: &str) -> Option<Self> {
         let (kind, name) = text.split_once(':')?;
         let name = crate::prose::one_line(name);
-        (!name.is_empty()).then_some(Self {
-            kind: ConstructKind::parse(kind)?,
-            name,
-        })
+        let kind = ConstructKind::parse(kind)?;
+        (!name.is_empty()).then_some(Self { kind, name })
     }
 }
 

@@ -1,7 +1,7 @@
 //! Tells a directive's name from its clauses, across continuation lines.
 
-use super::Model;
-use super::{Construct, ConstructKind, Dialect, Kind, Lexed, Span, extend, ranges};
+use super::spans::Spans;
+use super::{Construct, ConstructKind, Dialect, Kind, Lexed, Model};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 use std::borrow::Cow;
@@ -83,7 +83,7 @@ struct Directive<'a> {
 
 #[derive(Default)]
 struct Reader<'a> {
-    spans: Vec<Span>,
+    spans: Spans,
     first_model: Option<Model>,
     model: Option<Model>,
     open: Directive<'a>,
@@ -91,18 +91,18 @@ struct Reader<'a> {
     modifiers: IndexSet<(Cow<'a, str>, Cow<'a, str>), FxBuildHasher>,
 }
 
-pub(super) fn read(text: &str, dialect: Dialect, structure: &[Span]) -> Lexed {
+pub(super) fn read(text: &str, dialect: Dialect, structure: &Spans) -> Lexed {
     let mut reader = Reader {
-        spans: Vec::with_capacity(structure.len() * 2),
+        spans: Spans::with_capacity(structure.len() * 2),
         ..Reader::default()
     };
-    for (range, kind) in ranges(structure) {
+    for (range, kind) in structure.iter() {
         match kind {
             Kind::Sentinel => reader.sentinel(&text[range.clone()], dialect),
             Kind::DirectiveText => reader.words(&text[range.clone()], range.start),
             _ => {}
         }
-        extend(&mut reader.spans, range.end, kind);
+        reader.spans.extend_to(range.end, kind);
     }
     reader.finish();
     reader.spans.shrink_to_fit();
@@ -154,8 +154,8 @@ impl<'a> Reader<'a> {
             if length == 0 {
                 self.punctuation(byte);
             } else if let Some(kind) = self.word(&part[at..at + length]) {
-                extend(&mut self.spans, offset + at, Kind::DirectiveText);
-                extend(&mut self.spans, offset + at + length, kind);
+                self.spans.extend_to(offset + at, Kind::DirectiveText);
+                self.spans.extend_to(offset + at + length, kind);
             }
             at += length.max(1);
         }

@@ -2,8 +2,10 @@
 
 use super::Dialect;
 use rustc_hash::FxHashMap;
+use std::ops::Range;
 use std::sync::LazyLock;
 
+/// Why a word is coloured.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Word {
     Keyword,
@@ -11,82 +13,107 @@ pub enum Word {
     Number,
 }
 
-const C: &str = "alignas alignof break case const continue default do else enum extern for goto if inline register \
-    restrict return sizeof static struct switch typedef union volatile while true false NULL _Alignas _Atomic _Pragma";
-const CPP: &str = "catch class constexpr decltype delete explicit friend mutable namespace new noexcept nullptr \
-    operator override private protected public static_assert static_cast template this throw try typename using virtual";
-const C_TYPES: &str = "auto bool char double float int long short signed unsigned void size_t ptrdiff_t intptr_t \
-    uintptr_t int8_t int16_t int32_t int64_t uint8_t uint16_t uint32_t uint64_t _Bool _Complex";
-const FORTRAN: &str = "abstract allocatable allocate associate bind block call case common concurrent contains \
-    contiguous continue cycle data deallocate default dimension do elemental else elseif end enddo endif error exit \
-    extends external forall format function goto if implicit import intent interface module none nullify only optional \
-    parameter pointer print private procedure program public pure read recursive result return save select stop \
+const C: &str = "alignas alignof break case const continue default do else enum extern for goto \
+    if inline register restrict return sizeof static struct switch typedef union volatile while \
+    true false NULL _Alignas _Atomic _Pragma";
+const CPP: &str = "catch class constexpr decltype delete explicit friend mutable namespace new \
+    noexcept nullptr operator override private protected public static_assert static_cast \
+    template this throw try typename using virtual";
+const C_TYPES: &str = "auto bool char double float int long short signed unsigned void size_t \
+    ptrdiff_t intptr_t uintptr_t int8_t int16_t int32_t int64_t uint8_t uint16_t uint32_t \
+    uint64_t _Bool _Complex";
+const FORTRAN: &str = "abstract allocatable allocate associate bind block call case common \
+    concurrent contains contiguous continue cycle data deallocate default dimension do elemental \
+    else elseif end enddo endif error exit extends external forall format function goto if \
+    implicit import intent interface module none nullify only optional parameter pointer print \
+    private procedure program public pure read recursive result return save select stop \
     submodule subroutine target then use value where while write";
-const FORTRAN_TYPES: &str = "character class complex double integer logical precision real type";
-const SHELL: &str =
-    "case cd do done elif else esac export fi for if module set source then unset while";
+const FORTRAN_TYPES: &str = "character class complex double integer logical precision real \
+    type";
+const SHELL: &str = "case cd do done elif else esac export fi for if module set source then \
+    unset while";
+
+/// No keyword is longer, in bytes.
+const LONGEST: usize = 16;
 
 type Table = FxHashMap<&'static [u8], Word>;
 
+static C_TABLE: LazyLock<Table> = LazyLock::new(|| table(&[C], C_TYPES));
+static CPP_TABLE: LazyLock<Table> = LazyLock::new(|| table(&[C, CPP], C_TYPES));
+static FORTRAN_TABLE: LazyLock<Table> = LazyLock::new(|| table(&[FORTRAN], FORTRAN_TYPES));
+static SHELL_TABLE: LazyLock<Table> = LazyLock::new(|| table(&[SHELL], ""));
+
 fn table(keywords: &[&'static str], types: &'static str) -> Table {
-    let words = |list: &'static str, kind| {
-        list.split_whitespace()
-            .map(move |word| (word.as_bytes(), kind))
-    };
-    keywords
-        .iter()
-        .flat_map(|list| words(list, Word::Keyword))
-        .chain(words(types, Word::Type))
-        .collect()
+    let mut table = Table::default();
+    for word in keywords.iter().flat_map(|list| list.split_whitespace()) {
+        table.insert(word.as_bytes(), Word::Keyword);
+    }
+    for word in types.split_whitespace() {
+        table.insert(word.as_bytes(), Word::Type);
+    }
+    table
 }
 
-static TABLES: LazyLock<[Table; 4]> = LazyLock::new(|| {
-    [
-        table(&[C], C_TYPES),
-        table(&[C, CPP], C_TYPES),
-        table(&[FORTRAN], FORTRAN_TYPES),
-        table(&[SHELL], ""),
-    ]
-});
-
 /// Calls `found` with the place and the kind of each keyword, type and number in plain code.
-pub fn scan(code: &str, dialect: Dialect, mut found: impl FnMut(std::ops::Range<usize>, Word)) {
-    let table = &TABLES[match dialect {
-        Dialect::C => 0,
-        Dialect::Cpp => 1,
-        Dialect::Fortran | Dialect::FixedFortran => 2,
-        Dialect::Shell => 3,
-    }];
-    let (bytes, shell) = (code.as_bytes(), dialect == Dialect::Shell);
+pub fn scan(code: &str, dialect: Dialect, mut found: impl FnMut(Range<usize>, Word)) {
+    let bytes = code.as_bytes();
+    let is_shell = dialect == Dialect::Shell;
+    // In a shell command, `-o` and `a/cd` are one word each.
     let in_word = |byte: u8| {
-        byte.is_ascii_alphanumeric() || byte == b'_' || shell && !byte.is_ascii_whitespace()
+        byte.is_ascii_alphanumeric() || byte == b'_' || (is_shell && !byte.is_ascii_whitespace())
     };
     let mut end = 0;
-    while let Some(start) = bytes[end..]
-        .iter()
-        .position(|&byte| in_word(byte))
-        .map(|skipped| end + skipped)
-    {
-        let is_number = bytes[start].is_ascii_digit() && !shell;
+    while let Some(skipped) = bytes[end..].iter().position(|&byte| in_word(byte)) {
+        let start = end + skipped;
+        let is_number = bytes[start].is_ascii_digit() && !is_shell;
+        let goes_on = |byte: u8| in_word(byte) || (is_number && byte == b'.');
         end = start
             + bytes[start..]
                 .iter()
-                .take_while(|&&byte| in_word(byte) || is_number && byte == b'.')
+                .take_while(|&&byte| goes_on(byte))
                 .count();
-        let mut lower = [0; 16];
-        let kind = match lower.get_mut(..end - start) {
-            _ if is_number => Some(Word::Number),
-            Some(word) => {
-                word.copy_from_slice(&bytes[start..end]);
-                if dialect.is_fortran() {
-                    word.make_ascii_lowercase();
-                }
-                table.get(&*word).copied()
-            }
-            None => None,
-        };
-        if let Some(kind) = kind {
-            found(start..end, kind);
+        if is_number {
+            found(start..end, Word::Number);
+        } else if let Some(word) = look_up(&bytes[start..end], dialect) {
+            found(start..end, word);
         }
+    }
+}
+
+/// Whether the dialect has `word` as a keyword or a type. Fortran's may be in either case.
+pub(super) fn look_up(word: &[u8], dialect: Dialect) -> Option<Word> {
+    match dialect {
+        Dialect::C => C_TABLE.get(word).copied(),
+        Dialect::Cpp => CPP_TABLE.get(word).copied(),
+        Dialect::Shell => SHELL_TABLE.get(word).copied(),
+        Dialect::Fortran | Dialect::FixedFortran => {
+            let mut buffer = [0; LONGEST];
+            let lower = buffer.get_mut(..word.len())?;
+            lower.copy_from_slice(word);
+            lower.make_ascii_lowercase();
+            FORTRAN_TABLE.get(&*lower).copied()
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn coloured(code: &str, dialect: Dialect) -> Vec<&str> {
+        let mut words = Vec::new();
+        scan(code, dialect, |range, _| words.push(&code[range]));
+        words
+    }
+
+    #[test]
+    fn only_whole_words_of_the_dialect_are_coloured() {
+        assert_eq!(
+            coloured("int new = format1 + 1.5;", Dialect::C),
+            ["int", "1.5"]
+        );
+        assert_eq!(coloured("new INT", Dialect::Cpp), ["new"]);
+        assert_eq!(coloured("END Do_it", Dialect::Fortran), ["END"]);
+        assert_eq!(coloured("cd a/cd 2", Dialect::Shell), ["cd"]);
     }
 }

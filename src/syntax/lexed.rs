@@ -1,0 +1,135 @@
+//! A source that has been read, and the questions that it answers.
+
+use super::spans::Spans;
+use super::{Construct, ConstructKind, Dialect, Kind, Model, directive, grammar, reuse};
+use regex::bytes::Regex;
+use std::ops::Range;
+use std::sync::LazyLock;
+
+/// Code that prints a verdict, or that ends the program with a status other than 0.
+static WAYS_TO_FAIL: LazyLock<Regex> = LazyLock::new(|| {
+    let ways = [
+        r"check=|FAIL",
+        r"(?i:\berror\s*stop\b|\bstop[ \t]*\(?[ \t]*[1-9a-z]|\bcall\s+(?:abort|exit)\b)",
+        r"\b(?:abort|assert|throw|__builtin_trap)\b|\b_?exit\s*\(\s*[^0\s]",
+        r"(?s:\bmain\s*\(.*\breturn\b\s*(?:[^0;\s]|0\s*[^;\s]))",
+    ];
+    Regex::new(&format!("(?-u){}", ways.join("|"))).expect("a valid expression")
+});
+
+/// What was found in one source. It does not hold the text: pass the same text to its methods.
+#[derive(Debug, Default, PartialEq)]
+pub struct Lexed {
+    pub(super) spans: Spans,
+    /// The model of the first directive, or `None` if there is no directive.
+    pub model: Option<Model>,
+    /// Directives, clauses and their notable modifiers, in order of first use.
+    pub constructs: Vec<Construct>,
+    /// Each keyword in a clause's argument, as `map.to`.
+    pub modifiers: Vec<String>,
+}
+
+impl Lexed {
+    /// Reads any text. One that would not compile gives spans all the same.
+    pub fn new(text: &str, dialect: Dialect) -> Self {
+        directive::read(text, dialect, &grammar::structure(text, dialect))
+    }
+
+    /// The same as [`Self::new`], and faster for a text that is nearly `like`, the text that
+    /// `self` was made from.
+    pub fn of_variant(&self, like: &str, text: &str, dialect: Dialect) -> Self {
+        match reuse::structure_like(text, dialect, like, self) {
+            Some(structure) => directive::read(text, dialect, &structure),
+            None => Self::new(text, dialect),
+        }
+    }
+
+    /// Byte ranges that cover the text exactly, in order, each with its kind.
+    pub fn spans(&self) -> impl Iterator<Item = (Range<usize>, Kind)> {
+        self.spans.iter()
+    }
+
+    /// The text without its comments. Every line keeps its number.
+    pub fn without_comments(&self, text: &str) -> String {
+        let mut code = String::with_capacity(text.len());
+        for (range, kind) in self.spans() {
+            let part = &text[range];
+            if kind == Kind::Comment {
+                let line_ends = memchr::memchr_iter(b'\n', part.as_bytes()).count();
+                code.extend(std::iter::repeat_n('\n', line_ends));
+            } else {
+                code.push_str(part);
+            }
+        }
+        code
+    }
+
+    /// Whether the program can print `check=pass` or `check=fail`.
+    pub fn checks_itself(&self, text: &str) -> bool {
+        self.without_comments(text).contains("check=")
+    }
+
+    /// Whether the program has any way to say that its answer is wrong: a verdict that it prints,
+    /// or an exit status other than 0.
+    pub fn can_report_failure(&self, text: &str) -> bool {
+        WAYS_TO_FAIL.is_match(self.without_comments(text).as_bytes())
+    }
+
+    /// Whether any directive sends code or data to a device.
+    pub fn offloads(&self) -> bool {
+        let is_target = |construct: &Construct| {
+            let name = &construct.name;
+            construct.kind == ConstructKind::Directive
+                && (name.starts_with("target") || name.contains("metadirective"))
+        };
+        self.model == Some(Model::Acc) || self.constructs.iter().any(is_target)
+    }
+
+    /// The length in bytes of the whole lines of comment before the first code. What follows them
+    /// is still a whole program. It is 0 for a text with no code.
+    pub fn leading_comment(&self, text: &str) -> usize {
+        let mut length = 0;
+        for (range, kind) in self.spans() {
+            let part = &text[range.clone()];
+            if kind == Kind::Comment {
+                // A line end inside a block comment is no place to cut.
+                if part.ends_with('\n') {
+                    length = range.end;
+                }
+                continue;
+            }
+            let code = part.trim_start();
+            let blanks = &part[..part.len() - code.len()];
+            if let Some(line_end) = blanks.rfind('\n') {
+                length = range.start + line_end + 1;
+            }
+            if !code.is_empty() {
+                return length;
+            }
+        }
+        0
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_leading_comment_ends_at_a_line_end_outside_any_comment() {
+        let leading = |text: &'static str| {
+            let length = Lexed::new(text, Dialect::C).leading_comment(text);
+            &text[..length]
+        };
+        assert_eq!(leading("// a\n/* b */\n\nint x;\n"), "// a\n/* b */\n\n");
+        assert_eq!(leading("// a\n/* b\n */ int x;\n"), "// a\n");
+        assert_eq!(leading("// only a comment\n"), "");
+    }
+
+    #[test]
+    fn a_check_in_a_comment_is_no_check() {
+        let checks = |text| Lexed::new(text, Dialect::C).checks_itself(text);
+        assert!(checks("puts(\"check=pass\");"));
+        assert!(!checks("// prints check=pass\n"));
+    }
+}
