@@ -38,11 +38,38 @@ export const TOOLCHAINS = LINES.flatMap(([family, versions, targets]) =>
   versions.map((version, index) => ({ id: family + index, family, version, targets })),
 );
 
-const WORDS = `mapped twice kernel stale device pointer reduction loses teams descriptor section allocatable copy after
-  before nested private wrong member refused present count loop bound when with the of is a`.split(/\s+/);
-const REGIONS = ["target", "target teams", "target parallel", "target data", "target teams loop", "target simd"];
-const CLAUSES = ["map(to: @)", "map(close, from: @)", "private(@)", "firstprivate(@)", "reduction(max: @)", "nowait"];
-const OUTCOMES = ["rejected", "rejected", "rejected", "wrong_answer", "wrong_answer", "ice", "ice", "crash", "timeout"];
+const WORDS =
+  `mapped twice kernel stale device pointer reduction loses teams descriptor section allocatable copy after
+  before nested private wrong member refused present count loop bound when with the of is a`.split(
+    /\s+/,
+  );
+const REGIONS = [
+  "target",
+  "target teams",
+  "target parallel",
+  "target data",
+  "target teams loop",
+  "target simd",
+];
+const CLAUSES = [
+  "map(to: @)",
+  "map(close, from: @)",
+  "private(@)",
+  "firstprivate(@)",
+  "reduction(max: @)",
+  "nowait",
+];
+const OUTCOMES = [
+  "rejected",
+  "rejected",
+  "rejected",
+  "wrong_answer",
+  "wrong_answer",
+  "ice",
+  "ice",
+  "crash",
+  "timeout",
+];
 
 export class Inventor {
   /** @param {number} seed */
@@ -58,16 +85,28 @@ export class Inventor {
 
   /** @type {<T>(items: T[]) => T} */
   pick = (items) => items[this.below(items.length)];
-  name = () => Array.from({ length: 4 + this.below(5) }, () => String.fromCharCode(97 + this.below(26))).join("");
+  name = () =>
+    Array.from({ length: 4 + this.below(5) }, () => String.fromCharCode(97 + this.below(26))).join(
+      "",
+    );
   hex = () => this.below(2 ** 32).toString(16);
-  words = (/** @type {number} */ count) => Array.from({ length: count }, () => this.pick(WORDS)).join(" ");
+  words = (/** @type {number} */ count) =>
+    Array.from({ length: count }, () => this.pick(WORDS)).join(" ");
 
   /** @param {boolean} isFortran */
   code(isFortran) {
     const [arrays, size] = [Array.from({ length: 6 }, this.name), 8 + this.below(4000)];
     const kernel = () => {
-      const [x, y, region, factor] = [this.pick(arrays), this.pick(arrays), this.pick(REGIONS), this.below(900)];
-      const directive = [region, ...[x, y].map((array) => this.pick(CLAUSES).replace("@", array))].join(" ");
+      const [x, y, region, factor] = [
+        this.pick(arrays),
+        this.pick(arrays),
+        this.pick(REGIONS),
+        this.below(900),
+      ];
+      const directive = [
+        region,
+        ...[x, y].map((array) => this.pick(CLAUSES).replace("@", array)),
+      ].join(" ");
       return isFortran
         ? `  !$omp ${directive}\n  do k = 2, ${size}\n    ${x}(k) = max(${y}(k - 1), ${factor}.5d0) / k\n  end do
   !$omp end ${region}\n  if (${x}(2) < ${factor}) write (*, '(a, es12.4)') 'bad ${x}=', ${x}(2)`
@@ -76,8 +115,22 @@ export class Inventor {
     };
     const body = Array.from({ length: 3 + this.below(12) }, kernel);
     const lines = isFortran
-      ? ["program main", "  implicit none", "  integer :: k", ...arrays.map((x) => `  real(8) :: ${x}(${size})`), ...body, "end"]
-      : ["#include <math.h>", "#include <stdio.h>", "int main(void) {", ...arrays.map((x) => `  double ${x}[${size}];`), ...body, "}"];
+      ? [
+          "program main",
+          "  implicit none",
+          "  integer :: k",
+          ...arrays.map((x) => `  real(8) :: ${x}(${size})`),
+          ...body,
+          "end",
+        ]
+      : [
+          "#include <math.h>",
+          "#include <stdio.h>",
+          "int main(void) {",
+          ...arrays.map((x) => `  double ${x}[${size}];`),
+          ...body,
+          "}",
+        ];
     return lines.join("\n").split("\n");
   }
 
@@ -87,13 +140,18 @@ export class Inventor {
    * @returns {Run["obs"]}
    */
   failure(outcome, symbol) {
-    const frame = (/** @type {unknown} */ _, /** @type {number} */ depth) => `#${depth} 0x0000${this.hex()} ${symbol}::lower(Op&)\n`;
+    const frame = (/** @type {unknown} */ _, /** @type {number} */ depth) =>
+      `#${depth} 0x0000${this.hex()} ${symbol}::lower(Op&)\n`;
     /** @type {Record<string, Run["obs"]>} */
     const outputs = {
-      rejected: (dir) => `COMPILE_FAIL rc=1\n${dir}/p.f90:${this.below(90)}:3: error: '${symbol}' may not appear here\n`,
-      wrong_answer: () => `RUN_OK rc=0\nbad= ${this.below(5000)}\nRESULT ran_on_host=0 check=fail\n`,
-      ice: (dir) => `COMPILE_FAIL rc=134\n${dir}/p.c: internal error in ${symbol}\n${Array.from({ length: 24 }, frame).join("")}`,
-      crash: () => `RUN_FAIL rc=134 signal=6\nfatal: no mapping for ${symbol} at 0x7f${this.hex()}\n`,
+      rejected: (dir) =>
+        `COMPILE_FAIL rc=1\n${dir}/p.f90:${this.below(90)}:3: error: '${symbol}' may not appear here\n`,
+      wrong_answer: () =>
+        `RUN_OK rc=0\nbad= ${this.below(5000)}\nRESULT ran_on_host=0 check=fail\n`,
+      ice: (dir) =>
+        `COMPILE_FAIL rc=134\n${dir}/p.c: internal error in ${symbol}\n${Array.from({ length: 24 }, frame).join("")}`,
+      crash: () =>
+        `RUN_FAIL rc=134 signal=6\nfatal: no mapping for ${symbol} at 0x7f${this.hex()}\n`,
       timeout: () => "RUN_TIMEOUT rc=124\n",
     };
     return outputs[outcome];
@@ -106,20 +164,36 @@ export class Inventor {
   finding(number) {
     const [isFortran, outcome, symbol] = [this.below(4) > 0, this.pick(OUTCOMES), this.name()];
     const code = this.code(isFortran);
-    const comment = Array.from({ length: 10 + this.below(40) }, () => `${isFortran ? "!" : "//"} ${this.words(14)}`);
+    const comment = Array.from(
+      { length: 10 + this.below(40) },
+      () => `${isFortran ? "!" : "//"} ${this.words(14)}`,
+    );
     const control = () => code.toSpliced(this.below(code.length), 1);
-    const sources = [[...comment, ...code], ...Array.from({ length: this.pick([0, 1, 1, 1, 2, 3]) }, control)];
+    const sources = [
+      [...comment, ...code],
+      ...Array.from({ length: this.pick([0, 1, 1, 1, 2, 3]) }, control),
+    ];
     const { family } = this.pick(TOOLCHAINS);
     const line = TOOLCHAINS.filter((toolchain) => toolchain.family === family).map(({ id }) => id);
-    const affected = line.slice(this.pick([0, 0, line.length - 1]), this.pick([line.length, line.length, 1]));
+    const affected = line.slice(
+      this.pick([0, 0, line.length - 1]),
+      this.pick([line.length, line.length, 1]),
+    );
     if (affected.length === 0) affected.push(line[0]);
     const pass = () => "RUN_OK rc=0\nbad= 0\nRESULT ran_on_host=0 check=pass\n";
     const runs = TOOLCHAINS.flatMap(({ id: toolchain, targets }) => {
       const isAffected = affected.includes(toolchain);
-      const elsewhere = this.pick([...Array(6).fill(pass), this.failure(outcome, symbol), this.failure(this.pick(OUTCOMES), this.name())]);
+      const elsewhere = this.pick([
+        ...Array(6).fill(pass),
+        this.failure(outcome, symbol),
+        this.failure(this.pick(OUTCOMES), this.name()),
+      ]);
       const own = { variant: "repro", obs: isAffected ? this.failure(outcome, symbol) : elsewhere };
-      const variants = isAffected && sources.length > 1 ? [own, { variant: "control", obs: pass }] : [own];
-      return targets.flatMap((target) => variants.map((variant) => ({ toolchain, target, ...variant })));
+      const variants =
+        isAffected && sources.length > 1 ? [own, { variant: "control", obs: pass }] : [own];
+      return targets.flatMap((target) =>
+        variants.map((variant) => ({ toolchain, target, ...variant })),
+      );
     });
     return {
       id: `${this.pick(["fuzz", "maps", "apps"])}/${this.name()}-${number}`,

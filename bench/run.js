@@ -10,10 +10,14 @@ import { pages } from "./pages.js";
 import { binary, once } from "./timing.js";
 
 const { values, positionals } = parseArgs({
-  options: { seed: { type: "string", default: "1" }, issues: { type: "string", default: "330,3300" } },
+  options: {
+    seed: { type: "string", default: "1" },
+    issues: { type: "string", default: "330,3300" },
+  },
   allowPositionals: true,
 });
-const wanted = (/** @type {string} */ part) => positionals.length === 0 || positionals.includes(part);
+const wanted = (/** @type {string} */ part) =>
+  positionals.length === 0 || positionals.includes(part);
 const scratch = mkdtempSync(join(tmpdir(), "offtarget-bench-"));
 
 /**
@@ -21,16 +25,29 @@ const scratch = mkdtempSync(join(tmpdir(), "offtarget-bench-"));
  * @returns {import("./commands.js").Workload}
  */
 function workload(issues) {
-  const [checkout, catalog, hugo, site] = ["checkout", "catalog", "hugo", "site"].map((name) => join(scratch, `${name}${issues}`));
+  const [checkout, catalog, hugo, site] = ["checkout", "catalog", "hugo", "site"].map((name) =>
+    join(scratch, `${name}${issues}`),
+  );
   const { findings, inventor } = invent(issues, Number(values.seed));
   writeCheckout(checkout, findings, inventor, 1);
   writeHugo(hugo, findings);
   once({ command: [binary, "import", checkout, catalog] });
   once(cleanBuild(catalog, site));
-  const total = (/** @type {(finding: (typeof findings)[0]) => number} */ count) => findings.map(count).reduce((a, b) => a + b);
+  const total = (/** @type {(finding: (typeof findings)[0]) => number} */ count) =>
+    findings.map(count).reduce((a, b) => a + b);
   const lines = total(({ sources }) => sources.join("").split("\n").length - 1);
-  console.log(`${issues} issues: ${total(({ runs }) => 4 * runs.length)} rows, ${lines} lines of source`);
-  return { issues, checkout, catalog, hugo, site, issue: findings[0].id, family: findings[0].affected[0].slice(0, -1) };
+  console.log(
+    `${issues} issues: ${total(({ runs }) => 4 * runs.length)} rows, ${lines} lines of source`,
+  );
+  return {
+    issues,
+    checkout,
+    catalog,
+    hugo,
+    site,
+    issue: findings[0].id,
+    family: findings[0].affected[0].slice(0, -1),
+  };
 }
 
 try {

@@ -7,7 +7,8 @@ export const binary = process.env.OFFTARGET_SITE ?? "target/release/offtarget-si
 /** @typedef {{command: string[], clean?: string, status?: number}} Job `clean` is a folder to remove before each run */
 /** @typedef {{ms: number, mib: number}} Cost */
 
-export const median = (/** @type {number[]} */ values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+export const median = (/** @type {number[]} */ values) =>
+  values.toSorted((a, b) => a - b)[values.length >> 1];
 
 /**
  * Wall time, and peak resident memory as GNU time reports it.
@@ -21,7 +22,10 @@ export function once({ command, clean, status = 0 }) {
     spawnSync("sync");
   }
   const start = performance.now();
-  const run = spawnSync("/usr/bin/time", ["-f", "%M", ...command], { encoding: "utf8", stdio: ["ignore", "ignore", "pipe"] });
+  const run = spawnSync("/usr/bin/time", ["-f", "%M", ...command], {
+    encoding: "utf8",
+    stdio: ["ignore", "ignore", "pipe"],
+  });
   const ms = performance.now() - start;
   if (run.status !== status) throw new Error(`${command.join(" ")}: ${run.error ?? run.stderr}`);
   return { ms, mib: Number(run.stderr.trim().split("\n").at(-1)) / 1024 };
@@ -35,13 +39,21 @@ export function once({ command, clean, status = 0 }) {
  */
 export function race(rounds, jobs) {
   const runs = Array.from({ length: rounds }, () => Object.values(jobs).map(once));
-  const cost = (/** @type {number} */ at) => ({ ms: median(runs.map((run) => run[at].ms)), mib: median(runs.map((run) => run[at].mib)) });
-  return /** @type {Record<Name, Cost>} */ (Object.fromEntries(Object.keys(jobs).map((name, at) => [name, cost(at)])));
+  const cost = (/** @type {number} */ at) => ({
+    ms: median(runs.map((run) => run[at].ms)),
+    mib: median(runs.map((run) => run[at].mib)),
+  });
+  return /** @type {Record<Name, Cost>} */ (
+    Object.fromEntries(Object.keys(jobs).map((name, at) => [name, cost(at)]))
+  );
 }
 
-export const shown = (/** @type {Cost} */ { ms, mib }) => `${Math.round(ms)} ms, ${Math.round(mib)} MiB`;
+export const shown = (/** @type {Cost} */ { ms, mib }) =>
+  `${Math.round(ms)} ms, ${Math.round(mib)} MiB`;
 
 /** @param {string[][]} rows the first is the heading */
 export function table([heading, ...rows]) {
-  console.log(`\n${[heading, heading.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n")}`);
+  console.log(
+    `\n${[heading, heading.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n")}`,
+  );
 }

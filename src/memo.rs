@@ -16,6 +16,7 @@ impl<K, V> Default for Memo<K, V> {
 }
 
 impl<K: Hash + Eq, V: Clone> Memo<K, V> {
+    /// The value that is known for a key, or else the one that `make` gives now.
     pub fn get<Q>(&self, key: &Q, make: impl FnOnce() -> V) -> V
     where
         Q: ToOwned<Owned = K> + Hash + Eq + ?Sized,

@@ -22,6 +22,7 @@ pub const SNAPSHOT: &str = "data/verdicts.json";
 pub const LIST_DATA: &str = "data/list.js";
 pub const SEARCH_DATA: &str = "data/search.js";
 pub const COMPARE_DATA: &str = "data/compare.js";
+pub const VOCABULARY_DATA: &str = "data/vocabulary.js";
 
 const UNSAFE: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'/')

@@ -3,41 +3,27 @@
 use std::borrow::Borrow;
 
 /// `1 run`, `2 runs`.
-pub fn count(n: impl TryInto<u64>, noun: &str) -> String {
-    let n = n.try_into().unwrap_or(u64::MAX);
-    [
-        itoa::Buffer::new().format(n),
-        " ",
-        noun,
-        if n == 1 { "" } else { "s" },
-    ]
-    .concat()
+pub fn count(number: impl TryInto<u64>, noun: &str) -> String {
+    match number.try_into().unwrap_or(u64::MAX) {
+        1 => format!("1 {noun}"),
+        number => format!("{number} {noun}s"),
+    }
 }
 
 /// `a`, `a and b`, `a, b and c`.
 pub fn and<S: Borrow<str>>(items: impl IntoIterator<Item = S>) -> String {
-    let (mut items, mut out, mut first) = (
-        items.into_iter().peekable(),
-        String::with_capacity(64),
-        true,
-    );
-    while let Some(item) = items.next() {
-        let gap = if items.peek().is_some() {
-            ", "
-        } else {
-            " and "
-        };
-        out.extend([
-            if std::mem::take(&mut first) { "" } else { gap },
-            item.borrow(),
-        ]);
+    let items: Vec<S> = items.into_iter().collect();
+    match items.as_slice() {
+        [] => String::new(),
+        [only] => only.borrow().to_owned(),
+        [others @ .., last] => others.join(", ") + " and " + last.borrow(),
     }
-    out
 }
 
+/// The text with its first letter in upper case.
 pub fn capitalise(text: &str) -> String {
     let (first, rest) = text.split_at(text.ceil_char_boundary(1));
-    [&first.to_uppercase(), rest].concat()
+    first.to_uppercase() + rest
 }
 
 /// Text on one line, with single spaces.

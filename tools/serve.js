@@ -8,11 +8,14 @@ import { createInterface } from "node:readline";
  * @returns {Promise<{url: string, stop: () => void}>}
  */
 export function serve(binary, catalog) {
-  const server = spawn(binary, ["serve", catalog, "--port", "0"], { stdio: ["ignore", "ignore", "pipe"] });
+  const server = spawn(binary, ["serve", catalog, "--port", "0"], {
+    stdio: ["ignore", "ignore", "pipe"],
+  });
   return new Promise((resolve, reject) => {
     server.on("exit", (status) => reject(new Error(`serve ended with status ${status}`)));
     createInterface(server.stderr).on("line", (line) => {
-      if (line.startsWith("Serving ")) resolve({ url: line.split(" ")[1], stop: () => server.kill() });
+      if (line.startsWith("Serving "))
+        resolve({ url: line.split(" ")[1], stop: () => server.kill() });
     });
   });
 }

@@ -5,6 +5,7 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
+/// Held until it is dropped.
 pub struct Lock {
     path: PathBuf,
     /// The folder, when this build made it: it goes again if it stays empty.
@@ -13,27 +14,24 @@ pub struct Lock {
 }
 
 impl Lock {
+    /// Makes the folder if need be, and waits for its lock.
     pub fn acquire(folder: &Path) -> io::Result<Self> {
-        let (path, made) = (
-            folder.join(".offtarget-lock"),
-            (!folder.exists()).then(|| folder.to_owned()),
-        );
+        let path = folder.join(".offtarget-lock");
+        let made = (!folder.exists()).then(|| folder.to_owned());
         loop {
             fs::create_dir_all(folder)?;
             let file = match File::options().append(true).create(true).open(&path) {
+                // A build that failed has just removed the folder that it made.
                 Err(error) if error.kind() == io::ErrorKind::NotFound && !folder.exists() => {
                     continue;
                 }
                 opened => opened?,
             };
             // Some cluster file systems have no locks; a build must still work there.
-            file.lock().or_else(|error| {
-                if error.kind() == io::ErrorKind::Unsupported {
-                    Ok(())
-                } else {
-                    Err(error)
-                }
-            })?;
+            match file.lock() {
+                Err(error) if error.kind() != io::ErrorKind::Unsupported => return Err(error),
+                _ => {}
+            }
             // The build before may have removed the file while this one waited for it.
             let held = Handle::from_file(file)?;
             if Handle::from_path(&path).is_ok_and(|current| current == held) {

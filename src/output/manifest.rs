@@ -8,6 +8,7 @@ use std::{fs, io};
 
 const NAME: &str = ".offtarget-manifest";
 
+/// The paths that a folder's manifest lists; none if it has no manifest.
 pub fn read(root: &Path) -> Result<BTreeSet<String>, Diagnostic> {
     let text = match fs::read_to_string(root.join(NAME)) {
         Ok(text) => text,
@@ -20,13 +21,8 @@ pub fn read(root: &Path) -> Result<BTreeSet<String>, Diagnostic> {
         }
     };
     // A line that leads elsewhere was not written by a build.
-    let stays_inside =
-        |line: &&str| !line.is_empty() && !line.starts_with(".git") && stays_inside(line);
-    Ok(text
-        .lines()
-        .filter(stays_inside)
-        .map(str::to_owned)
-        .collect())
+    let is_ours = |line: &&str| !line.is_empty() && !line.starts_with(".git") && stays_inside(line);
+    Ok(text.lines().filter(is_ours).map(str::to_owned).collect())
 }
 
 /// Replaces the manifest in one step.

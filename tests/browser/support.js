@@ -31,12 +31,21 @@ export function varied() {
 export function build(catalog, ...options) {
   const folder = mkdtempSync(join(scratch, "site-"));
   execFileSync(binary, ["build", catalog, "-o", folder, ...options], { stdio: "pipe" });
-  return { folder, url: `${pathToFileURL(folder)}/`, read: (path) => readFileSync(join(folder, path), "utf8") };
+  return {
+    folder,
+    url: `${pathToFileURL(folder)}/`,
+    read: (path) => readFileSync(join(folder, path), "utf8"),
+  };
 }
 
 /** Builds a catalog for a sub-path, and serves it there as a static host would. */
 export async function host(catalog) {
-  const types = { ".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml" };
+  const types = {
+    ".html": "text/html",
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+  };
   const server = createServer().listen(0, "127.0.0.1").unref();
   await new Promise((resolve) => server.once("listening", resolve));
   const url = `http://127.0.0.1:${server.address().port}/some/path/`;
@@ -59,12 +68,17 @@ export async function open(t, site, path, options = {}) {
   const [page, faults] = [await context.newPage(), []];
   page.setDefaultTimeout(15_000);
   page.on("pageerror", (error) => faults.push(error.message));
-  page.on("request", (request) => request.url().startsWith(site.url) || faults.push(`asked for ${request.url()}`));
+  page.on(
+    "request",
+    (request) => request.url().startsWith(site.url) || faults.push(`asked for ${request.url()}`),
+  );
   page.on("requestfailed", (request) => {
-    if (request.failure().errorText !== "net::ERR_ABORTED") faults.push(`cannot load ${request.url()}`);
+    if (request.failure().errorText !== "net::ERR_ABORTED")
+      faults.push(`cannot load ${request.url()}`);
   });
   page.on("response", (response) => {
-    if (!response.ok() && !response.request().isNavigationRequest()) faults.push(`cannot load ${response.url()}`);
+    if (!response.ok() && !response.request().isNavigationRequest())
+      faults.push(`cannot load ${response.url()}`);
   });
   t.after(async () => {
     await context.close();
@@ -76,7 +90,9 @@ export async function open(t, site, path, options = {}) {
 
 /** The page names of the issues that some links lead to. */
 export const linked = (page, selector) =>
-  page.locator(selector).evaluateAll((links) => links.map((link) => link.pathname.match(/([^/]+)\.html$/)[1]));
+  page
+    .locator(selector)
+    .evaluateAll((links) => links.map((link) => link.pathname.match(/([^/]+)\.html$/)[1]));
 
 export const listed = (page) => linked(page, "#issues > li > div > a");
 

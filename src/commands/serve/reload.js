@@ -14,7 +14,10 @@
       /** @type {{generation: string, errors: string[]}} */
       const state = JSON.parse(event.data);
       if (state.generation !== generation) location.reload();
-      overlay.textContent = ["The catalog has errors. This is the last good site.", ...state.errors].join("\n\n");
+      overlay.textContent = [
+        "The catalog has errors. This is the last good site.",
+        ...state.errors,
+      ].join("\n\n");
       if (state.errors.length > 0) document.body.append(overlay);
       else overlay.remove();
     });
