@@ -1,137 +1,108 @@
 //! A diff for a terminal, for a pull request, and in one line.
 
 use super::{Change, Diff, Kind};
+use crate::keyword::Keyword;
 use crate::markup::document::{self, Block};
-use std::fmt::Write;
 
-/// A heading, the words for one change and for several, and which changes belong under it.
-const SECTIONS: [(&str, [&str; 2], Kind, bool); 7] = [
-    (
-        "Regressions",
-        ["regression", "regressions"],
-        Kind::Regression,
-        false,
-    ),
-    ("Fixes", ["fix", "fixes"], Kind::Fixed, false),
-    (
-        "Status changes",
-        ["status change", "status changes"],
-        Kind::Status,
-        false,
-    ),
-    (
-        "New issues",
-        ["new issue", "new issues"],
-        Kind::Added,
-        false,
-    ),
-    (
-        "Removed issues",
-        ["removed issue", "removed issues"],
-        Kind::Removed,
-        false,
-    ),
-    (
-        "Cells that changed",
-        ["changed cell", "changed cells"],
-        Kind::Cell,
-        false,
-    ),
-    (
-        "Coverage lost",
-        ["lost cell", "lost cells"],
-        Kind::Cell,
-        true,
-    ),
-];
-const NOTHING: &str = "No verdict changed.";
+/// The changes under one heading.
+struct Section<'a> {
+    heading: &'static str,
+    /// The words for one of its changes, and for several.
+    singular: &'static str,
+    plural: &'static str,
+    changes: Vec<&'a Change>,
+}
 
-impl Diff {
-    fn sections(&self) -> impl Iterator<Item = (&'static str, [&'static str; 2], Vec<&Change>)> {
-        let section = |(heading, noun, kind, lost)| {
-            (
-                heading,
-                noun,
-                self.changes
-                    .iter()
-                    .filter(|change| change.kind == kind && change.coverage_lost == lost)
-                    .collect::<Vec<_>>(),
-            )
+impl<'a> Section<'a> {
+    /// The section that a change belongs in, as yet empty.
+    fn for_change(change: &Change) -> Self {
+        let (heading, singular, plural) = match change.kind {
+            Kind::Regression => ("Regressions", "regression", "regressions"),
+            Kind::Fixed => ("Fixes", "fix", "fixes"),
+            Kind::Status => ("Status changes", "status change", "status changes"),
+            Kind::Added => ("New issues", "new issue", "new issues"),
+            Kind::Removed => ("Removed issues", "removed issue", "removed issues"),
+            Kind::Cell if change.coverage_lost => ("Coverage lost", "lost cell", "lost cells"),
+            Kind::Cell => ("Cells that changed", "changed cell", "changed cells"),
         };
-        SECTIONS
-            .into_iter()
-            .map(section)
-            .filter(|(.., changes)| !changes.is_empty())
+        Self {
+            heading,
+            singular,
+            plural,
+            changes: Vec::new(),
+        }
     }
 
-    /// The counts; then the first regressions and fixes by name.
-    pub fn summary(&self, most_named: usize) -> String {
-        let counts: Vec<String> = self
-            .sections()
-            .map(|(_, noun, changes)| {
-                format!("{} {}", changes.len(), noun[usize::from(changes.len() > 1)])
+    /// `1 fix`, `2 fixes`
+    fn count(&self) -> String {
+        match self.changes.len() {
+            1 => format!("1 {}", self.singular),
+            count => format!("{count} {}", self.plural),
+        }
+    }
+}
+
+impl Diff {
+    /// The sections that have any change. Lost coverage comes last.
+    fn sections(&self) -> Vec<Section<'_>> {
+        let mut changes: Vec<&Change> = self.changes.iter().collect();
+        changes.sort_by_key(|change| change.coverage_lost);
+        changes
+            .chunk_by(|a, b| a.kind == b.kind && a.coverage_lost == b.coverage_lost)
+            .map(|changes| Section {
+                changes: changes.to_vec(),
+                ..Section::for_change(changes[0])
             })
-            .collect();
-        let mut out = if counts.is_empty() {
-            NOTHING.to_owned()
-        } else {
-            format!("{}.", counts.join(", "))
-        };
-        for change in self
-            .changes
-            .iter()
-            .filter(|change| change.kind <= Kind::Fixed)
-            .take(most_named)
-        {
-            let _ = write!(
-                out,
-                "\n  {}: {}: {}",
-                crate::keyword::Keyword::as_str(change.kind),
-                change.issue,
-                change.text
-            );
+            .collect()
+    }
+
+    /// The counts in one line; then up to `most_named` regressions and fixes, one a line.
+    pub fn summary(&self, most_named: usize) -> String {
+        if self.changes.is_empty() {
+            return "No verdict changed.".to_owned();
+        }
+        let counts: Vec<String> = self.sections().iter().map(Section::count).collect();
+        let mut out = counts.join(", ") + ".";
+        let is_named = |change: &&Change| matches!(change.kind, Kind::Regression | Kind::Fixed);
+        for change in self.changes.iter().filter(is_named).take(most_named) {
+            let kind = change.kind.as_str();
+            out += &format!("\n  {kind}: {}: {}", change.issue, change.text);
         }
         out
     }
 
+    /// For a terminal: by section, then by issue, and the counts last.
     pub fn text(&self) -> String {
         let mut out = String::new();
-        for (heading, _, changes) in self.sections() {
-            let _ = writeln!(out, "{heading}");
-            for of_issue in changes.chunk_by(|a, b| a.issue == b.issue) {
-                let _ = writeln!(out, "  {}", of_issue[0].issue);
-                of_issue
-                    .iter()
-                    .for_each(|change| out.extend(["    ", &change.text, "\n"]));
+        for section in self.sections() {
+            out += &format!("{}\n", section.heading);
+            for of_issue in section.changes.chunk_by(|a, b| a.issue == b.issue) {
+                out += &format!("  {}\n", of_issue[0].issue);
+                for change in of_issue {
+                    out += &format!("    {}\n", change.text);
+                }
             }
             out.push('\n');
         }
         out + &self.summary(0) + "\n"
     }
 
+    /// For a pull request: the counts first, then a list for each section.
     pub fn markdown(&self) -> String {
-        let item = |change: &&Change| {
-            let title = if change.title.is_empty() || change.kind == Kind::Cell {
-                String::new()
-            } else {
-                format!(" ({})", change.title)
-            };
-            format!(
-                "`{}`: {}{title}",
-                change.issue.replace('`', "'"),
-                change.text
-            )
-        };
-        let sections = self.sections().flat_map(|(heading, _, changes)| {
-            [
-                Block::Heading(heading),
-                Block::List(changes.iter().map(item).collect()),
-            ]
-        });
-        document::markdown(
-            &std::iter::once(Block::Text(self.summary(0)))
-                .chain(sections)
-                .collect::<Vec<_>>(),
-        )
+        let mut blocks = vec![Block::Text(self.summary(0))];
+        for section in self.sections() {
+            blocks.push(Block::Heading(section.heading));
+            let items = section.changes.into_iter().map(markdown_item);
+            blocks.push(Block::List(items.collect()));
+        }
+        document::markdown(&blocks)
     }
+}
+
+fn markdown_item(change: &Change) -> String {
+    let mut item = format!("`{}`: {}", change.issue.replace('`', "'"), change.text);
+    if !change.title.is_empty() && change.kind != Kind::Cell {
+        item += &format!(" ({})", change.title);
+    }
+    item
 }

@@ -1,14 +1,21 @@
 //! All verdicts of a site in one small file, `data/verdicts.json`: what `diff` compares.
+//!
+//! `diff` also reads the file of a site that an older version built. So a key is never renamed,
+//! and a new one has a default.
 
-use crate::catalog::{Date, Issue, ReleaseId, Sha};
+use crate::catalog::{self, Config, Date, Issue, ReleaseId, Sha};
 use crate::keyword::Keyword;
-use crate::verdict::{Cell, Reason, State, Status};
+use crate::verdict::{self, Cell, Conclusion, Reason, State, Status};
 use crate::view::{IssueView, SiteView};
 use crate::wording::labels;
-use indexmap::IndexMap;
+use indexmap::IndexSet;
+use itertools::Itertools;
+use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
+/// One state of a catalog. Things are named by their ids, since two states can differ in their
+/// toolchains, targets and issues.
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub struct Snapshot {
     toolchains: Vec<Toolchain>,
@@ -38,10 +45,11 @@ pub(super) struct IssueState {
     pub id: String,
     pub title: String,
     pub aliases: Vec<String>,
-    pub status: Standing,
-    pub families: BTreeMap<String, Standing>,
+    pub status: NamedStatus,
+    /// By the family's id.
+    pub families: BTreeMap<String, NamedStatus>,
     pub regressions: Vec<Regression>,
-    /// For each toolchain and target, an index in `states`.
+    /// For each toolchain and target, an index in the snapshot's `states`.
     cells: Vec<usize>,
     /// For each of them, the time of its newest run in seconds; 0 when it has no date.
     newest: Vec<i64>,
@@ -49,8 +57,9 @@ pub(super) struct IssueState {
     pub rules: String,
 }
 
+/// A status, and its words: `Fixed in 21.0.3`.
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Standing {
+pub(super) struct NamedStatus {
     pub status: Status,
     pub words: String,
 }
@@ -73,175 +82,163 @@ pub(super) struct CellState {
     pub stale: bool,
 }
 
-/// A toolchain and a target of either snapshot, with its index in each.
-pub(super) struct Column<'a> {
-    pub toolchain: &'a Toolchain,
-    pub target: &'a Target,
-    pub old: Option<usize>,
-    pub new: Option<usize>,
+impl Snapshot {
+    /// The state of a judged catalog, without its withdrawn issues.
+    pub fn of(site: &SiteView) -> Self {
+        let config = site.config;
+        let mut states = IndexSet::default();
+        let mut issues = Vec::new();
+        for view in site.listed_issues() {
+            issues.push(IssueState::of(config, view, &mut states));
+        }
+        let toolchains = config.toolchains.iter();
+        Self {
+            toolchains: toolchains.map(|each| Toolchain::of(config, each)).collect(),
+            targets: config.targets.iter().map(Target::of).collect(),
+            states: states.into_iter().collect(),
+            issues,
+        }
+    }
+
+    /// The toolchain and the target at each position of an issue's cells.
+    pub(super) fn cells(&self) -> impl Iterator<Item = (&Toolchain, &Target)> {
+        self.toolchains.iter().cartesian_product(&self.targets)
+    }
+
+    /// An issue's cell at a position. A cell that the matrix lacks was not run.
+    pub(super) fn cell(&self, issue: &IssueState, position: Option<usize>) -> CellState {
+        let index = position.and_then(|position| issue.cells.get(position));
+        let state = index.and_then(|&index| self.states.get(index));
+        state.copied().unwrap_or(CellState::NOT_RUN)
+    }
+}
+
+impl Toolchain {
+    fn of(config: &Config, toolchain: &catalog::Toolchain) -> Self {
+        let family = &config.families[toolchain.family];
+        Self {
+            id: toolchain.id.clone(),
+            name: toolchain.name.clone(),
+            family: family.id.clone(),
+            family_name: family.name.clone(),
+            version: toolchain.version.clone(),
+        }
+    }
+}
+
+impl Target {
+    fn of(target: &catalog::Target) -> Self {
+        Self {
+            id: target.id.clone(),
+            name: target.short.clone(),
+        }
+    }
+}
+
+impl IssueState {
+    /// Adds the states of its cells to `states`.
+    fn of(
+        config: &Config,
+        view: IssueView,
+        states: &mut IndexSet<CellState, FxBuildHasher>,
+    ) -> Self {
+        let verdict = view.verdict;
+        let mut families = BTreeMap::new();
+        let mut regressions = Vec::new();
+        for family in &verdict.families {
+            let status = NamedStatus::of(config, family.status, family.release);
+            families.insert(config.families[family.family].id.clone(), status);
+            for regression in &family.regressions {
+                regressions.push(Regression::of(config, regression));
+            }
+        }
+        let mut cells = Vec::new();
+        let mut newest = Vec::new();
+        for cell in verdict.program.values() {
+            let (index, _) = states.insert_full(CellState::of(cell));
+            cells.push(index);
+            let date = cell.evidence.as_ref().and_then(|found| found.runs.last);
+            newest.push(date.map_or(0, Date::seconds));
+        }
+        Self {
+            id: view.issue.id.clone(),
+            title: view.title.to_owned(),
+            aliases: view.issue.aliases.clone(),
+            status: NamedStatus::of(config, verdict.status, verdict.status_release),
+            families,
+            regressions,
+            cells,
+            newest,
+            rules: rules_hash(view.issue),
+        }
+    }
+
+    /// The time of the newest run in the cell at a position, or 0.
+    pub fn newest(&self, position: Option<usize>) -> i64 {
+        let time = position.and_then(|position| self.newest.get(position));
+        time.copied().unwrap_or(0)
+    }
 }
 
 fn rules_hash(issue: &Issue) -> String {
     let rules = &issue.program.rules;
-    let patterns = rules
-        .symptoms
-        .iter()
-        .chain([&rules.expect])
-        .map(|pattern| pattern.text.as_str());
-    Sha::of(
-        patterns
-            .chain([issue.outcome.as_str()])
-            .collect::<Vec<_>>()
-            .join("\0")
-            .as_bytes(),
-    )
-    .to_string()
+    let mut parts: Vec<&str> = Vec::new();
+    for pattern in rules.symptoms.iter().chain([&rules.expect]) {
+        parts.push(&pattern.text);
+    }
+    parts.push(issue.outcome.as_str());
+    Sha::of(parts.join("\0").as_bytes()).to_string()
 }
 
-impl IssueState {
-    pub(super) fn newest(&self, cell: Option<usize>) -> i64 {
-        cell.and_then(|cell| self.newest.get(cell))
-            .copied()
-            .unwrap_or(0)
+impl NamedStatus {
+    fn of(config: &Config, status: Status, release: Option<ReleaseId>) -> Self {
+        let words = labels::status_in_family(config, status, release).words;
+        Self { status, words }
     }
 }
 
-impl Snapshot {
-    pub fn of(site: &SiteView) -> Self {
-        let config = site.config;
-        let mut states = indexmap::IndexSet::<CellState, rustc_hash::FxBuildHasher>::default();
-        let version = |release: ReleaseId| config.releases[release].version.clone();
-        let standing = |status, release: Option<ReleaseId>| Standing {
-            status,
-            words: labels::status_in_family(config, status, release).words,
-        };
-        let newest = |cell: &Cell| cell.evidence.as_ref()?.runs.last;
-        let issue = |IssueView {
-                         issue,
-                         verdict,
-                         title,
-                         ..
-                     }: IssueView| {
-            let regressions = verdict
-                .families
-                .iter()
-                .flat_map(|family| &family.regressions)
-                .map(|regression| Regression {
-                    family: config.families[config.releases[regression.release].family]
-                        .id
-                        .clone(),
-                    version: version(regression.release),
-                    last_good: version(regression.last_good),
-                    target: config.targets[regression.target].id.clone(),
-                });
-            let cells = verdict.program.values().map(|cell| CellState {
-                state: cell.state,
-                reason: cell.reason,
-                runs: cell.runs(),
-                issue_runs: cell.issue_runs(),
-                passes: cell
-                    .evidence
-                    .as_ref()
-                    .map_or(0, |evidence| evidence.pass.count),
-                stale: cell.is_stale(),
-            });
-            IssueState {
-                id: issue.id.clone(),
-                title: title.to_owned(),
-                aliases: issue.aliases.clone(),
-                status: standing(verdict.status, verdict.status_release),
-                families: verdict
-                    .families
-                    .iter()
-                    .map(|f| {
-                        (
-                            config.families[f.family].id.clone(),
-                            standing(f.status, f.release),
-                        )
-                    })
-                    .collect(),
-                regressions: regressions.collect(),
-                cells: cells.map(|cell| states.insert_full(cell).0).collect(),
-                newest: verdict
-                    .program
-                    .values()
-                    .map(|cell| newest(cell).map_or(0, Date::seconds))
-                    .collect(),
-                rules: rules_hash(issue),
-            }
-        };
-        let toolchain = |toolchain: &crate::catalog::Toolchain| {
-            let family = &config.families[toolchain.family];
-            let [id, name, family, family_name, version] = [
-                &toolchain.id,
-                &toolchain.name,
-                &family.id,
-                &family.name,
-                &toolchain.version,
-            ]
-            .map(String::clone);
-            Toolchain {
-                id,
-                name,
-                family,
-                family_name,
-                version,
-            }
-        };
+impl Regression {
+    fn of(config: &Config, regression: &verdict::Regression) -> Self {
+        let release = &config.releases[regression.release];
         Self {
-            issues: site.listed_issues().map(issue).collect(),
-            toolchains: config.toolchains.iter().map(toolchain).collect(),
-            targets: config
-                .targets
-                .iter()
-                .map(|target| Target {
-                    id: target.id.clone(),
-                    name: target.short.clone(),
-                })
-                .collect(),
-            states: states.into_iter().collect(),
+            family: config.families[release.family].id.clone(),
+            version: release.version.clone(),
+            last_good: config.releases[regression.last_good].version.clone(),
+            target: config.targets[regression.target].id.clone(),
+        }
+    }
+}
+
+impl CellState {
+    const NOT_RUN: Self = Self {
+        state: State::Unknown,
+        reason: Reason::NotRun,
+        runs: 0,
+        issue_runs: 0,
+        passes: 0,
+        stale: false,
+    };
+
+    fn of(cell: &Cell) -> Self {
+        Self {
+            state: cell.state,
+            reason: cell.reason,
+            runs: cell.runs(),
+            issue_runs: cell.issue_runs(),
+            passes: cell.evidence.as_ref().map_or(0, |found| found.pass.count),
+            stale: cell.is_stale(),
         }
     }
 
-    /// A cell that the matrix lacks was not run.
-    pub(super) fn cell(&self, issue: &IssueState, index: Option<usize>) -> CellState {
-        let known = index.and_then(|index| self.states.get(*issue.cells.get(index)?));
-        known.copied().unwrap_or(CellState {
-            state: State::Unknown,
-            reason: Reason::NotRun,
-            runs: 0,
-            issue_runs: 0,
-            passes: 0,
-            stale: false,
-        })
+    pub fn conclusion(self) -> Conclusion {
+        Conclusion::of(self.state, self.issue_runs)
     }
 
-    /// The cells of both matrices, matched by their ids.
-    pub(super) fn align<'a>(&'a self, new: &'a Self) -> Vec<Column<'a>> {
-        let mut columns = IndexMap::new();
-        for (snapshot, is_new) in [(new, true), (self, false)] {
-            let cells = snapshot.toolchains.iter().flat_map(|toolchain| {
-                snapshot
-                    .targets
-                    .iter()
-                    .map(move |target| (toolchain, target))
-            });
-            for (index, (toolchain, target)) in cells.enumerate() {
-                let column = columns
-                    .entry((&toolchain.id, &target.id))
-                    .or_insert(Column {
-                        toolchain,
-                        target,
-                        old: None,
-                        new: None,
-                    });
-                *if is_new {
-                    &mut column.new
-                } else {
-                    &mut column.old
-                } = Some(index);
-            }
-        }
-        columns.into_values().collect()
+    pub fn has_result(self) -> bool {
+        self.runs > 0
+    }
+
+    pub fn is_intermittent(self) -> bool {
+        self.state == State::Unknown && self.issue_runs > 0
     }
 }

@@ -26,13 +26,20 @@ const SECTIONS: [&str; 7] = [
 
 #[derive(Serialize)]
 pub struct MethodPage<'a> {
-    legality: Vec<(Legality, &'static str, Standing)>,
+    legality: Vec<LegalityRow>,
     coverage: Vec<Row<'a, Option<Coverage>>>,
     to_run: usize,
     specs: Vec<Spec>,
     /// The OpenMP specification may be quoted only with a notice.
     quotes_openmp: bool,
     own: Option<Html>,
+}
+
+#[derive(Serialize)]
+struct LegalityRow {
+    key: Legality,
+    words: &'static str,
+    standing: Standing,
 }
 
 /// The programs of one cell.
@@ -73,11 +80,12 @@ impl<'a> MethodPage<'a> {
             legality: Legality::ALL
                 .iter()
                 .map(|&verdict| {
-                    (
-                        verdict,
-                        labels::legality(verdict).0,
-                        labels::legality(verdict).1,
-                    )
+                    let (words, standing) = labels::legality(verdict);
+                    LegalityRow {
+                        key: verdict,
+                        words,
+                        standing,
+                    }
                 })
                 .collect(),
             to_run: coverage.values().map(|cell| cell.to_run).sum(),

@@ -141,8 +141,14 @@ fn of_family(site: &SiteView, view: IssueView, family: &FamilyVerdict) -> Vec<Ev
 #[derive(Serialize)]
 pub struct ChangesPage<'a> {
     feeds: Vec<Link>,
-    /// A day, or `None` for events whose rows have no date.
-    days: Vec<(Option<String>, Vec<Line<'a>>)>,
+    days: Vec<Day<'a>>,
+}
+
+#[derive(Serialize)]
+struct Day<'a> {
+    /// `None` for events whose rows have no date.
+    date: Option<String>,
+    lines: Vec<Line<'a>>,
 }
 
 #[derive(Serialize)]
@@ -167,7 +173,7 @@ pub fn feed_paths(site: &SiteView) -> Vec<(Option<FamilyId>, String)> {
 
 impl<'a> ChangesPage<'a> {
     pub fn new(site: &'a SiteView, events: &[Event]) -> Self {
-        let mut days: Vec<(Option<String>, Vec<Line>)> = Vec::new();
+        let mut days: Vec<Day> = Vec::new();
         for event in events {
             let day = event.date.map(Date::day);
             let line = Line {
@@ -176,8 +182,11 @@ impl<'a> ChangesPage<'a> {
                 issue: site.mention(event.issue, event.detail.clone()),
             };
             match days.last_mut() {
-                Some((last, lines)) if *last == day => lines.push(line),
-                _ => days.push((day, vec![line])),
+                Some(last) if last.date == day => last.lines.push(line),
+                _ => days.push(Day {
+                    date: day,
+                    lines: vec![line],
+                }),
             }
         }
         let feed = |(family, path): (Option<FamilyId>, String)| Link {

@@ -32,8 +32,20 @@ struct Heading<'a> {
 struct Facet {
     parameter: &'static str,
     title: &'static str,
-    /// A value and its words.
-    choices: Vec<(String, String)>,
+    choices: Vec<Choice>,
+}
+
+#[derive(Serialize)]
+struct Choice {
+    value: String,
+    words: String,
+}
+
+fn choice(value: impl Into<String>, words: impl Into<String>) -> Choice {
+    Choice {
+        value: value.into(),
+        words: words.into(),
+    }
 }
 
 #[derive(Serialize)]
@@ -141,7 +153,7 @@ fn facets(site: &SiteView) -> Vec<Facet> {
     ) -> Facet {
         let choices = K::ALL
             .iter()
-            .map(|&key| (key.as_str().to_owned(), prose::capitalise(words(key))));
+            .map(|&key| choice(key.as_str(), prose::capitalise(words(key))));
         Facet {
             parameter,
             title,
@@ -154,13 +166,13 @@ fn facets(site: &SiteView) -> Vec<Facet> {
         title,
         choices,
     };
-    let only = |words: &str| vec![("1".to_owned(), words.to_owned())];
+    let only = |words: &str| vec![choice("1", words)];
     vec![
         facet(
             "fam",
             "Compiler",
             in_list_order(config)
-                .map(|(_, family)| (family.id.clone(), family.name.clone()))
+                .map(|(_, family)| choice(&family.id, &family.name))
                 .collect(),
         ),
         facet(
@@ -169,7 +181,7 @@ fn facets(site: &SiteView) -> Vec<Facet> {
             in_list_order(config)
                 .flat_map(|(family, _)| config.toolchains_of(family))
                 .map(|&id| &config.toolchains[id])
-                .map(|tc| (version_parameter(config, tc), tc.name.clone()))
+                .map(|tc| choice(version_parameter(config, tc), &tc.name))
                 .collect(),
         ),
         facet(
@@ -178,7 +190,7 @@ fn facets(site: &SiteView) -> Vec<Facet> {
             config
                 .targets
                 .iter()
-                .map(|target| (target.id.clone(), target.short.clone()))
+                .map(|target| choice(&target.id, &target.short))
                 .collect(),
         ),
         of("st", "Status", labels::status_name),

@@ -83,11 +83,16 @@ pub fn recipe_changes(config: &Config, from: ReleaseId, to: ReleaseId) -> Vec<St
 
 #[derive(Serialize)]
 pub struct ComparePage<'a> {
-    /// An id and a label.
-    releases: Vec<(&'a str, &'a str)>,
-    targets: Vec<(&'a str, &'a str)>,
-    groups: [(Upgrade, &'static str); 4],
+    releases: Vec<Named<'a>>,
+    targets: Vec<Named<'a>>,
+    groups: [Named<'a>; 4],
     steps: Vec<Neighbours>,
+}
+
+#[derive(Serialize)]
+struct Named<'a> {
+    id: &'a str,
+    name: &'a str,
 }
 
 #[derive(Serialize)]
@@ -127,14 +132,23 @@ impl<'a> ComparePage<'a> {
             releases: config
                 .releases
                 .iter_enumerated()
-                .map(|(index, release)| (first_id(config, index), release.label.as_str()))
+                .map(|(index, release)| Named {
+                    id: first_id(config, index),
+                    name: &release.label,
+                })
                 .collect(),
             targets: config
                 .targets
                 .iter()
-                .map(|target| (target.id.as_str(), target.short.as_str()))
+                .map(|target| Named {
+                    id: &target.id,
+                    name: &target.short,
+                })
                 .collect(),
-            groups: GROUPS.map(|group| (group, labels::upgrade(group))),
+            groups: GROUPS.map(|group| Named {
+                id: group.as_str(),
+                name: labels::upgrade(group),
+            }),
             steps: config.releases.indices().filter_map(neighbours).collect(),
         }
     }

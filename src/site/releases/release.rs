@@ -173,8 +173,9 @@ impl<'a> Record<'a> {
             changed: mentions(&self.changed),
             failures: by_failure
                 .into_iter()
-                .map(|((outcome, step), issues)| {
-                    (prose::capitalise(labels::failure(outcome, step)), issues)
+                .map(|((outcome, step), issues)| Failure {
+                    name: prose::capitalise(labels::failure(outcome, step)),
+                    issues,
                 })
                 .collect(),
             json: paths::href(&paths::compiler_json(&toolchain.id)),
@@ -209,14 +210,26 @@ pub struct ReleasePage<'a> {
     fixed: Vec<Mention<'a>>,
     changed: Vec<Mention<'a>>,
     /// Silent wrong answers first.
-    failures: Vec<(String, Vec<Mention<'a>>)>,
+    failures: Vec<Failure<'a>>,
     json: String,
 }
 
 #[derive(Serialize)]
+struct Failure<'a> {
+    name: String,
+    issues: Vec<Mention<'a>>,
+}
+
+#[derive(Serialize)]
+struct FamilyBars<'a> {
+    name: &'a str,
+    bars: Vec<Bar<'a>>,
+}
+
+#[derive(Serialize)]
 pub struct CompilersPage<'a> {
-    families: Vec<(&'a str, Vec<Bar<'a>>)>,
-    steps: Vec<(Step, &'static str)>,
+    families: Vec<FamilyBars<'a>>,
+    steps: Vec<labels::Tag>,
 }
 
 #[derive(Serialize)]
@@ -279,15 +292,18 @@ impl<'a> CompilersPage<'a> {
             };
             records().map(bar).collect()
         };
-        let families = config
-            .families
-            .iter()
-            .map(|family| (family.long_name.as_str(), bars(&family.toolchains)));
+        let families = config.families.iter().map(|family| FamilyBars {
+            name: &family.long_name,
+            bars: bars(&family.toolchains),
+        });
         Self {
             families: families.collect(),
             steps: Step::ALL
                 .iter()
-                .map(|&step| (step, labels::step(step)))
+                .map(|&step| labels::Tag {
+                    key: step.as_str(),
+                    words: labels::step(step).to_owned(),
+                })
                 .collect(),
         }
     }

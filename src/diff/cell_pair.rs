@@ -1,0 +1,105 @@
+//! One cell before and after, and whether new runs are what changed it.
+
+use super::snapshot::{CellState, IssueState, Snapshot, Target, Toolchain};
+use crate::verdict::Conclusion;
+use indexmap::IndexMap;
+
+/// A toolchain and a target of either snapshot, with its position in the matrix of each.
+pub(super) struct CellPlace<'a> {
+    toolchain: &'a Toolchain,
+    target: &'a Target,
+    in_old: Option<usize>,
+    in_new: Option<usize>,
+}
+
+/// The cells of both matrices, matched by their ids. Those of the new one come first.
+pub(super) fn align<'a>(old: &'a Snapshot, new: &'a Snapshot) -> Vec<CellPlace<'a>> {
+    let unplaced = |toolchain, target| CellPlace {
+        toolchain,
+        target,
+        in_old: None,
+        in_new: None,
+    };
+    let mut places = IndexMap::new();
+    for (position, (toolchain, target)) in new.cells().enumerate() {
+        let place = places.entry((&toolchain.id, &target.id));
+        place.or_insert(unplaced(toolchain, target)).in_new = Some(position);
+    }
+    for (position, (toolchain, target)) in old.cells().enumerate() {
+        let place = places.entry((&toolchain.id, &target.id));
+        place.or_insert(unplaced(toolchain, target)).in_old = Some(position);
+    }
+    places.into_values().collect()
+}
+
+impl<'a> CellPlace<'a> {
+    /// What one issue has here in each snapshot.
+    pub fn pair(
+        &self,
+        old: &Snapshot,
+        old_issue: &IssueState,
+        new: &Snapshot,
+        new_issue: &IssueState,
+    ) -> CellPair<'a> {
+        CellPair {
+            toolchain: self.toolchain,
+            target: self.target,
+            old: old.cell(old_issue, self.in_old),
+            new: new.cell(new_issue, self.in_new),
+            has_later_run: new_issue.newest(self.in_new) > old_issue.newest(self.in_old),
+            same_rules: new_issue.rules == old_issue.rules,
+        }
+    }
+}
+
+/// A cell in both snapshots. One that a snapshot's matrix lacks was not run there.
+pub(super) struct CellPair<'a> {
+    pub toolchain: &'a Toolchain,
+    pub target: &'a Target,
+    pub old: CellState,
+    pub new: CellState,
+    has_later_run: bool,
+    /// Whether its runs are classed as they were.
+    same_rules: bool,
+}
+
+impl CellPair<'_> {
+    /// Whether the cell has a conclusion that it lacked, from new runs: not from deleted ones, nor
+    /// from old ones that count again or are classed otherwise.
+    pub fn newly(&self, conclusion: Conclusion) -> bool {
+        let is_new = self.new.conclusion() == conclusion && self.old.conclusion() != conclusion;
+        let fell_back_to_older_runs = self.new.stale && !self.old.stale;
+        is_new && !fell_back_to_older_runs && self.ran_again(conclusion)
+    }
+
+    /// Rows need have no date, so their numbers are evidence too.
+    fn ran_again(&self, conclusion: Conclusion) -> bool {
+        let agreeing = |cell: CellState| {
+            if conclusion == Conclusion::Correct {
+                cell.passes
+            } else {
+                cell.runs.saturating_sub(cell.passes)
+            }
+        };
+        self.has_later_run
+            || self.new.runs > self.old.runs
+            || (self.old.stale && !self.new.stale)
+            || (self.same_rules && agreeing(self.new) > agreeing(self.old))
+    }
+
+    /// Whether it had a result and has none now.
+    pub fn is_lost(&self) -> bool {
+        self.old.has_result() && !self.new.has_result()
+    }
+
+    /// Whether a reader would see a difference. Two reasons for having no result are none.
+    pub fn has_changed(&self) -> bool {
+        match (self.old.has_result(), self.new.has_result()) {
+            (false, false) => false,
+            (true, false) | (false, true) => true,
+            (true, true) => {
+                self.old.state != self.new.state || self.old.conclusion() != self.new.conclusion()
+            }
+        }
+    }
+}
