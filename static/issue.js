@@ -29,7 +29,10 @@
   }
   for (const block of document.querySelectorAll("pre.command")) {
     const holder = Object.assign(document.createElement("div"), { className: "copyable" });
-    const button = Object.assign(document.createElement("button"), { type: "button", textContent: "Copy" });
+    const button = Object.assign(document.createElement("button"), {
+      type: "button",
+      textContent: "Copy",
+    });
     block.replaceWith(holder);
     holder.append(block, button);
     copyFrom(button, holder);
