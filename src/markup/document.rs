@@ -1,19 +1,25 @@
-//! A report or a diff as blocks, written out as Markdown or as 80-column plain text.
+//! A report or a diff as a list of blocks, written out as Markdown or as 80-column plain text.
+//!
+//! A catalog's text never becomes markup in either form.
 
-use super::code_spans;
+use super::{TextPart, text_parts};
 use std::borrow::Cow;
 use std::ops::Range;
 use textwrap::core::Fragment;
 use textwrap::wrap_algorithms::wrap_first_fit;
 
+/// The width of plain text.
 const COLUMNS: usize = 80;
 
+/// One paragraph, list or listing of a document.
 pub enum Block<'a> {
     Heading(&'static str),
     /// Plain text, in which back-ticks mark code.
     Text(String),
+    /// Each item is like a [`Block::Text`].
     List(Vec<String>),
     Quote(Cow<'a, str>),
+    /// A label, and an address.
     Link(&'static str, String),
     /// Shell lines, which plain text may continue with a backslash.
     Commands(String),
@@ -21,19 +27,22 @@ pub enum Block<'a> {
     Verbatim(&'static str, Cow<'a, str>),
 }
 
+/// The blocks as GitHub's Markdown.
 pub fn markdown(blocks: &[Block]) -> String {
-    let mut out = String::with_capacity(8 << 10);
+    let mut out = String::new();
     for block in blocks {
         match block {
             Block::Heading(title) => out.extend(["### ", title, "\n"]),
-            Block::Text(text) => markdown_line(&mut out, "", text),
-            Block::List(items) => items
-                .iter()
-                .for_each(|item| markdown_line(&mut out, "- ", item)),
-            Block::Quote(text) => markdown_line(&mut out, "> ", text),
+            Block::Text(text) => out.extend([&markdown_text(text), "\n"]),
+            Block::List(items) => {
+                for item in items {
+                    out.extend(["- ", &markdown_text(item), "\n"]);
+                }
+            }
+            Block::Quote(text) => out.extend(["> ", &markdown_text(text), "\n"]),
             Block::Link(label, url) => out.extend([label, ": <", url, ">\n"]),
-            Block::Commands(lines) => fenced(&mut out, "sh", lines),
-            Block::Verbatim(language, text) => fenced(&mut out, language, text),
+            Block::Commands(lines) => push_fenced(&mut out, "sh", lines),
+            Block::Verbatim(language, text) => push_fenced(&mut out, language, text),
         }
         out.push('\n');
     }
@@ -41,72 +50,71 @@ pub fn markdown(blocks: &[Block]) -> String {
     out
 }
 
-/// One line in which nothing but code spans is markup.
-fn markdown_line(out: &mut String, lead: &str, text: &str) {
-    out.push_str(lead);
-    let start = out.len();
-    for (part, is_code) in code_spans(text.trim()) {
-        if is_code {
-            out.extend(["`", &part.replace('\n', " "), "`"]);
-            continue;
-        }
-        for c in part.chars() {
-            let opens_block = matches!(c, '-' | '+' | '=') && out.len() == start
-                || matches!(c, '.' | ')')
-                    && out.len() > start
-                    && out[start..].bytes().all(|byte| byte.is_ascii_digit());
-            if opens_block
-                || matches!(
-                    c,
-                    '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '>' | '#' | '~' | '&' | '$' | '|'
-                )
-            {
-                out.push('\\');
-            }
-            out.push(if c == '\n' { ' ' } else { c });
-            // A word joiner keeps a tracker from notifying the account of that name.
-            out.extend((c == '@').then_some('\u{2060}'));
+/// Plain text as one line of Markdown, in which nothing but its code spans is markup.
+pub fn markdown_text(text: &str) -> String {
+    let mut line = String::with_capacity(text.len());
+    for part in text_parts(text.trim()) {
+        match part {
+            TextPart::Code(code) => line.extend(["`", &code.replace('\n', " "), "`"]),
+            TextPart::Plain(plain) => plain.chars().for_each(|next| push_escaped(&mut line, next)),
         }
     }
-    out.push('\n');
+    line
+}
+
+fn push_escaped(line: &mut String, next: char) {
+    let is_markup = match next {
+        '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '>' | '#' | '~' | '&' | '$' | '|' => true,
+        // At the start of a line, these begin a list or underline a heading.
+        '-' | '+' | '=' => line.is_empty(),
+        // After a number at the start of a line, these begin a numbered list.
+        '.' | ')' => !line.is_empty() && line.bytes().all(|byte| byte.is_ascii_digit()),
+        _ => false,
+    };
+    if is_markup {
+        line.push('\\');
+    }
+    match next {
+        '\n' => line.push(' '),
+        // A word joiner keeps a tracker from notifying the account of that name.
+        '@' => line.push_str("@\u{2060}"),
+        _ => line.push(next),
+    }
 }
 
 /// The fence is longer than any run of back-ticks inside.
-fn fenced(out: &mut String, language: &str, text: &str) {
-    let longest = if text.contains('`') {
-        text.split(|c| c != '`').map(str::len).max().unwrap_or(0)
-    } else {
-        0
-    };
-    let fence = "`".repeat(longest.max(2) + 1);
-    out.extend([
-        &fence,
-        language,
-        "\n",
-        text.trim_end_matches('\n'),
-        "\n",
-        &fence,
-        "\n",
-    ]);
+fn push_fenced(out: &mut String, language: &str, text: &str) {
+    let mut fence = String::from("```");
+    if text.contains(&fence) {
+        let runs = text.split(|character| character != '`');
+        fence = "`".repeat(runs.map(str::len).max().unwrap_or(0) + 1);
+    }
+    out.extend([&fence, language, "\n"]);
+    out.extend([text.trim_end_matches('\n'), "\n", &fence, "\n"]);
 }
 
+/// The blocks as plain text. Sentences and commands are wrapped; programs and output never are.
 pub fn plain(blocks: &[Block]) -> String {
-    let mut out = String::with_capacity(8 << 10);
+    let mut out = String::new();
     for block in blocks {
         match block {
             Block::Heading(title) => out.extend([title, "\n", &"-".repeat(title.len()), "\n"]),
-            Block::Text(text) => wrapped(&mut out, ["", ""], text),
-            Block::List(items) => items
-                .iter()
-                .for_each(|item| wrapped(&mut out, ["- ", "  "], item)),
-            Block::Quote(text) => wrapped(&mut out, ["> ", "> "], text),
+            Block::Text(text) => push_wrapped(&mut out, "", "", text),
+            Block::List(items) => {
+                for item in items {
+                    push_wrapped(&mut out, "- ", "  ", item);
+                }
+            }
+            Block::Quote(text) => push_wrapped(&mut out, "> ", "> ", text),
             Block::Link(label, url) => out.extend([label, ":\n", url, "\n"]),
-            Block::Commands(lines) => lines.lines().for_each(|line| continued(&mut out, line)),
-            Block::Verbatim(_, text) => out.extend([
-                "8<--------\n",
-                text.trim_end_matches('\n'),
-                "\n-------->8\n",
-            ]),
+            Block::Commands(lines) => lines.lines().for_each(|line| push_command(&mut out, line)),
+            Block::Verbatim(_, text) => {
+                out.extend([
+                    "8<--------\n",
+                    text.trim_end_matches('\n'),
+                    "\n-------->8\n",
+                ]);
+            }
         }
         out.push('\n');
     }
@@ -114,36 +122,36 @@ pub fn plain(blocks: &[Block]) -> String {
     out
 }
 
-fn wrapped(out: &mut String, [first, rest]: [&str; 2], text: &str) {
+/// The first line starts with `first_indent`, and the others with `indent`, which is as wide.
+fn push_wrapped(out: &mut String, first_indent: &str, indent: &str, text: &str) {
     let text = text.trim().replace('\n', " ");
-    let ends = memchr::memchr_iter(b' ', text.as_bytes()).chain([text.len()]);
-    let mut words = Vec::with_capacity(text.len() / 4);
-    words.extend(ends.scan(0, |start, end| {
-        Some(Word(std::mem::replace(start, end + 1)..end))
-    }));
-    for (index, line) in wrap_first_fit(&words, &[(COLUMNS - rest.len()) as f64])
-        .into_iter()
-        .enumerate()
-    {
-        let range = line
-            .first()
-            .zip(line.last())
-            .map_or(0..0, |(first, last)| first.0.start..last.0.end);
-        out.extend([
-            if index == 0 { first } else { rest },
-            text[range].trim_end(),
-            "\n",
-        ]);
+    let mut words = Vec::new();
+    let mut start = 0;
+    for word in text.split(' ') {
+        words.push(Word {
+            range: start..start + word.len(),
+        });
+        start += word.len() + 1;
+    }
+    let width = (COLUMNS - indent.len()) as f64;
+    for (index, line) in wrap_first_fit(&words, &[width]).into_iter().enumerate() {
+        out.push_str(if index == 0 { first_indent } else { indent });
+        if let (Some(first), Some(last)) = (line.first(), line.last()) {
+            out.push_str(text[first.range.start..last.range.end].trim_end());
+        }
+        out.push('\n');
     }
 }
 
-/// Measured in bytes, which is quick, and never narrower than it shows.
+/// A word to wrap. Its width is its length in bytes, which is never less than it shows.
 #[derive(Debug)]
-struct Word(Range<usize>);
+struct Word {
+    range: Range<usize>,
+}
 
 impl Fragment for Word {
     fn width(&self) -> f64 {
-        self.0.len() as f64
+        self.range.len() as f64
     }
 
     fn whitespace_width(&self) -> f64 {
@@ -155,18 +163,46 @@ impl Fragment for Word {
     }
 }
 
-/// A break inside quotes or a comment would change the command, so such a line stays whole.
-fn continued(out: &mut String, line: &str) {
+/// An indented shell line, continued with backslashes where it is too long.
+fn push_command(out: &mut String, line: &str) {
+    const INDENT: &str = " ";
+    const LINE_BREAK: &str = " \\";
+    const CONTINUED_INDENT: &str = "   ";
+    // A break inside quotes or a comment would change the command, so such a line stays whole.
     let can_break = !line.contains(['\'', '"', '#', '\\']);
-    let mut width = 1;
-    out.push(' ');
+    out.push_str(INDENT);
+    let mut width = INDENT.len();
     for word in line.split(' ') {
-        if can_break && width > 4 && width + word.len() + 3 > COLUMNS {
-            out.push_str(" \\\n   ");
-            width = 3;
+        let has_a_word = width > CONTINUED_INDENT.len() + 1;
+        let fits = width + 1 + word.len() + LINE_BREAK.len() <= COLUMNS;
+        if can_break && has_a_word && !fits {
+            out.extend([LINE_BREAK, "\n", CONTINUED_INDENT]);
+            width = CONTINUED_INDENT.len();
         }
         out.extend([" ", word]);
-        width += word.len() + 1;
+        width += 1 + word.len();
     }
     out.push('\n');
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn markdown_keeps_code_spans_and_escapes_the_rest() {
+        assert_eq!(markdown_text("1. `a*b` is *x*"), r"1\. `a*b` is \*x\*");
+        assert_eq!(markdown_text("-O2 or -O3, in 1.2"), r"\-O2 or -O3, in 1.2");
+    }
+
+    #[test]
+    fn a_long_command_is_continued_unless_it_has_quotes() {
+        let long = format!("cc{}", " -flag".repeat(20));
+        let continued = plain(&[Block::Commands(long.clone())]);
+        assert!(continued.lines().all(|line| line.len() <= COLUMNS));
+        assert_eq!(continued.replace(" \\\n   ", ""), format!("  {long}\n"));
+
+        let quoted = format!("{long} 'a b'");
+        assert_eq!(plain(&[Block::Commands(quoted)]).lines().count(), 1);
+    }
 }

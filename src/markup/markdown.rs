@@ -18,167 +18,178 @@ pub struct Markdown<'a> {
     pub taken_ids: &'a [&'a str],
 }
 
+/// The text as HTML, with its headings and links fitted to their `place`.
 pub fn markdown(text: &str, place: Markdown) -> Html {
+    let taken = place.taken_ids.iter().map(|&id| (id.to_owned(), 1));
     let mut filter = Filter {
+        parser: Parser::new_ext(text, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH),
+        out: Vec::new(),
         place,
-        ids: place
-            .taken_ids
-            .iter()
-            .map(|id| ((*id).to_owned(), 1))
-            .collect(),
-        levels: Vec::new(),
-        open: Vec::new(),
+        id_uses: taken.collect(),
+        open_headings: Vec::new(),
+        open_links: Vec::new(),
     };
-    let mut parser = Parser::new_ext(text, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH);
-    let mut events = Vec::new();
-    while let Some(event) = parser.next() {
-        filter.push(event, &mut parser, &mut events);
+    while let Some(event) = filter.parser.next() {
+        filter.push(event);
     }
-    let mut html = String::with_capacity(text.len() * 2);
-    pulldown_cmark::html::push_html(&mut html, events.into_iter());
+    let mut html = String::new();
+    pulldown_cmark::html::push_html(&mut html, filter.out.into_iter());
     Html::new(&html)
 }
 
-struct Filter<'a> {
-    place: Markdown<'a>,
+/// Copies the parser's events, and changes those that are not safe or do not fit the page.
+struct Filter<'t, 'p> {
+    parser: Parser<'t>,
+    out: Vec<Event<'t>>,
+    place: Markdown<'p>,
     /// How often each anchor has been used.
-    ids: FxHashMap<String, usize>,
-    /// The written levels of the headings that are open, so that the page skips none.
-    levels: Vec<HeadingLevel>,
+    id_uses: FxHashMap<String, usize>,
+    /// The written levels of the headings above this point, so that the page skips none.
+    open_headings: Vec<HeadingLevel>,
     /// What closes each open link or image; nothing, where only its text is kept.
-    open: Vec<Option<TagEnd>>,
+    open_links: Vec<Option<TagEnd>>,
 }
 
-impl Filter<'_> {
-    fn push<'t>(&mut self, event: Event<'t>, parser: &mut Parser<'t>, out: &mut Vec<Event<'t>>) {
+impl<'t> Filter<'t, '_> {
+    fn push(&mut self, event: Event<'t>) {
         match event {
-            Event::Html(raw) | Event::InlineHtml(raw) => out.push(Event::Text(raw)),
-            Event::Start(Tag::HtmlBlock) => out.push(Event::Start(Tag::Paragraph)),
-            Event::End(TagEnd::HtmlBlock) => out.push(Event::End(TagEnd::Paragraph)),
-            Event::Start(Tag::CodeBlock(kind)) => out.push(code_block(&kind, parser)),
+            Event::Html(raw) | Event::InlineHtml(raw) => self.out.push(Event::Text(raw)),
+            Event::Start(Tag::HtmlBlock) => self.out.push(Event::Start(Tag::Paragraph)),
+            Event::End(TagEnd::HtmlBlock) => self.out.push(Event::End(TagEnd::Paragraph)),
+            Event::Start(Tag::CodeBlock(kind)) => self.code_block(&kind),
             Event::Start(Tag::Table(_)) => {
-                out.extend([Event::Html("<div class=scroll tabindex=0>".into()), event])
+                self.out
+                    .push(Event::Html("<div class=scroll tabindex=0>".into()));
+                self.out.push(event);
             }
-            Event::End(TagEnd::Table) => out.extend([event, Event::Html("</div>".into())]),
-            Event::Start(Tag::Heading { level, .. }) => self.heading(level, parser, out),
-            Event::Start(Tag::Link {
-                link_type,
-                dest_url,
-                title,
-                id,
-            }) => {
-                let address = if link_type == LinkType::Email {
-                    Some(dest_url)
-                } else {
-                    self.address(dest_url)
-                };
-                self.start(
-                    address.map(|dest_url| Tag::Link {
-                        link_type,
-                        dest_url,
-                        title,
-                        id,
-                    }),
-                    out,
-                );
-            }
-            Event::Start(Tag::Image {
-                link_type,
-                dest_url,
-                title,
-                id,
-            }) => {
-                let is_local = is_relative(&dest_url);
-                let tag = self.address(dest_url).map(|dest_url| match is_local {
-                    true => Tag::Image {
-                        link_type,
-                        dest_url,
-                        title,
-                        id,
-                    },
-                    false => Tag::Link {
-                        link_type,
-                        dest_url,
-                        title,
-                        id,
-                    },
-                });
-                let inside_link = !self.open.is_empty();
-                self.start(tag.filter(|_| is_local || !inside_link), out);
+            Event::End(TagEnd::Table) => self.out.extend([event, Event::Html("</div>".into())]),
+            Event::Start(Tag::Heading { level, .. }) => self.heading(level),
+            Event::Start(tag @ (Tag::Link { .. } | Tag::Image { .. })) => {
+                let safe = self.safe_link(tag);
+                self.open_links.push(safe.as_ref().map(Tag::to_end));
+                self.out.extend(safe.map(Event::Start));
             }
             Event::End(TagEnd::Link | TagEnd::Image) => {
-                out.extend(self.open.pop().flatten().map(Event::End))
+                let closing = self.open_links.pop().flatten();
+                self.out.extend(closing.map(Event::End));
             }
-            _ => out.push(event),
+            _ => self.out.push(event),
         }
     }
 
-    fn start<'t>(&mut self, tag: Option<Tag<'t>>, out: &mut Vec<Event<'t>>) {
-        self.open.push(tag.as_ref().map(Tag::to_end));
-        out.extend(tag.map(Event::Start));
+    /// What a link or an image may become. `None` leaves only its text.
+    fn safe_link(&self, mut tag: Tag<'t>) -> Option<Tag<'t>> {
+        // An image on another host becomes a link to it, and links cannot nest.
+        if let Tag::Image {
+            link_type,
+            dest_url,
+            title,
+            id,
+        } = tag.clone()
+            && !is_relative(&dest_url)
+        {
+            if !self.open_links.is_empty() {
+                return None;
+            }
+            tag = Tag::Link {
+                link_type,
+                dest_url,
+                title,
+                id,
+            };
+        }
+        if let Tag::Link {
+            link_type,
+            dest_url,
+            ..
+        }
+        | Tag::Image {
+            link_type,
+            dest_url,
+            ..
+        } = &mut tag
+            && *link_type != LinkType::Email
+        {
+            *dest_url = self.address(dest_url.clone())?;
+        }
+        Some(tag)
     }
 
     /// `None` for a scheme that could run code.
-    fn address<'t>(&self, url: CowStr<'t>) -> Option<CowStr<'t>> {
-        if is_relative(&url) {
-            return Some(if url.starts_with(['#', '/']) {
-                url
-            } else {
-                format!("{}{url}", self.place.link_base).into()
-            });
+    fn address(&self, url: CowStr<'t>) -> Option<CowStr<'t>> {
+        if !is_relative(&url) {
+            let lower = url.to_ascii_lowercase();
+            let schemes = ["http://", "https://", "mailto:", "//"];
+            let is_safe = schemes.iter().any(|scheme| lower.starts_with(scheme));
+            return is_safe.then_some(url);
         }
-        let lower = url.to_ascii_lowercase();
-        ["http://", "https://", "mailto:", "//"]
-            .iter()
-            .any(|scheme| lower.starts_with(scheme))
-            .then_some(url)
+        if url.starts_with(['#', '/']) {
+            return Some(url);
+        }
+        Some(format!("{}{url}", self.place.link_base).into())
     }
 
-    fn heading<'t>(
-        &mut self,
-        written: HeadingLevel,
-        parser: &mut Parser<'t>,
-        out: &mut Vec<Event<'t>>,
-    ) {
-        let inner: Vec<Event> = parser
-            .by_ref()
-            .take_while(|e| !matches!(e, Event::End(TagEnd::Heading(_))))
-            .collect();
-        let words = inner.iter().filter_map(|e| {
-            if let Event::Text(text) | Event::Code(text) = e {
-                Some(&**text)
-            } else {
-                None
+    /// Reads a heading to its end, and gives it an anchor and its level in the page.
+    fn heading(&mut self, written: HeadingLevel) {
+        let is_inside = |event: &Event| !matches!(event, Event::End(TagEnd::Heading(_)));
+        let inner: Vec<Event> = self.parser.by_ref().take_while(is_inside).collect();
+        let mut title = String::new();
+        for event in &inner {
+            if let Event::Text(text) | Event::Code(text) = event {
+                title.push_str(text);
             }
-        });
-        let title = words.collect::<String>().to_lowercase();
-        let mut id = title
-            .split(|c: char| !c.is_alphanumeric())
-            .filter(|word| !word.is_empty())
-            .collect::<Vec<_>>()
-            .join("-");
-        let uses = self
-            .ids
-            .entry(id.clone())
-            .and_modify(|uses| *uses += 1)
-            .or_insert(1);
-        if *uses > 1 || id.is_empty() {
-            id = format!("{id}_{uses}");
         }
-        self.levels.retain(|open| *open < written);
-        self.levels.push(written);
-        let level = HeadingLevel::try_from(self.place.under_heading + self.levels.len())
-            .unwrap_or(HeadingLevel::H6);
-        out.push(Event::Start(Tag::Heading {
+        let id = self.unused_id(&title);
+
+        self.open_headings.retain(|open| *open < written);
+        self.open_headings.push(written);
+        let depth = self.place.under_heading + self.open_headings.len();
+        let level = HeadingLevel::try_from(depth).unwrap_or(HeadingLevel::H6);
+
+        self.out.push(Event::Start(Tag::Heading {
             level,
             id: Some(id.into()),
             classes: Vec::new(),
             attrs: Vec::new(),
         }));
-        inner
-            .into_iter()
-            .for_each(|event| self.push(event, parser, out));
-        out.push(Event::End(TagEnd::Heading(level)));
+        for event in inner {
+            self.push(event);
+        }
+        self.out.push(Event::End(TagEnd::Heading(level)));
+    }
+
+    /// `how-it-fails`, or `how-it-fails_2` the second time.
+    fn unused_id(&mut self, title: &str) -> String {
+        let title = title.to_lowercase();
+        let words = title.split(|c: char| !c.is_alphanumeric());
+        let id = words
+            .filter(|word| !word.is_empty())
+            .collect::<Vec<_>>()
+            .join("-");
+        let uses = self.id_uses.entry(id.clone()).or_insert(0);
+        *uses += 1;
+        if *uses > 1 || id.is_empty() {
+            format!("{id}_{uses}")
+        } else {
+            id
+        }
+    }
+
+    /// Reads a code block to its end, and highlights it if its language is known.
+    fn code_block(&mut self, kind: &CodeBlockKind) {
+        let mut text = String::new();
+        while let Some(Event::Text(line)) = self.parser.next() {
+            text.push_str(&line);
+        }
+        let mut html = String::from("<pre tabindex=0>");
+        match dialect_of(kind) {
+            Some(dialect) => {
+                html.push_str(&code::painted(&text, &Lexed::new(&text, dialect), dialect));
+            }
+            None => escape(&mut html, &text),
+        }
+        html.push_str("</pre>\n");
+        self.out.push(Event::Html(html.into()));
     }
 }
 
@@ -187,30 +198,15 @@ fn is_relative(url: &str) -> bool {
     !first_part.contains(':') && !url.starts_with("//")
 }
 
-fn code_block<'t>(kind: &CodeBlockKind, parser: &mut Parser<'t>) -> Event<'t> {
-    let text: String = parser
-        .map_while(|event| {
-            if let Event::Text(text) = event {
-                Some(text.into_string())
-            } else {
-                None
-            }
-        })
-        .collect();
-    let language = if let CodeBlockKind::Fenced(info) = kind {
-        info.split([' ', ',']).next()
-    } else {
-        None
+/// The language named after a code block's opening fence.
+fn dialect_of(kind: &CodeBlockKind) -> Option<Dialect> {
+    let CodeBlockKind::Fenced(info) = kind else {
+        return None;
     };
-    let dialect = language.and_then(|language| match language.to_ascii_lowercase().as_str() {
+    let language = info.split([' ', ',']).next()?.to_ascii_lowercase();
+    match language.as_str() {
         "fortran" => Some(Dialect::Fortran),
         "sh" | "bash" | "shell" | "console" => Some(Dialect::Shell),
-        other => Dialect::of_extension(other),
-    });
-    let mut html = String::from("<pre tabindex=0>");
-    match dialect {
-        Some(dialect) => html.push_str(&code::painted(&text, &Lexed::new(&text, dialect), dialect)),
-        None => escape(&mut html, &text),
+        extension => Dialect::of_extension(extension),
     }
-    Event::Html((html + "</pre>\n").into())
 }

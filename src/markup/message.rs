@@ -1,121 +1,166 @@
 //! A compiler's or a program's message: what varies in it, and the lines that it points at.
 
 use super::{Html, escape};
+use crate::syntax::Dialect;
 use std::ops::Range;
+
+/// A position in a message, such as `76:40`, that means a line of the issue's program.
+pub struct CitedLine {
+    /// Where the position stands in the message.
+    pub range: Range<usize>,
+    /// The line of the program, from 1.
+    pub number: usize,
+}
 
 /// The words with a digit in them, each with its sign: values, addresses, line numbers.
 pub fn varying_parts(text: &str) -> impl Iterator<Item = Range<usize>> {
-    let (bytes, mut from) = (text.as_bytes(), 0);
+    let mut from = 0;
     std::iter::from_fn(move || {
-        let digit = from + bytes[from..].iter().position(u8::is_ascii_digit)?;
-        let mut start = digit
-            - bytes[from..digit]
-                .iter()
-                .rev()
-                .take_while(|byte| byte.is_ascii_alphabetic())
-                .count();
-        if start > from
-            && bytes[start - 1] == b'-'
-            && !bytes[..start - 1]
-                .last()
-                .is_some_and(u8::is_ascii_alphanumeric)
-        {
-            start -= 1;
-        }
-        from = digit
-            + bytes[digit..]
-                .iter()
-                .take_while(|byte| byte.is_ascii_alphanumeric())
-                .count();
-        Some(start..from)
+        let part = next_varying_part(text.as_bytes(), from)?;
+        from = part.end;
+        Some(part)
     })
 }
 
-/// What is left of a message without its [`varying_parts`] and its spaces.
-pub fn without_numbers(text: &str) -> Vec<u8> {
-    let (mut shape, mut copied) = (Vec::with_capacity(text.len()), 0);
-    for part in varying_parts(text).chain(std::iter::once(text.len()..text.len())) {
-        shape.extend(
-            text.as_bytes()[copied..part.start]
-                .iter()
-                .filter(|&&byte| byte != b' '),
-        );
-        shape.push(0);
-        copied = part.end;
+fn next_varying_part(text: &[u8], from: usize) -> Option<Range<usize>> {
+    let digit = from + text[from..].iter().position(u8::is_ascii_digit)?;
+    let mut start = digit;
+    while start > from && text[start - 1].is_ascii_alphabetic() {
+        start -= 1;
     }
-    shape
+    let mut end = digit;
+    while end < text.len() && text[end].is_ascii_alphanumeric() {
+        end += 1;
+    }
+    // A dash is a sign unless it joins two words, as in `node-4`.
+    if start > from
+        && let Some(before) = text[..start].strip_suffix(b"-")
+        && !before.last().is_some_and(u8::is_ascii_alphanumeric)
+    {
+        start -= 1;
+    }
+    Some(start..end)
 }
 
-/// Each `:76:40` whose quoted source line shows that it means line 76 of this program.
-pub fn cited_lines(text: &str, program: &[&str]) -> Vec<(Range<usize>, usize)> {
+/// A key that two messages share when they differ only in their [`varying_parts`] and spaces.
+pub fn without_numbers(text: &str) -> Vec<u8> {
+    let mut key = Vec::with_capacity(text.len());
+    let mut copied = 0;
+    for part in varying_parts(text) {
+        key.extend(text[copied..part.start].bytes());
+        key.push(0);
+        copied = part.end;
+    }
+    key.extend(text[copied..].bytes());
+    key.retain(|&byte| byte != b' ');
+    key
+}
+
+/// Each position whose quoted source line shows that it means that line of this `program`.
+///
+/// The number alone proves nothing: the text that ran may have had other comments.
+pub fn cited_lines(text: &str, program: &[&str]) -> Vec<CitedLine> {
     let lines: Vec<&str> = text.split_inclusive('\n').collect();
-    let (mut cited, mut offset) = (Vec::new(), 0);
+    let mut cited = Vec::new();
+    let mut offset = 0;
     for (index, line) in lines.iter().enumerate() {
-        if let Some((range, number)) = position(line) {
-            let source = program
-                .get(number.wrapping_sub(1))
-                .map_or("", |source| source.trim());
-            let following = lines[index + 1..]
-                .iter()
-                .take(3)
-                .take_while(|next| position(next).is_none());
-            let numbered = format!("{number} |");
-            let mut quoted = following
-                .map(|next| next.trim())
-                .map(|next| next.strip_prefix(&numbered).unwrap_or(next).trim());
-            if !source.is_empty()
-                && quoted.any(|quote| quote.split_whitespace().eq(source.split_whitespace()))
-            {
-                cited.push((offset + range.start..offset + range.end, number));
-            }
+        if let Some(CitedLine { range, number }) = position_in(line)
+            && let Some(source) = program.get(number.wrapping_sub(1))
+            && quotes(&lines[index + 1..], number, source)
+        {
+            let range = offset + range.start..offset + range.end;
+            cited.push(CitedLine { range, number });
         }
         offset += line.len();
     }
     cited
 }
 
-/// The `76:40` after a source file's name.
-fn position(line: &str) -> Option<(Range<usize>, usize)> {
-    let before_digit = |&colon: &usize| {
-        line.as_bytes()
-            .get(colon + 1)
-            .is_some_and(u8::is_ascii_digit)
-    };
-    memchr::memchr_iter(b':', line.as_bytes())
-        .take(8)
-        .filter(before_digit)
-        .find_map(|colon| {
-            crate::syntax::Dialect::of_file(line[..colon].trim_end_matches('"'))?;
-            let rest = &line[colon + 1..];
-            let numbers = rest[..rest
-                .find(|c: char| !c.is_ascii_digit() && c != ':')
-                .unwrap_or(rest.len())]
-                .trim_end_matches(':');
-            Some((
-                colon + 1..colon + 1 + numbers.len(),
-                numbers.split(':').next()?.parse().ok()?,
-            ))
-        })
+/// Whether one of the lines that follow a position quotes line `number`, whose text is `source`.
+fn quotes(following: &[&str], number: usize, source: &str) -> bool {
+    if source.trim().is_empty() {
+        return false;
+    }
+    let margin = format!("{number} |");
+    for line in following.iter().take(3) {
+        if position_in(line).is_some() {
+            break;
+        }
+        let quote = line.trim_start().strip_prefix(&margin).unwrap_or(line);
+        if quote.split_whitespace().eq(source.split_whitespace()) {
+            return true;
+        }
+    }
+    false
+}
+
+/// The `76:40` after a source file's name, near the start of a line.
+fn position_in(line: &str) -> Option<CitedLine> {
+    for (colon, _) in line.match_indices(':').take(8) {
+        let start = colon + 1;
+        let rest = &line[start..];
+        let file = line[..colon].trim_end_matches('"');
+        if !rest.starts_with(|c: char| c.is_ascii_digit()) || Dialect::of_file(file).is_none() {
+            continue;
+        }
+        let end = rest.find(|c: char| !c.is_ascii_digit() && c != ':');
+        let position = rest[..end.unwrap_or(rest.len())].trim_end_matches(':');
+        if let Some(Ok(number)) = position.split(':').next().map(str::parse) {
+            let range = start..start + position.len();
+            return Some(CitedLine { range, number });
+        }
+    }
+    None
+}
+
+/// A stretch of a message that stands in an element of its own.
+struct Marked {
+    range: Range<usize>,
+    /// The line that it links to. Without one, it is highlighted.
+    line: Option<usize>,
 }
 
 /// The message, with links to the `cited` lines and the `varying` parts marked.
-pub fn message(text: &str, cited: &[(Range<usize>, usize)], varying: &[Range<usize>]) -> Html {
-    let links = cited.iter().map(|(range, line)| (range, Some(line)));
-    let mut parts: Vec<_> = links
-        .chain(varying.iter().map(|range| (range, None)))
-        .collect();
-    parts.sort_by_key(|(range, line)| (range.start, line.is_none()));
-    let (mut out, mut copied) = (String::with_capacity(text.len() + 64), 0);
-    for (range, line) in parts {
-        if range.start >= copied {
-            escape(&mut out, &text[copied..range.start]);
-            let (opening, closing) = line.map_or(("<mark>".to_owned(), "</mark>"), |n| {
-                (format!("<a href=\"#L{n}\">"), "</a>")
-            });
-            out.extend([&opening, &text[range.clone()], closing]);
-            copied = range.end;
+pub fn message(text: &str, cited: &[CitedLine], varying: &[Range<usize>]) -> Html {
+    let links = cited.iter().map(|cited| Marked {
+        range: cited.range.clone(),
+        line: Some(cited.number),
+    });
+    let highlights = varying.iter().map(|range| Marked {
+        range: range.clone(),
+        line: None,
+    });
+    // The sort is stable, so a link wins over a highlight that starts with it.
+    let mut marked: Vec<Marked> = links.chain(highlights).collect();
+    marked.sort_by_key(|part| part.range.start);
+
+    let mut out = String::new();
+    let mut copied = 0;
+    for Marked { range, line } in marked {
+        if range.start < copied {
+            continue;
+        }
+        escape(&mut out, &text[copied..range.start]);
+        copied = range.end;
+        // Both kinds hold only letters, digits, dashes and colons.
+        let part = &text[range];
+        match line {
+            Some(line) => out += &format!("<a href=\"#L{line}\">{part}</a>"),
+            None => out.extend(["<mark>", part, "</mark>"]),
         }
     }
     escape(&mut out, &text[copied..]);
     Html::new(&out)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_varying_part_is_a_word_with_a_digit_and_its_sign() {
+        let text = "sum= -52 at 0x7f on node-4, t39";
+        let parts: Vec<&str> = varying_parts(text).map(|part| &text[part]).collect();
+        assert_eq!(parts, ["-52", "0x7f", "4", "t39"]);
+    }
 }

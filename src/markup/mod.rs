@@ -3,14 +3,16 @@
 mod code;
 mod comparison;
 pub mod document;
+mod inline;
 mod markdown;
 pub mod matrix;
 mod message;
 
 pub use code::{Listing, highlight, highlight_source, listing};
 pub use comparison::Comparison;
+pub use inline::{TextPart, inline, text_parts};
 pub use markdown::{Markdown, markdown};
-pub use message::{cited_lines, message, varying_parts, without_numbers};
+pub use message::{CitedLine, cited_lines, message, varying_parts, without_numbers};
 
 use serde::Serialize;
 
@@ -28,60 +30,26 @@ impl Html {
         self.0.as_str().unwrap_or_default()
     }
 
-    /// A stylesheet, for a `<style>` element.
+    /// A stylesheet, for a `<style>` element. Nothing in it can close that element.
     pub fn style(css: &str) -> Self {
         Self::new(&css.replace("</", r"<\/"))
     }
 }
 
-/// A part of a view, converted for templates once and shared by the pages that show it.
+/// A part of a page's data, converted for templates once and shared by the pages that show it.
 #[derive(Clone, Debug, Serialize)]
 #[serde(transparent)]
 pub struct Prepared(tera::Value);
 
 impl Prepared {
+    /// Converts `part` now. Later copies cost only a reference count.
     pub fn new(part: &impl Serialize) -> Self {
         Self(tera::Value::from_serializable(part))
     }
 }
 
+/// Appends `text` as the content of an element. Quotes stay, so it is not for attributes.
 fn escape(out: &mut String, text: &str) {
-    if text.len() < 16 && !text.bytes().any(|byte| matches!(byte, b'<' | b'>' | b'&')) {
-        return out.push_str(text);
-    }
     // Writing to a string cannot fail.
     let _ = pulldown_cmark_escape::escape_html_body_text(out, text);
-}
-
-/// Plain text in parts: `true` marks one that stood between back-ticks.
-pub fn code_spans(text: &str) -> impl Iterator<Item = (&str, bool)> {
-    let (mut rest, mut code) = (text, None);
-    std::iter::from_fn(move || {
-        if let Some(code) = code.take() {
-            return Some((code, true));
-        }
-        let opening = rest
-            .match_indices('`')
-            .map(|(at, _)| at)
-            .find(|&at| !rest[at + 1..].starts_with('`'));
-        let span = opening.and_then(|at| Some((&rest[..at], rest[at + 1..].split_once('`')?)));
-        let (plain, (inner, tail)) = match span {
-            Some(span) => span,
-            None if rest.is_empty() => return None,
-            None => return Some((std::mem::take(&mut rest), false)),
-        };
-        (rest, code) = (tail, Some(inner));
-        Some((plain, false))
-    })
-}
-
-/// Plain text in which back-ticks mark code.
-pub fn inline(text: &str) -> Html {
-    let mut out = String::with_capacity(text.len() + 16);
-    for (part, is_code) in code_spans(text) {
-        out.push_str(if is_code { "<code>" } else { "" });
-        escape(&mut out, part);
-        out.push_str(if is_code { "</code>" } else { "" });
-    }
-    Html::new(&out)
 }

@@ -33,7 +33,13 @@ pub struct Report<'a> {
     /// The title, then the body: what a reporter copies.
     pub text: String,
     /// A new GitHub issue, and whether the link holds the body too.
-    prefilled: Option<(String, bool)>,
+    prefilled: Option<Prefilled>,
+}
+
+#[derive(Serialize)]
+struct Prefilled {
+    url: String,
+    has_body: bool,
 }
 
 impl<'a> Report<'a> {
@@ -118,7 +124,7 @@ impl<'a> Report<'a> {
     }
 }
 
-fn prefilled(tracker: &str, title: &str, body: &str) -> (String, bool) {
+fn prefilled(tracker: &str, title: &str, body: &str) -> Prefilled {
     let repository = tracker
         .trim_end_matches('/')
         .trim_end_matches("/new")
@@ -141,10 +147,13 @@ fn prefilled(tracker: &str, title: &str, body: &str) -> (String, bool) {
         .then(|| link(body))
         .filter(|link| link.len() <= LONGEST_LINK)
     {
-        Some(whole) => (whole, true),
-        None => (
-            link("Replace this line with the report: use the Copy button on its page."),
-            false,
-        ),
+        Some(url) => Prefilled {
+            url,
+            has_body: true,
+        },
+        None => Prefilled {
+            url: link("Replace this line with the report: use the Copy button on its page."),
+            has_body: false,
+        },
     }
 }

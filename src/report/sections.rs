@@ -413,7 +413,7 @@ impl<'a> Writer<'a, '_> {
                 summary::results(self.config, issue.outcome, cells, &self.family.toolchains);
             let mut results: Vec<String> = results
                 .into_iter()
-                .map(|(_, words, place)| format!("{words} with {place}"))
+                .map(|line| format!("{} with {}", line.words, line.places))
                 .collect();
             results.extend(results.is_empty().then(|| "not run yet".to_owned()));
             results.extend(
@@ -430,9 +430,7 @@ impl<'a> Writer<'a, '_> {
                 change.join("; ").trim_end_matches('.'),
                 results.join("; ")
             )));
-            let diff = comparison
-                .as_ref()
-                .filter(|comparison| !comparison.is_empty());
+            let diff = comparison.as_ref();
             blocks.extend(diff.map(|diff| {
                 Block::Verbatim("diff", cut(&diff.text(), self.budget).into_owned().into())
             }));
@@ -442,7 +440,7 @@ impl<'a> Writer<'a, '_> {
     fn legality(&self, blocks: &mut Vec<Block<'a>>) {
         let issue = self.details.view.issue;
         blocks.push(Block::Heading("Specification"));
-        for citation in self.details.site.citations(self.details.view).0 {
+        for citation in self.details.site.citations(self.details.view).list {
             let note = citation
                 .note
                 .as_ref()

@@ -3,9 +3,9 @@
 use super::SiteWriter;
 use crate::catalog::ProsePage;
 use crate::markup::{self, Html, Markdown};
-use crate::paths;
 use crate::view::{Link, SiteView};
 use crate::wording::titles::{self, About};
+use crate::{paths, prose};
 use serde::Serialize;
 
 /// The header and the footer, for pages at one distance from the root.
@@ -18,8 +18,16 @@ pub struct Layout<'a> {
     pages: Vec<Link>,
     repo_url: Option<&'a str>,
     has_feeds: bool,
-    /// The columns of every matrix: GPU, architecture and memory mode.
-    targets: Vec<[&'a str; 3]>,
+    /// The columns of every matrix.
+    targets: Vec<Column<'a>>,
+}
+
+/// The heading of a target's column.
+#[derive(Serialize)]
+struct Column<'a> {
+    gpu: &'a str,
+    isa: &'a str,
+    memory: &'a str,
 }
 
 /// What the `<head>` says of one page.
@@ -33,120 +41,107 @@ pub struct Meta {
 }
 
 impl Meta {
+    /// `canonical` is the page's full address, when the site has one.
     pub fn new(about: About, section: &'static str, canonical: Option<String>) -> Self {
         Self {
             title: about.title,
-            description: crate::prose::clip(&about.description, 300),
+            description: prose::clip(&about.description, 300),
             section,
             canonical,
         }
     }
 }
 
-/// Writes the catalog's own pages.
-pub(super) fn write_prose_pages(out: &SiteWriter) {
-    for source in prose_pages(out.site) {
-        let page = Prose::new(source);
-        out.page(
-            "prose.html",
-            &paths::prose(&source.name),
-            "",
-            titles::prose(&page.title),
-            &page,
-        );
-    }
-}
-
 impl<'a> Layout<'a> {
+    /// `root` leads from the page to the root of the site.
     pub fn new(site: &'a SiteView, root: &str) -> Self {
         let settings = &site.config.site;
-        let line = |text: &String| {
-            markup::markdown(
-                text,
-                Markdown {
-                    under_heading: 1,
-                    link_base: root,
-                    taken_ids: &[],
-                },
-            )
+        let place = Markdown {
+            under_heading: 1,
+            link_base: root,
+            taken_ids: &[],
         };
-        let nav = [
-            ("Issues", paths::INDEX),
-            ("Compilers", paths::COMPILERS),
-            ("Compare", paths::COMPARE),
-            ("Can I use", paths::CAN_USE),
-            ("Changes", paths::CHANGES),
-            ("Method", paths::METHOD),
-        ];
+        let html = |text: &String| markup::markdown(text, place);
+        let link = |text: &str, path: &str| Link {
+            text: text.to_owned(),
+            href: paths::href(path),
+        };
+        let pages =
+            prose_pages(site).map(|page| link(&Titled::new(page).title, &paths::prose(&page.name)));
+        let columns = site.config.targets.iter().map(|target| Column {
+            gpu: &target.gpu,
+            isa: &target.isa,
+            memory: &target.memory,
+        });
         Self {
             title: &settings.title,
-            notice: settings.notice.as_ref().map(line),
-            credit: settings.credit.as_ref().map(line),
-            nav: nav
-                .map(|(text, href)| Link {
-                    text: text.to_owned(),
-                    href: href.to_owned(),
-                })
-                .into(),
-            pages: prose_pages(site)
-                .map(|page| Link {
-                    text: split_title(page).0,
-                    href: paths::href(&paths::prose(&page.name)),
-                })
-                .collect(),
+            notice: settings.notice.as_ref().map(html),
+            credit: settings.credit.as_ref().map(html),
+            nav: vec![
+                link("Issues", paths::INDEX),
+                link("Compilers", paths::COMPILERS),
+                link("Compare", paths::COMPARE),
+                link("Can I use", paths::CAN_USE),
+                link("Changes", paths::CHANGES),
+                link("Method", paths::METHOD),
+            ],
+            pages: pages.collect(),
             repo_url: settings.repo_url.as_deref(),
             has_feeds: settings.base_url.is_some(),
-            targets: site
-                .config
-                .targets
-                .iter()
-                .map(|target| [target.gpu.as_str(), &target.isa, &target.memory])
-                .collect(),
+            targets: columns.collect(),
         }
     }
 }
 
-/// Those with an address of their own: `method.md` is part of the method page.
-pub fn prose_pages<'a>(site: &'a SiteView) -> impl Iterator<Item = &'a ProsePage> {
-    site.published
-        .catalog
-        .pages
-        .iter()
-        .filter(|page| page.name != "method")
-}
-
-/// The first line when it is a `# heading`, else the file's name; and the rest.
-fn split_title(page: &ProsePage) -> (String, &str) {
-    let text = page.markdown.trim_start();
-    let (first, rest) = text.split_once('\n').unwrap_or((text, ""));
-    match first.strip_prefix("# ") {
-        Some(title) => (title.trim().to_owned(), rest),
-        None => (
-            crate::prose::capitalise(&page.name.replace(['-', '_'], " ")),
-            text,
-        ),
-    }
-}
-
+/// What `prose.html` gets.
 #[derive(Serialize)]
-pub struct Prose {
-    pub title: String,
+struct Prose {
+    title: String,
     body: Html,
 }
 
-impl Prose {
-    pub fn new(page: &ProsePage) -> Self {
-        let (title, body) = split_title(page);
-        Self {
-            title,
-            body: markup::markdown(
-                body,
-                Markdown {
-                    under_heading: 1,
-                    taken_ids: &["main"],
-                    ..Markdown::default()
-                },
-            ),
+/// Writes the catalog's own pages.
+pub(super) fn write_prose_pages(out: &SiteWriter) {
+    let place = Markdown {
+        under_heading: 1,
+        link_base: "",
+        taken_ids: &["main"],
+    };
+    for source in prose_pages(out.site) {
+        let Titled { title, markdown } = Titled::new(source);
+        let about = titles::prose(&title);
+        let body = markup::markdown(markdown, place);
+        let path = paths::prose(&source.name);
+        out.page("prose.html", &path, "", about, &Prose { title, body });
+    }
+}
+
+/// The pages with an address of their own: `method.md` is part of the method page.
+fn prose_pages<'a>(site: &'a SiteView) -> impl Iterator<Item = &'a ProsePage> {
+    let pages = site.published.catalog.pages.iter();
+    pages.filter(|page| page.name != "method")
+}
+
+/// A prose page, split into its title and the rest.
+struct Titled<'a> {
+    title: String,
+    markdown: &'a str,
+}
+
+impl<'a> Titled<'a> {
+    /// The title is the first line when that is a `# heading`, and else the file's name.
+    fn new(page: &'a ProsePage) -> Self {
+        let text = page.markdown.trim_start();
+        let (first_line, rest) = text.split_once('\n').unwrap_or((text, ""));
+        match first_line.strip_prefix("# ") {
+            Some(heading) => Self {
+                title: heading.trim().to_owned(),
+                markdown: rest,
+            },
+            None => Self {
+                title: prose::capitalise(&page.name.replace(['-', '_'], " ")),
+                markdown: text,
+            },
         }
     }
 }

@@ -7,7 +7,7 @@ mod details;
 pub mod grid;
 pub mod messages;
 
-pub use details::{Expected, IssueDetails};
+pub use details::{Expected, FeedbackUrls, IssueDetails, ShownCommands};
 
 use crate::catalog::{CellId, Citation, Config, Issue, IssueId, Matrix};
 use crate::markup::{self, Html};
@@ -58,6 +58,7 @@ pub struct IssueView<'a> {
     pub title: &'a str,
 }
 
+/// A link to a file of the site.
 #[derive(Clone, Debug, Serialize)]
 pub struct Link {
     pub text: String,
@@ -73,26 +74,38 @@ pub struct Mention<'a> {
     note: String,
 }
 
+/// The passages of a specification that an issue rests on.
+#[derive(Clone, Copy, Default)]
+pub struct Citations<'a> {
+    pub list: &'a [Citation],
+    /// The member of its group that cites them, when the issue has none of its own.
+    pub borrowed_from: Option<IssueView<'a>>,
+}
+
+impl Title {
+    fn new(published: &Published, id: IssueId) -> Self {
+        let issue = &published.catalog.issues[id];
+        let text = summary::title(
+            &published.catalog.config,
+            issue,
+            &published.verdicts[id],
+            &published.groups[id],
+        );
+        Self {
+            html: markup::inline(&text),
+            href: paths::href(&paths::issue(&issue.page)),
+            text,
+            summary: OnceLock::new(),
+        }
+    }
+}
+
 impl<'a> SiteView<'a> {
+    /// Works out every title, and the order of the list.
     pub fn new(published: &'a Published) -> Self {
-        let (config, issues) = (&published.catalog.config, &published.catalog.issues);
-        let titles = (0..issues.len())
-            .into_par_iter()
-            .map(IssueId::new)
-            .map(|id| {
-                let text = summary::title(
-                    config,
-                    &issues[id],
-                    &published.verdicts[id],
-                    &published.groups[id],
-                );
-                Title {
-                    html: markup::inline(&text),
-                    href: paths::href(&paths::issue(&issues[id].page)),
-                    text,
-                    summary: OnceLock::new(),
-                }
-            });
+        let config = &published.catalog.config;
+        let positions = (0..published.catalog.issues.len()).into_par_iter();
+        let titles = positions.map(|position| Title::new(published, IssueId::new(position)));
         let cells = Matrix::from_fn(config, |cell| {
             let (toolchain, target) = config.at(cell);
             CellNames {
@@ -177,56 +190,60 @@ impl<'a> SiteView<'a> {
         })
     }
 
+    /// The id of a cell on an issue's page: `cell-cce19-mi250x`.
     pub fn anchor(&self, cell: CellId) -> &str {
         &self.cells[cell].anchor
     }
 
+    /// A cell in words: `CCE 19.0.0, MI250X`.
     pub fn cell_name(&self, cell: CellId) -> &str {
         &self.cells[cell].words
     }
 
-    /// An issue's own citations; else its head's, or the first member's, with whose they are.
-    pub fn citations<'s>(&'s self, view: IssueView<'s>) -> (&'s [Citation], Option<IssueView<'s>>) {
-        let others = self.members(self.issue(view.issue.head));
-        let owner = std::iter::once(view)
-            .chain(others)
-            .find(|other| !other.issue.citations.is_empty());
-        (
-            owner.map_or(&[], |owner| &owner.issue.citations),
-            owner.filter(|owner| owner.id != view.id),
-        )
+    /// An issue's own citations; else its head's, or those of the first member that has any.
+    pub fn citations<'s>(&'s self, view: IssueView<'s>) -> Citations<'s> {
+        if !view.issue.citations.is_empty() {
+            return Citations {
+                list: &view.issue.citations,
+                borrowed_from: None,
+            };
+        }
+        let mut group = self.members(self.issue(view.issue.head));
+        match group.find(|member| !member.issue.citations.is_empty()) {
+            Some(owner) => Citations {
+                list: &owner.issue.citations,
+                borrowed_from: Some(owner),
+            },
+            None => Citations::default(),
+        }
     }
 
     /// The full address of a page, when the site has one.
     pub fn url(&self, path: &str) -> Option<String> {
-        Some(format!(
-            "{}{}",
-            self.config.site.base_url.as_ref()?,
-            paths::href(path)
-        ))
+        let base = self.config.site.base_url.as_ref()?;
+        Some(format!("{base}{}", paths::href(path)))
     }
 }
 
-/// Run-time failures first, then settled legality, regressions, reach and title.
-fn default_order(
-    IssueView {
-        issue,
-        verdict,
-        group,
-        title,
-        ..
-    }: IssueView,
-) -> impl Ord + use<> {
-    let reach: usize = group
-        .families
-        .iter()
-        .map(|family| family.toolchains.len() * family.targets.len())
-        .sum();
-    (
-        verdict.step != Step::Run,
-        labels::legality(issue.legality).1,
-        !group.is_regression(),
-        Reverse(reach),
-        title.to_lowercase(),
-    )
+/// An issue's place in the list. The fields are compared in turn, and `false` comes first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct ListOrder {
+    fails_before_running: bool,
+    legality: labels::Standing,
+    is_no_regression: bool,
+    /// The more toolchains and targets fail, the earlier.
+    reach: Reverse<usize>,
+    title: String,
+}
+
+fn default_order(view: IssueView) -> ListOrder {
+    let families = view.group.families.iter();
+    let reach = families.map(|family| family.toolchains.len() * family.targets.len());
+    ListOrder {
+        fails_before_running: view.verdict.step != Step::Run,
+        legality: labels::legality(view.issue.legality).1,
+        is_no_regression: !view.group.is_regression(),
+        reach: Reverse(reach.sum()),
+        title: view.title.to_lowercase(),
+    }
 }

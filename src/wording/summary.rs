@@ -222,13 +222,21 @@ pub fn witnesses(config: &Config, verdict: &Verdict) -> Vec<String> {
         .collect()
 }
 
+/// One state of a matrix, and the cells that have it.
+#[derive(serde::Serialize)]
+pub struct ResultLine {
+    pub state: State,
+    pub words: &'static str,
+    pub places: String,
+}
+
 /// A matrix as a few lines: each state that occurs, in words, and where.
 pub fn results(
     config: &Config,
     outcome: Outcome,
     cells: &Matrix<Cell>,
     among: &[ToolchainId],
-) -> Vec<(State, &'static str, String)> {
+) -> Vec<ResultLine> {
     let line = |state| {
         let chosen = config
             .cells_of(among)
@@ -238,8 +246,12 @@ pub fn results(
         } else {
             labels::state(outcome, state)
         };
-        Some((state, words, cells::describe(config, chosen)))
-            .filter(|(.., place)| !place.is_empty())
+        let places = cells::describe(config, chosen);
+        (!places.is_empty()).then_some(ResultLine {
+            state,
+            words,
+            places,
+        })
     };
     [
         State::Correct,

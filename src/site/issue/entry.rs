@@ -1,19 +1,25 @@
-//! An issue's entry in `data/issues.json` and its line in the CSV.
+//! An issue's entry in `data/issues.json`, and its line in `data/issues.csv`.
+//!
+//! The names of the fields are the keys that `docs/site.md` documents.
 
 use crate::catalog::{
     CellId, Config, Lang, Legality, Model, Outcome, ReleaseId, TargetId, ToolchainId,
 };
 use crate::keyword::Keyword;
-use crate::verdict::{Conclusion, FamilyVerdict, Status, Step};
-use crate::view::{IssueDetails, IssueView, SiteView};
+use crate::verdict::{Conclusion, FamilyVerdict, Group, Status, Step};
+use crate::view::{IssueView, SiteView};
 use crate::wording::issue::cited_section;
 use crate::wording::labels::{self, Kind};
 use indexmap::{IndexMap, IndexSet};
+use itertools::Itertools;
 use serde::Serialize;
 use std::collections::BTreeSet;
 
-pub const CSV_HEADER: &str = "id,title,kind,phase,stage,symptom,legality,lang,model,versions_failing,targets_failing,status,status_version,regression,reproducers,specs\n";
+/// The first line of the CSV.
+pub const CSV_HEADER: &str = "id,title,kind,phase,stage,symptom,legality,lang,model,\
+    versions_failing,targets_failing,status,status_version,regression,reproducers,specs\n";
 
+/// An issue without its evidence. A head's entry covers its whole group.
 #[derive(Serialize)]
 pub struct IssueEntry<'a> {
     id: &'a str,
@@ -54,118 +60,72 @@ struct FamilyEntry<'a> {
     states: IndexMap<&'a str, Conclusion>,
 }
 
-pub fn target_ids<'a>(config: &'a Config, targets: &BTreeSet<TargetId>) -> Vec<&'a str> {
-    targets
-        .iter()
-        .map(|&target| config.targets[target].id.as_str())
-        .collect()
-}
-
 impl<'a> IssueEntry<'a> {
-    pub fn new(details: &IssueDetails<'a>, search: String) -> Self {
-        let (
-            site,
-            view @ IssueView {
-                id,
-                issue,
-                verdict,
-                group,
-                title,
-            },
-        ) = (details.site, details.view);
+    /// `search` is the text that the issue is found by. The CSV does not use it.
+    pub fn new(site: &'a SiteView, view: IssueView<'a>, search: String) -> Self {
         let config = site.config;
-        let toolchain_id = |toolchain: ToolchainId| config.toolchains[toolchain].id.as_str();
-        let version = |release: Option<ReleaseId>| {
-            release.map(|release| config.releases[release].version.as_str())
-        };
-        let family = |family: &FamilyVerdict| FamilyEntry {
-            versions: family
-                .toolchains
-                .iter()
-                .copied()
-                .map(toolchain_id)
-                .collect(),
-            targets: target_ids(config, &family.targets),
-            status: family.status,
-            status_version: version(family.release),
-            regression: !family.regressions.is_empty(),
-            states: config
-                .toolchains_of(family.family)
-                .iter()
-                .map(|&tc| (toolchain_id(tc), group.worst_conclusion(tc)))
-                .collect(),
-        };
+        let issue = view.issue;
+        let group = view.group;
+
+        let mut fams = IndexMap::new();
+        let mut versions_failing = Vec::new();
+        let mut targets_failing = BTreeSet::new();
+        for family in &group.families {
+            let entry = FamilyEntry::new(config, group, family);
+            versions_failing.extend(&entry.versions);
+            targets_failing.extend(&family.targets);
+            fams.insert(config.families[family.family].id.as_str(), entry);
+        }
+        let kinds = site
+            .members(view)
+            .map(|member| labels::kind(member.issue.outcome));
+        let constructs = issue.constructs.iter().map(|each| each.name.as_str());
+        let citations = site.citations(view).list.iter();
+        let with_section = citations.filter(|citation| !citation.section.is_empty());
+        let fails_to_compile = matches!(issue.outcome, Outcome::Rejected | Outcome::Ice);
+        let is_head = issue.head == view.id;
+
         Self {
             id: &issue.id,
             page: &issue.page,
-            title,
+            title: view.title,
             kind: labels::kind(issue.outcome),
-            kinds: site
-                .members(view)
-                .map(|member| labels::kind(member.issue.outcome))
-                .collect(),
-            phase: if matches!(issue.outcome, Outcome::Rejected | Outcome::Ice) {
+            kinds: kinds.collect(),
+            phase: if fails_to_compile {
                 "compile"
             } else {
                 "offload"
             },
-            stage: verdict.step,
+            stage: view.verdict.step,
             symptom: issue.outcome,
-            failure: details.failure(),
+            failure: labels::failure(issue.outcome, view.verdict.step),
             lang: issue.program.source.lang(),
             model: issue.model(),
-            constructs: issue
-                .constructs
-                .iter()
-                .map(|construct| construct.name.as_str())
-                .collect(),
+            constructs: constructs.collect(),
             legality: issue.legality,
             legality_words: labels::legality(issue.legality).0,
             legality_why: issue.notes.legality_why.as_deref(),
             defect: &site.issue(issue.head).issue.id,
-            reproducers: if issue.head == id {
-                group.issues.len()
-            } else {
-                0
-            },
-            versions_failing: group
-                .families
-                .iter()
-                .flat_map(|family| &family.toolchains)
-                .copied()
-                .map(toolchain_id)
-                .collect(),
-            targets_failing: target_ids(
-                config,
-                &group
-                    .families
-                    .iter()
-                    .flat_map(|family| &family.targets)
-                    .copied()
-                    .collect(),
-            ),
-            status: verdict.status,
-            status_version: version(verdict.status_release),
+            reproducers: if is_head { group.issues.len() } else { 0 },
+            versions_failing,
+            targets_failing: target_ids(config, &targets_failing),
+            status: view.verdict.status,
+            status_version: version(config, view.verdict.status_release),
             regression: group.is_regression(),
-            specs: site
-                .citations(view)
-                .0
-                .iter()
-                .filter(|citation| !citation.section.is_empty())
-                .map(cited_section)
-                .collect(),
+            specs: with_section.map(cited_section).collect(),
             search,
             mixed_reason: issue.notes.mixed_reason.as_deref(),
-            fams: group
-                .families
-                .iter()
-                .map(|verdict| (config.families[verdict.family].id.as_str(), family(verdict)))
-                .collect(),
+            fams,
         }
     }
 
-    /// A field that a spreadsheet would take for a formula gets an apostrophe in front.
+    /// Its line of the CSV, with the line end.
     pub fn csv_line(&self) -> String {
+        self.csv_line_as(self.status, self.status_version)
+    }
+
+    /// The same line with another status, such as that of its group.
+    pub fn csv_line_as(&self, status: Status, version: Option<&str>) -> String {
         let fields = [
             self.id,
             self.title,
@@ -178,31 +138,56 @@ impl<'a> IssueEntry<'a> {
             self.model.as_str(),
             &self.versions_failing.join(" "),
             &self.targets_failing.join(" "),
-            self.status.as_str(),
-            self.status_version.unwrap_or_default(),
-            if self.regression { "true" } else { "false" },
+            status.as_str(),
+            version.unwrap_or_default(),
+            &self.regression.to_string(),
             &self.reproducers.to_string(),
-            &self
-                .specs
-                .iter()
-                .map(String::as_str)
-                .collect::<Vec<_>>()
-                .join(" "),
+            &self.specs.iter().join(" "),
         ];
-        let inert = |field: &str| {
-            if field.trim_start().starts_with(['=', '+', '-', '@']) {
-                format!("'{field}")
-            } else {
-                field.to_owned()
-            }
-        };
         let mut writer = csv::WriterBuilder::new()
             .buffer_capacity(512)
             .from_writer(Vec::new());
         // Writing to memory cannot fail.
-        let _ = writer.write_record(fields.map(inert));
+        let _ = writer.write_record(fields.map(never_a_formula));
         String::from_utf8(writer.into_inner().unwrap_or_default()).unwrap_or_default()
     }
+}
+
+/// A field that a spreadsheet would take for a formula gets an apostrophe in front.
+fn never_a_formula(field: &str) -> String {
+    if field.trim_start().starts_with(['=', '+', '-', '@']) {
+        format!("'{field}")
+    } else {
+        field.to_owned()
+    }
+}
+
+impl<'a> FamilyEntry<'a> {
+    fn new(config: &'a Config, group: &Group, family: &FamilyVerdict) -> Self {
+        let id_of = |&toolchain: &ToolchainId| config.toolchains[toolchain].id.as_str();
+        let mut states = IndexMap::new();
+        for toolchain in config.toolchains_of(family.family) {
+            states.insert(id_of(toolchain), group.worst_conclusion(*toolchain));
+        }
+        Self {
+            versions: family.toolchains.iter().map(id_of).collect(),
+            targets: target_ids(config, &family.targets),
+            status: family.status,
+            status_version: version(config, family.release),
+            regression: !family.regressions.is_empty(),
+            states,
+        }
+    }
+}
+
+fn version(config: &Config, release: Option<ReleaseId>) -> Option<&str> {
+    Some(&config.releases[release?].version)
+}
+
+/// The `id` that `catalog.toml` gives each of these targets.
+pub fn target_ids<'a>(config: &'a Config, targets: &BTreeSet<TargetId>) -> Vec<&'a str> {
+    let id_of = |&target: &TargetId| config.targets[target].id.as_str();
+    targets.iter().map(id_of).collect()
 }
 
 /// `data/issues.json`
@@ -210,49 +195,49 @@ impl<'a> IssueEntry<'a> {
 pub struct AllEntries<'a> {
     issues: Vec<&'a IssueEntry<'a>>,
     counts: Counts,
+    /// For each family, the targets on which it has a verdict.
     ran: IndexMap<&'a str, Vec<&'a str>>,
+    /// The same for each toolchain.
     ran_tc: IndexMap<&'a str, Vec<&'a str>>,
 }
 
 #[derive(Serialize)]
 struct Counts {
+    /// A group counts once.
     defects: usize,
+    /// Each member of a group counts.
     findings: usize,
 }
 
 impl<'a> AllEntries<'a> {
+    /// `issues` are the entries of all issues that are not withdrawn.
     pub fn new(site: &'a SiteView, issues: Vec<&'a IssueEntry<'a>>) -> Self {
         let config = site.config;
         let has_verdict = |&cell: &CellId| {
-            site.listed_issues()
-                .any(|view| view.verdict.program[cell].conclusion().is_verdict())
+            let mut cells = site.listed_issues().map(|view| &view.verdict.program[cell]);
+            cells.any(|cell| cell.conclusion().is_verdict())
         };
-        let ran = |toolchains: &[ToolchainId]| {
-            target_ids(
-                config,
-                &config
-                    .cells_of(toolchains)
-                    .filter(has_verdict)
-                    .map(|cell| cell.target)
-                    .collect(),
-            )
-        };
+        let mut ran = IndexMap::new();
+        let mut ran_tc = IndexMap::new();
+        for family in &config.families {
+            let mut of_family = BTreeSet::new();
+            for &toolchain in &family.toolchains {
+                let cells = config.cells_of_toolchain(toolchain).filter(has_verdict);
+                let targets: BTreeSet<TargetId> = cells.map(|cell| cell.target).collect();
+                let id = config.toolchains[toolchain].id.as_str();
+                ran_tc.insert(id, target_ids(config, &targets));
+                of_family.extend(targets);
+            }
+            ran.insert(family.id.as_str(), target_ids(config, &of_family));
+        }
         Self {
             counts: Counts {
                 defects: site.defects.len(),
                 findings: issues.len(),
             },
             issues,
-            ran: config
-                .families
-                .iter()
-                .map(|family| (family.id.as_str(), ran(&family.toolchains)))
-                .collect(),
-            ran_tc: config
-                .toolchains
-                .iter_enumerated()
-                .map(|(id, toolchain)| (toolchain.id.as_str(), ran(&[id])))
-                .collect(),
+            ran,
+            ran_tc,
         }
     }
 }

@@ -1,56 +1,33 @@
-//! The table of messages on an issue's page.
+//! The table of messages on an issue's page. Messages that differ only in numbers share a row.
 
-use crate::markup::{self, Html};
+use crate::markup::{self, CitedLine, Html};
 use crate::prose;
 use crate::verdict::State;
-use crate::view::messages::{Message, Messages};
-use crate::view::{IssueView, SiteView};
+use crate::view::messages::Message;
+use crate::view::{IssueDetails, SiteView};
 use crate::wording::{cells, labels};
+use itertools::Itertools;
 use serde::Serialize;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
+/// A row lists the values of this many of its messages.
 const MOST_VARIANTS: usize = 12;
+const LONGEST_VALUES: usize = 60;
 
-/// The table of the page, and the lines of the program that it links to.
-pub fn rows<'a>(
-    messages: &Messages<'a>,
-    site: &SiteView,
-    view: IssueView,
-) -> (Vec<MessageRow<'a>>, BTreeSet<usize>) {
-    let program: Vec<&str> = prose::lines(view.issue.program.source.text()).collect();
-    let mut marked = BTreeSet::new();
-    let row = |alike: &Vec<Message<'a>>| {
-        let citing = alike
-            .iter()
-            .map(|message| (message, markup::cited_lines(&message.text, &program)));
-        let (shown, cited) = citing
-            .take(MOST_VARIANTS)
-            .find(|(_, cited)| !cited.is_empty())
-            .unwrap_or((&alike[0], Vec::new()));
-        marked.extend(cited.iter().map(|(_, line)| line));
-        let (varying, variants) = variants(site, shown, alike);
-        MessageRow {
-            state: labels::state_of(shown.output.shows),
-            words: labels::shows(view.issue.outcome, shown.output.shows),
-            places: cells::phrases(
-                site.config,
-                alike.iter().flat_map(|message| &message.cells).copied(),
-            ),
-            ending: labels::ending(shown.output.stage),
-            message: (!shown.text.is_empty())
-                .then(|| markup::message(&shown.text, &cited, &varying)),
-            more_variants: alike.len().saturating_sub(MOST_VARIANTS),
-            variants,
-        }
-    };
-    (messages.0.iter().map(row).collect(), marked)
+/// The rows, and what they mean for the listing of the program.
+#[derive(Default)]
+pub struct MessageTable {
+    pub rows: Vec<MessageRow>,
+    /// The lines of the program that the messages link to.
+    pub cited_lines: BTreeSet<usize>,
 }
 
+/// One message, standing for all that are alike.
 #[derive(Serialize)]
-pub struct MessageRow<'a> {
+pub struct MessageRow {
     state: State,
-    words: &'a str,
+    words: &'static str,
     places: Vec<String>,
     ending: &'static str,
     message: Option<Html>,
@@ -58,56 +35,102 @@ pub struct MessageRow<'a> {
     more_variants: usize,
 }
 
-/// The values that one of several alike messages has.
+/// The values that one of several alike messages has, and where.
 #[derive(Serialize)]
 struct Variant {
     values: String,
     places: String,
 }
 
-/// The parts of `shown` that differ among the alike messages, and what each has there.
-fn variants(
-    site: &SiteView,
-    shown: &Message,
-    alike: &[Message],
-) -> (Vec<Range<usize>>, Vec<Variant>) {
-    if alike.len() == 1 {
-        return Default::default();
-    }
-    let values: Vec<Vec<&str>> = alike
-        .iter()
-        .map(|m| {
-            markup::varying_parts(&m.text)
-                .map(|part| &m.text[part])
-                .collect()
-        })
-        .collect();
-    let differs = |at: &usize| {
-        values
-            .iter()
-            .any(|other| other.get(*at) != values[0].get(*at))
-    };
-    let (positions, ranges): (Vec<usize>, Vec<_>) = markup::varying_parts(&shown.text)
-        .enumerate()
-        .filter(|(at, _)| differs(at))
-        .unzip();
-    let variant = |(message, values): (&Message, &Vec<&str>)| {
-        let mut own: Vec<&str> = positions
-            .iter()
-            .filter_map(|&at| values.get(at).copied())
-            .collect();
-        own.dedup();
-        Variant {
-            values: prose::clip(&own.join(", "), 60),
-            places: cells::describe(site.config, message.cells.iter().copied()),
+impl MessageTable {
+    /// The issue's own messages come first.
+    pub fn new(details: &IssueDetails) -> Self {
+        let issue = details.view.issue;
+        let program: Vec<&str> = issue.program.source.text().lines().collect();
+        let mut table = Self::default();
+        for alike in &details.messages.0 {
+            let Shown { message, cited } = Shown::choose(alike, &program);
+            let differences = Differences::new(details.site, message, alike);
+            let all_cells = alike.iter().flat_map(|each| &each.cells).copied();
+            let html = markup::message(&message.text, &cited, &differences.in_shown);
+            table.rows.push(MessageRow {
+                state: labels::state_of(message.output.shows),
+                words: labels::shows(issue.outcome, message.output.shows),
+                places: cells::phrases(details.site.config, all_cells),
+                ending: labels::ending(message.output.stage),
+                message: (!message.text.is_empty()).then_some(html),
+                variants: differences.variants,
+                more_variants: alike.len().saturating_sub(MOST_VARIANTS),
+            });
+            table
+                .cited_lines
+                .extend(cited.iter().map(|line| line.number));
         }
-    };
-    let variants = alike
-        .iter()
-        .zip(&values)
-        .take(MOST_VARIANTS)
-        .filter(|_| !positions.is_empty())
-        .map(variant)
-        .collect();
-    (ranges, variants)
+        table
+    }
+}
+
+/// The message that a row shows.
+struct Shown<'m, 'a> {
+    message: &'m Message<'a>,
+    cited: Vec<CitedLine>,
+}
+
+impl<'m, 'a> Shown<'m, 'a> {
+    /// One that points into the program as it is published, if any does.
+    fn choose(alike: &'m [Message<'a>], program: &[&str]) -> Self {
+        for message in alike.iter().take(MOST_VARIANTS) {
+            let cited = markup::cited_lines(&message.text, program);
+            if !cited.is_empty() {
+                return Self { message, cited };
+            }
+        }
+        Self {
+            message: &alike[0],
+            cited: Vec::new(),
+        }
+    }
+}
+
+/// Where alike messages differ.
+#[derive(Default)]
+struct Differences {
+    /// The parts of the shown message that others have another value for.
+    in_shown: Vec<Range<usize>>,
+    variants: Vec<Variant>,
+}
+
+impl Differences {
+    fn new(site: &SiteView, shown: &Message, alike: &[Message]) -> Self {
+        let mut differences = Self::default();
+        if alike.len() == 1 {
+            return differences;
+        }
+        let values: Vec<Vec<&str>> = alike.iter().map(values_in).collect();
+        let mut positions = Vec::new();
+        for (position, range) in markup::varying_parts(&shown.text).enumerate() {
+            if !values.iter().map(|each| each.get(position)).all_equal() {
+                positions.push(position);
+                differences.in_shown.push(range);
+            }
+        }
+        if positions.is_empty() {
+            return differences;
+        }
+        for (message, values) in alike.iter().zip(&values).take(MOST_VARIANTS) {
+            let own = positions
+                .iter()
+                .filter_map(|&position| values.get(position));
+            differences.variants.push(Variant {
+                values: prose::clip(&own.dedup().join(", "), LONGEST_VALUES),
+                places: cells::describe(site.config, message.cells.iter().copied()),
+            });
+        }
+        differences
+    }
+}
+
+fn values_in<'m>(message: &'m Message) -> Vec<&'m str> {
+    let parts = markup::varying_parts(&message.text);
+    parts.map(|part| &message.text[part]).collect()
 }

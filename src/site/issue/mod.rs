@@ -2,11 +2,12 @@
 
 mod entry;
 mod json;
+mod json_cells;
 mod matrix;
 mod messages;
 mod page;
 
-pub(super) use entry::CSV_HEADER;
+pub(super) use entry::{CSV_HEADER, IssueEntry};
 
 use super::SiteWriter;
 use super::search::Searchable;
@@ -19,9 +20,10 @@ use crate::runner::Scripts;
 use crate::syntax::Dialect;
 use crate::view::IssueDetails;
 use crate::wording::titles;
-use entry::{AllEntries, IssueEntry};
+use entry::AllEntries;
 use index_vec::IndexVec;
 use json::IssueJson;
+use json_cells::CellWriter;
 use page::IssuePage;
 use rayon::prelude::*;
 use std::sync::Arc;
@@ -40,7 +42,7 @@ type Commands = Matrix<Option<Html>>;
 struct Shared<'a> {
     config: &'a Config,
     scripts: Scripts<'a>,
-    empty_cells: Matrix<json::EmptyCell>,
+    cell_writer: CellWriter<'a>,
     /// By [`Recipe::key`]: most issues have the same commands.
     commands: Memo<String, Arc<Commands>>,
 }
@@ -67,7 +69,7 @@ pub(super) fn write_each<'a>(
     let shared = Shared {
         config,
         scripts: Scripts::new(config),
-        empty_cells: Matrix::from_fn(config, |_| Default::default()),
+        cell_writer: CellWriter::new(config),
         commands: Memo::default(),
     };
     let total = out.site.published.catalog.issues.len();
@@ -121,10 +123,10 @@ fn write_one<'a>(out: &SiteWriter<'a>, details: &IssueDetails<'a>, shared: &Shar
     );
 
     let searchable = Searchable::new(details);
-    let entry = IssueEntry::new(details, searchable.text());
+    let entry = IssueEntry::new(details.site, details.view, searchable.text());
     out.json(
         &paths::issue_json(&issue.page),
-        &IssueJson::new(details, &entry, &shared.empty_cells),
+        &IssueJson::new(details, &entry, &shared.cell_writer),
     );
     Digest {
         csv: entry.csv_line(),

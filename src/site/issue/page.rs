@@ -2,10 +2,10 @@
 
 use super::Commands;
 use super::matrix::IssueMatrix;
-use super::messages::{self, MessageRow};
+use super::messages::{MessageRow, MessageTable};
 use crate::catalog::{Config, ControlId, Env, VariantId, placeholders};
 use crate::markup::{self, Html, Listing, Markdown};
-use crate::verdict::{Cell, Staleness, State};
+use crate::verdict::{Cell, Staleness};
 use crate::view::{IssueDetails, IssueView, Link, Mention};
 use crate::wording::issue::{
     citation_label, control_settings, observed_text, placeholder_meaning, script_call, ticket_label,
@@ -40,7 +40,7 @@ pub struct IssuePage<'a> {
     workaround: Option<Html>,
     tickets: Vec<TicketLine<'a>>,
     matrix: IssueMatrix<'a>,
-    messages: Vec<MessageRow<'a>>,
+    messages: Vec<MessageRow>,
     reproduce: Reproduce<'a>,
     expected: Option<&'a str>,
     expected_from: Option<&'a str>,
@@ -62,7 +62,9 @@ struct Head<'a> {
     title: Html,
     summary: Option<Html>,
     kind: Tag,
-    facts: [String; 3],
+    failure: String,
+    lang: &'static str,
+    model: &'static str,
     status: Tag,
     /// What the status alone would hide.
     caveats: Vec<String>,
@@ -86,7 +88,7 @@ struct TicketLine<'a> {
 #[derive(Serialize)]
 struct Reproduce<'a> {
     commands: Vec<Command<'a>>,
-    placeholders: Vec<(String, String)>,
+    placeholders: Vec<Placeholder>,
     script: Option<Link>,
     filename: Option<&'a str>,
     build_dir: Option<&'a str>,
@@ -94,6 +96,12 @@ struct Reproduce<'a> {
     file: Link,
     listing: Listing,
     source_url: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Placeholder {
+    name: String,
+    meaning: String,
 }
 
 #[derive(Serialize)]
@@ -115,7 +123,7 @@ struct Quote<'a> {
 struct Control<'a> {
     id: &'a str,
     change: Html,
-    results: Vec<(State, &'static str, String)>,
+    results: Vec<summary::ResultLine>,
     stale: bool,
     /// Its flags and environment, where they are not the issue's.
     settings: Vec<String>,
@@ -129,8 +137,9 @@ impl<'a> IssuePage<'a> {
         let (site, view @ IssueView { issue, verdict, .. }) = (details.site, details.view);
         let (config, notes, cells) = (site.config, &issue.notes, &verdict.program);
         let staleness = Staleness::of(cells.values());
-        let (messages, cited) = messages::rows(&details.messages, site, view);
-        let (expected, (citations, cited_by)) = (details.expected(), site.citations(view));
+        let messages = MessageTable::new(details);
+        let expected = details.expected();
+        let citations = site.citations(view);
         let others = site
             .members(site.issue(issue.head))
             .filter(|member| member.id != view.id && member.id != issue.head);
@@ -151,11 +160,11 @@ impl<'a> IssuePage<'a> {
                 .map(|ticket| ticket_line(config, ticket))
                 .collect(),
             matrix: IssueMatrix::new(site, view, staleness, commands),
-            messages,
+            messages: messages.rows,
             reproduce: reproduce(
                 details,
                 commands,
-                markup::listing(&issue.program.source, &cited),
+                markup::listing(&issue.program.source, &messages.cited_lines),
             ),
             expected: expected.as_ref().map(|expected| expected.text),
             expected_from: expected
@@ -167,7 +176,9 @@ impl<'a> IssuePage<'a> {
             } else {
                 "behaves incorrectly"
             },
-            citations: (citations.iter())
+            citations: citations
+                .list
+                .iter()
                 .map(|c| Quote {
                     label: citation_label(c),
                     url: c.url.as_deref(),
@@ -175,7 +186,9 @@ impl<'a> IssuePage<'a> {
                     note: c.note.as_deref().map(markup::inline),
                 })
                 .collect(),
-            citations_from: cited_by.map(|owner| site.mention(owner.id, owner.issue.id.clone())),
+            citations_from: citations
+                .borrowed_from
+                .map(|owner| site.mention(owner.id, owner.issue.id.clone())),
             controls: issue
                 .controls
                 .indices()
@@ -242,11 +255,9 @@ fn head<'a>(details: &IssueDetails<'a>) -> Head<'a> {
         title: markup::inline(title),
         summary: notes.summary.as_deref().map(markup::inline),
         kind: labels::kind_tag(issue),
-        facts: [
-            prose::capitalise(details.failure()),
-            labels::lang(issue.program.source.lang()).into(),
-            labels::model(issue.model()).into(),
-        ],
+        failure: prose::capitalise(details.failure()),
+        lang: labels::lang(issue.program.source.lang()),
+        model: labels::model(issue.model()),
         status: labels::status(config, verdict.status, verdict.status_release),
         caveats,
         legality,
@@ -306,8 +317,9 @@ fn reproduce<'a>(
     let (site, IssueView { issue, verdict, .. }) = (details.site, details.view);
     let config = site.config;
     let mut explained = IndexMap::new();
-    let commands = details.commands.iter().map(|(cell, recipe)| {
-        let text = recipe.text();
+    let commands = details.commands.iter().map(|shown| {
+        let cell = &shown.cell;
+        let text = shown.recipe.text();
         for name in placeholders(&text) {
             explained
                 .entry(name.to_owned())
@@ -323,11 +335,14 @@ fn reproduce<'a>(
     let example = details
         .commands
         .first()
-        .map(|(cell, _)| *cell)
+        .map(|shown| shown.cell)
         .or_else(|| highlighted.cells_where(Option::is_some).next());
     Reproduce {
         commands,
-        placeholders: explained.into_iter().collect(),
+        placeholders: explained
+            .into_iter()
+            .map(|(name, meaning)| Placeholder { name, meaning })
+            .collect(),
         script: example.map(|cell| Link {
             text: script_call(config, cell),
             href: paths::href(&paths::script(&issue.page)),
@@ -358,7 +373,6 @@ fn control<'a>(details: &IssueDetails<'a>, index: ControlId) -> Control<'a> {
         settings: control_settings(issue, variant),
         diff: details.comparisons[index]
             .as_ref()
-            .filter(|comparison| !comparison.is_empty())
             .map(markup::Comparison::html),
         source: variant.own_source.as_ref().map(markup::highlight_source),
         file: file_link(issue, VariantId::Control(index)),

@@ -61,7 +61,10 @@ fn a_long_leading_comment_is_folded_and_a_conditional_line_is_not() {
         .build()
         .page("x")
         .holds("Leading comment, lines 1 to 20");
-    assert!(page.find("id=\"L21\"") > page.find("</pre></details>\n<pre class=\"numbered\""));
+    let (_, from_fold) = page.split_once("Leading comment").unwrap();
+    let (folded, shown) = from_fold.split_once("</details>").unwrap();
+    folded.holds("id=\"L20\"").lacks("omp_lib");
+    shown.holds("id=\"L21\"").holds("omp_lib");
 }
 
 #[test]
