@@ -147,7 +147,7 @@ impl<'a> ComparePage<'a> {
                 .collect(),
             groups: GROUPS.map(|group| Named {
                 id: group.as_str(),
-                name: labels::upgrade(group),
+                name: upgrade_name(group),
             }),
             steps: config.releases.indices().filter_map(neighbours).collect(),
         }
@@ -241,5 +241,14 @@ impl<'a> CompareData<'a> {
             precedence: Upgrade::ALL,
             defects: site.defects().map(defect).collect(),
         }
+    }
+}
+
+fn upgrade_name(upgrade: Upgrade) -> &'static str {
+    match upgrade {
+        Upgrade::NewlyFailing => "Newly failing",
+        Upgrade::NowCorrect => "Now correct",
+        Upgrade::StillFailing => "Still failing",
+        Upgrade::CannotTell => "Cannot tell",
     }
 }
