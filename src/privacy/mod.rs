@@ -1,10 +1,14 @@
-//! The one boundary that text crosses on its way to the public. Later stages take only a [`Published`].
+//! The one boundary that text crosses on its way to the public. Later stages take only a
+//! [`Published`].
 
 mod fields;
+mod forbidden;
 mod programs;
 pub mod redact;
 
-use crate::catalog::{Catalog, IssueId, PrivateParts, Rule, TooCostly};
+pub use forbidden::Forbidden;
+
+use crate::catalog::{Catalog, IssueId, PrivateParts};
 use crate::diagnostic::{Diagnostics, Document, Place};
 use crate::input::rows::Learner;
 use crate::verdict::{Group, Verdict};
@@ -23,9 +27,7 @@ pub struct Published {
     pub forbidden: Forbidden,
 }
 
-/// A catalog's `[[forbid]]` rules. They can be applied, and not read: a rule names what is private.
-pub struct Forbidden(Vec<Rule>);
-
+/// Takes a catalog through redaction: first its [`programs`](Self::programs), then all the rest.
 pub struct Censor<'a> {
     redactor: Redactor,
     forbidden: Forbidden,
@@ -68,7 +70,7 @@ impl<'a> Censor<'a> {
             .for_each(|result| secrets.learn_from(&result.reason));
         Self {
             redactor: Redactor::new(&catalog.config, &private.privacy, secrets),
-            forbidden: Forbidden(private.privacy.forbid.clone()),
+            forbidden: Forbidden::new(&private.privacy.forbid),
             private,
             diagnostics,
         }
@@ -142,37 +144,6 @@ impl<'a> Censor<'a> {
 
     fn check_forbidden(&self, text: &str, place: &dyn Fn(&str) -> Place) {
         self.forbidden.check(text, place, self.diagnostics);
-    }
-}
-
-impl Forbidden {
-    /// Whether the catalog forbids nothing.
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
-    /// Reports the first match of each rule. `place` says where a matching text was written.
-    pub fn check(&self, text: &str, place: &dyn Fn(&str) -> Place, diagnostics: &Diagnostics) {
-        for rule in &self.0 {
-            match rule.pattern.find(text) {
-                Ok(None) => {}
-                Ok(Some(found)) => {
-                    let cause = format!(
-                        "`{}` would be published, and {} forbids it",
-                        crate::prose::clip(&found, 80),
-                        rule.place
-                    );
-                    diagnostics.push(
-                        place(&found)
-                            .error(cause, "remove the text, or add a [[redact]] rule for it"),
-                    );
-                }
-                Err(TooCostly) => diagnostics.push(
-                    rule.place
-                        .error(format!("this pattern {}", TooCostly::CAUSE), TooCostly::FIX),
-                ),
-            }
-        }
     }
 }
 

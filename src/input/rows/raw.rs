@@ -1,32 +1,20 @@
 //! A line of a rows file, as the harness wrote it.
 
-use crate::catalog::plain_text;
-use crate::diagnostic::{Checked, Problem};
-use memchr::memmem::Finder;
+use crate::catalog::{Date, Env, Obs, Program, Sha, Stage};
+use crate::diagnostic::{Checked, Problem, suggest};
+use crate::input::names;
+use crate::keyword::Keyword;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
-use serde_json::Value;
 use serde_json::value::RawValue;
 use std::borrow::Cow;
-use std::sync::LazyLock;
-
-/// Is shown what each row reveals of private names. Redaction implements this.
-pub trait Learner: Default + Send {
-    /// A row's `host`.
-    fn add_host(&mut self, host: &str);
-    /// A row's `build_dir`.
-    fn add_build_dir(&mut self, dir: &str);
-    /// Any text of a row, which may hold paths.
-    fn learn_from(&mut self, text: &str);
-    /// Joins what two threads have learnt.
-    fn merge(self, other: Self) -> Self;
-}
 
 /// Text that borrows from the line when it has no escapes. A bare `Option<Cow>` never borrows.
 #[derive(Deserialize)]
 #[serde(transparent)]
 struct Text<'a>(#[serde(borrow)] Cow<'a, str>);
 
+/// The fields that are read, not yet checked. An empty one counts as absent.
 #[derive(Default, Deserialize)]
 pub struct RawRow<'a> {
     #[serde(borrow)]
@@ -45,108 +33,108 @@ pub struct RawRow<'a> {
 
 /// Enough of a line to tell a run from the harness's other records, whose fields have other types.
 #[derive(Deserialize)]
-struct Probe<'a> {
+struct AnyRecord<'a> {
     case: Option<IgnoredAny>,
     obs: Option<IgnoredAny>,
     #[serde(borrow)]
     host: Option<&'a RawValue>,
 }
 
-fn text<'a>(field: &'a Option<Text>) -> Option<&'a str> {
-    field
-        .as_ref()
-        .map(|text| text.0.as_ref())
-        .filter(|text| !text.is_empty())
-}
-
-pub fn missing(field: &str) -> Problem {
-    Problem::new(
-        format!("the row has no `{field}`"),
-        "a row needs case, tc, machine, mode and obs".to_owned(),
-    )
+/// The fields that every run has.
+pub struct Run<'a> {
+    pub case: &'a str,
+    pub variant: &'a str,
+    pub toolchain: &'a str,
+    pub machine: &'a str,
+    /// `None` only for an error of the harness, which may come before a mode is chosen.
+    pub mode: Option<&'a str>,
+    pub obs: Obs<'a>,
 }
 
 impl<'a> RawRow<'a> {
+    /// Reads one line. A record that is no run may have any fields, and only its `host` is kept.
     pub fn parse(line: &'a str) -> serde_json::Result<Self> {
-        serde_json::from_str(line).or_else(|error| match serde_json::from_str(line)? {
-            Probe {
-                case: None,
-                obs: None,
-                host,
-            } => Ok(Self {
-                host: host.and_then(|host| serde_json::from_str(host.get()).ok()),
-                ..Self::default()
-            }),
-            _ => Err(error),
+        let error = match serde_json::from_str(line) {
+            Ok(row) => return Ok(row),
+            Err(error) => error,
+        };
+        let record: AnyRecord = serde_json::from_str(line)?;
+        if record.case.is_some() || record.obs.is_some() {
+            return Err(error);
+        }
+        Ok(Self {
+            host: record
+                .host
+                .and_then(|host| serde_json::from_str(host.get()).ok()),
+            ..Self::default()
         })
     }
 
-    /// `case`, `tc`, `machine` and `obs`; `None` for a line that is not a run.
-    pub fn required(&self) -> Checked<Option<[&str; 4]>> {
+    /// `None` for a line that is not a run.
+    pub fn run(&self) -> Checked<Option<Run<'_>>> {
         if self.case.is_none() && self.obs.is_none() {
             return Ok(None);
         }
-        let get = |field, name| text(field).ok_or_else(|| missing(name));
-        Ok(Some([
-            get(&self.case, "case")?,
-            get(&self.tc, "tc")?,
-            get(&self.machine, "machine")?,
-            get(&self.obs, "obs")?,
-        ]))
+        let required = |field, name| text(field).ok_or_else(|| missing(name));
+        let run = Run {
+            case: required(&self.case, "case")?,
+            variant: text(&self.variant).unwrap_or(Program::NAME),
+            toolchain: required(&self.tc, "tc")?,
+            machine: required(&self.machine, "machine")?,
+            mode: self.mode(),
+            obs: Obs::parse(required(&self.obs, "obs")?).map_err(|word| not_a_stage(&word))?,
+        };
+        if run.mode.is_none() && run.obs.stage != Stage::HarnessError {
+            return Err(missing("mode"));
+        }
+        Ok(Some(run))
     }
 
     /// `1`, `"1"` and the `1.0` of a data frame are one mode.
-    pub fn mode(&self) -> Option<&str> {
-        self.mode
-            .map(RawValue::get)
-            .map(|mode| mode.strip_suffix(".0").unwrap_or(mode).trim_matches('"'))
+    fn mode(&self) -> Option<&str> {
+        let json = self.mode?.get();
+        Some(json.strip_suffix(".0").unwrap_or(json).trim_matches('"'))
     }
 
-    pub fn variant(&self) -> &str {
-        text(&self.variant).unwrap_or("repro")
-    }
-
-    pub fn env(&self) -> Option<&str> {
-        text(&self.env)
-    }
-
-    pub fn sha(&self) -> Option<&str> {
-        text(&self.sha)
-    }
-
-    pub fn date(&self) -> Option<&str> {
-        text(&self.date)
-    }
-
-    /// Any field of the `line` may hold a path, those that are not read too.
-    pub fn teach(&self, line: &str, secrets: &mut impl Learner) {
-        static ESCAPES: LazyLock<[Finder; 2]> = LazyLock::new(|| [r"\/", r"\u"].map(Finder::new));
-        text(&self.host)
-            .into_iter()
-            .for_each(|host| secrets.add_host(host));
-        text(&self.build_dir)
-            .into_iter()
-            .for_each(|dir| secrets.add_build_dir(dir));
-        let hides_paths = ESCAPES
-            .iter()
-            .any(|escape| escape.find(line.as_bytes()).is_some());
-        match hides_paths
-            .then(|| serde_json::from_str(line).ok())
-            .flatten()
-        {
-            Some(value) => teach_strings(&value, secrets),
-            None => secrets.learn_from(line),
+    pub fn env(&self) -> Checked<Env> {
+        match text(&self.env) {
+            None => Ok(Env::First),
+            Some(env) => Env::parse(env).ok_or_else(|| names::unknown("env", env, Env::names())),
         }
+    }
+
+    pub fn sha(&self) -> Option<Sha> {
+        text(&self.sha).map(Sha::read)
+    }
+
+    pub fn date(&self) -> Checked<Option<Date>> {
+        text(&self.date).map(names::date).transpose()
+    }
+
+    pub fn host(&self) -> Option<&str> {
+        text(&self.host)
+    }
+
+    pub fn build_dir(&self) -> Option<&str> {
+        text(&self.build_dir)
     }
 }
 
-fn teach_strings(value: &Value, secrets: &mut impl Learner) {
-    match value {
-        Value::String(text) => secrets.learn_from(&plain_text(text)),
-        Value::Array(items) => items.iter().for_each(|item| teach_strings(item, secrets)),
-        Value::Object(fields) => fields
-            .values()
-            .for_each(|field| teach_strings(field, secrets)),
-        Value::Null | Value::Bool(_) | Value::Number(_) => {}
-    }
+fn text<'a>(field: &'a Option<Text>) -> Option<&'a str> {
+    let Text(text) = field.as_ref()?;
+    (!text.is_empty()).then_some(text)
+}
+
+fn missing(field: &str) -> Problem {
+    Problem::new(
+        format!("the row has no `{field}`"),
+        "a row needs case, tc, machine, mode and obs",
+    )
+}
+
+fn not_a_stage(word: &str) -> Problem {
+    Problem::new(
+        format!("`obs` starts with `{word}`, not a stage"),
+        suggest(word, Stage::names()),
+    )
 }

@@ -1,0 +1,56 @@
+//! Shows redaction what each row reveals of private names.
+
+use super::raw::RawRow;
+use crate::catalog::plain_text;
+use memchr::memmem::Finder;
+use serde_json::Value;
+use std::sync::LazyLock;
+
+/// Is shown what each row reveals of private names. Redaction implements this.
+pub trait Learner: Default + Send {
+    /// A row's `host`.
+    fn add_host(&mut self, host: &str);
+    /// A row's `build_dir`.
+    fn add_build_dir(&mut self, dir: &str);
+    /// Any text of a row, which may hold paths.
+    fn learn_from(&mut self, text: &str);
+    /// Joins what two threads have learnt.
+    fn merge(self, other: Self) -> Self;
+}
+
+/// Teaches from a row and the `line` that it was read from. Any field may hold a path, those that
+/// are not read too.
+pub fn teach(learner: &mut impl Learner, row: &RawRow, line: &str) {
+    if let Some(host) = row.host() {
+        learner.add_host(host);
+    }
+    if let Some(dir) = row.build_dir() {
+        learner.add_build_dir(dir);
+    }
+    if may_hide_a_path(line)
+        && let Ok(value) = serde_json::from_str(line)
+    {
+        teach_strings(learner, &value);
+    } else {
+        learner.learn_from(line);
+    }
+}
+
+/// Whether JSON has an escape that a path can hide behind. Without one it needs no decoding.
+fn may_hide_a_path(json: &str) -> bool {
+    static ESCAPES: LazyLock<[Finder; 2]> = LazyLock::new(|| [r"\/", r"\u"].map(Finder::new));
+    ESCAPES
+        .iter()
+        .any(|escape| escape.find(json.as_bytes()).is_some())
+}
+
+fn teach_strings(learner: &mut impl Learner, value: &Value) {
+    match value {
+        Value::String(text) => learner.learn_from(&plain_text(text)),
+        Value::Array(items) => items.iter().for_each(|item| teach_strings(learner, item)),
+        Value::Object(fields) => fields
+            .values()
+            .for_each(|field| teach_strings(learner, field)),
+        Value::Null | Value::Bool(_) | Value::Number(_) => {}
+    }
+}

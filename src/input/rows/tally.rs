@@ -1,0 +1,77 @@
+//! Counts rows by some key, so that many alike can share one message.
+
+use crate::diagnostic::Place;
+use crate::prose;
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+use std::fmt;
+
+/// Some rows that have a thing in common. They print as `3 rows`.
+#[derive(Clone, Debug)]
+pub struct Rows {
+    pub count: usize,
+    pub first: Place,
+}
+
+impl Rows {
+    /// All of them together, at the place of the first in the list.
+    pub fn sum<'a>(mut list: impl Iterator<Item = &'a Self>) -> Option<Self> {
+        let mut sum = list.next()?.clone();
+        sum.count += list.map(|rows| rows.count).sum::<usize>();
+        Some(sum)
+    }
+
+    fn add(&mut self, other: Self) {
+        self.count += other.count;
+        if other.first < self.first {
+            self.first = other.first;
+        }
+    }
+}
+
+impl fmt::Display for Rows {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&prose::count(self.count, "row"))
+    }
+}
+
+/// Rows by a key. The result does not depend on the order in which they are added.
+#[derive(Debug)]
+pub struct Tally<K>(BTreeMap<K, Rows>);
+
+impl<K> Default for Tally<K> {
+    fn default() -> Self {
+        Self(BTreeMap::new())
+    }
+}
+
+impl<K: Ord> Tally<K> {
+    /// Counts one row.
+    pub fn add(&mut self, key: K, place: Place) {
+        self.add_rows(
+            key,
+            Rows {
+                count: 1,
+                first: place,
+            },
+        );
+    }
+
+    pub fn merge(&mut self, other: Self) {
+        for (key, rows) in other.0 {
+            self.add_rows(key, rows);
+        }
+    }
+
+    /// In the order of the keys.
+    pub fn iter(&self) -> impl Iterator<Item = (&K, &Rows)> {
+        self.0.iter()
+    }
+
+    fn add_rows(&mut self, key: K, rows: Rows) {
+        match self.0.entry(key) {
+            Entry::Vacant(entry) => _ = entry.insert(rows),
+            Entry::Occupied(entry) => entry.into_mut().add(rows),
+        }
+    }
+}
