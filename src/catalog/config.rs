@@ -10,6 +10,7 @@ pub type Pairs = IndexMap<String, String>;
 /// Compile lines by model and language.
 pub type CompileTable = IndexMap<(Model, Lang), String>;
 
+/// All the settings that a page may show.
 #[derive(Debug, Default)]
 pub struct Config {
     pub site: SiteSettings,
@@ -24,6 +25,7 @@ pub struct Config {
     pub specs: Vec<Spec>,
 }
 
+/// The table `[site]`.
 #[derive(Debug, Default)]
 pub struct SiteSettings {
     pub title: String,
@@ -32,7 +34,9 @@ pub struct SiteSettings {
     /// Ends without a slash.
     pub repo_url: Option<String>,
     pub source_branch: String,
+    /// A banner on every page, in Markdown.
     pub notice: Option<String>,
+    /// A line in every footer, in Markdown.
     pub credit: Option<String>,
     /// Where the keys of `[site]` stand.
     pub keys: KeyPlaces,
@@ -45,15 +49,19 @@ pub struct Target {
     pub gpu: String,
     /// The targets that have this GPU, this one among them.
     pub siblings: Vec<TargetId>,
+    /// Its architecture: `gfx90a`.
     pub isa: String,
+    /// Its memory mode, in words.
     pub memory: String,
     pub short: String,
+    /// With `mode`, how rows name it.
     pub machine: String,
     pub mode: String,
     pub run_env: Pairs,
     pub vars: Pairs,
 }
 
+/// A line of compilers, such as CCE.
 #[derive(Debug)]
 pub struct Family {
     pub id: String,
@@ -67,6 +75,7 @@ pub struct Family {
     pub toolchains: Vec<ToolchainId>,
 }
 
+/// Where a family's vendor takes reports.
 #[derive(Debug)]
 pub struct Tracker {
     pub name: String,
@@ -84,24 +93,29 @@ pub struct Release {
     pub toolchains: Vec<ToolchainId>,
 }
 
+/// One install of a compiler: a row of the matrix.
 #[derive(Debug)]
 pub struct Toolchain {
     pub id: String,
     pub family: FamilyId,
     pub release: ReleaseId,
     pub version: String,
+    /// What tells it from other installs of its release.
     pub build: Option<String>,
     /// The label, and the build where that tells two installs apart.
     pub name: String,
     /// Its name in the `vers` parameter of the issue list.
     pub pill: Option<String>,
+    /// Its other names in rows.
     pub aliases: Vec<String>,
     pub vars: Pairs,
     /// Empty when the catalog has no recipe for it.
     pub compile: CompileTable,
     /// For each target, `None` where it does not run.
     pub installs: IndexVec<TargetId, Option<Install>>,
+    /// A regular expression for what it calls itself, when that is not its version.
     pub version_match: Option<String>,
+    /// Earlier rows do not count.
     pub since: Option<Date>,
     pub place: Place,
 }
@@ -113,6 +127,7 @@ pub struct Install {
     pub setup_template: String,
     /// Everything that `{{ name }}` can stand for.
     pub vars: Pairs,
+    /// The setup lines, filled in.
     pub setup: String,
     pub compile: CompileTable,
 }
@@ -194,24 +209,29 @@ impl Config {
             .position(|tc| tc.id == name || tc.aliases.iter().any(|alias| alias == name))
     }
 
+    /// By id.
     pub fn target(&self, id: &str) -> Option<TargetId> {
         self.targets.position(|target| target.id == id)
     }
 
+    /// By id.
     pub fn family(&self, id: &str) -> Option<FamilyId> {
         self.families.position(|family| family.id == id)
     }
 
+    /// The `id` key of each toolchain.
     pub fn toolchain_ids(&self) -> impl Iterator<Item = &str> {
         self.toolchains
             .iter()
             .map(|toolchain| toolchain.id.as_str())
     }
 
+    /// The `id` key of each target.
     pub fn target_ids(&self) -> impl Iterator<Item = &str> {
         self.targets.iter().map(|target| target.id.as_str())
     }
 
+    /// The `id` key of each family.
     pub fn family_ids(&self) -> impl Iterator<Item = &str> {
         self.families.iter().map(|family| family.id.as_str())
     }

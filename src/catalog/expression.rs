@@ -9,6 +9,7 @@ use std::sync::{Arc, mpsc};
 /// Below this length even a quadratic search ends soon, so no clock is needed.
 const SHORT_TEXT: usize = 8 << 10;
 
+/// A compiled expression. Clones share it.
 #[derive(Clone, Debug)]
 pub struct Expression(Arc<Compiled>);
 
@@ -25,7 +26,9 @@ struct Compiled {
 pub struct TooCostly;
 
 impl TooCostly {
+    /// What to tell the user, after the expression's name.
     pub const CAUSE: &str = "backtracks past the limit";
+    /// What the user can do.
     pub const FIX: &str =
         "anchor it with `^`, and avoid nested repeats such as `(a+)+` beside look-around";
 }
@@ -38,16 +41,14 @@ impl Expression {
 
     /// For an expression that was `written` in another dialect.
     pub fn translated(written: &str, source: &str) -> Checked<Self> {
-        let regex = fancy_regex::RegexBuilder::new(source)
+        let mut builder = fancy_regex::RegexBuilder::new(source);
+        let regex = builder
             .backtrack_limit(limits::BACKTRACKS)
             .build()
             .map_err(|error| {
-                let cause = format!(
-                    "`{written}` is not a regular expression: {}",
-                    crate::prose::one_line(&error.to_string())
-                );
+                let why = crate::prose::one_line(&error.to_string());
                 Problem::new(
-                    cause,
+                    format!("`{written}` is not a regular expression: {why}"),
                     "mend it; in single quotes TOML leaves backslashes as they are",
                 )
             })?;
@@ -61,18 +62,23 @@ impl Expression {
         })))
     }
 
-    /// An expression that matches a text if any of these matches a piece of it. `None` if one looks around its match.
+    /// An expression that matches a text if any of these matches a piece of it. There is none if
+    /// one of them looks around its match.
     pub fn any_of<'a>(each: impl Iterator<Item = &'a Self>) -> Option<Self> {
-        let groups = each.map(|one| (!one.looks_around()).then(|| format!("(?:{})", one.source())));
-        Self::new(
-            &groups
-                .collect::<Option<Vec<_>>>()
-                .filter(|groups| !groups.is_empty())?
-                .join("|"),
-        )
-        .ok()
+        let mut groups = Vec::new();
+        for one in each {
+            if one.looks_around() {
+                return None;
+            }
+            groups.push(format!("(?:{})", one.source()));
+        }
+        if groups.is_empty() {
+            return None;
+        }
+        Self::new(&groups.join("|")).ok()
     }
 
+    /// The text that was compiled.
     pub fn source(&self) -> &str {
         self.0.regex.as_str()
     }
@@ -86,6 +92,7 @@ impl Expression {
         self.0.backtracks || source.contains(['^', '$']) || source.split('\\').skip(1).any(asserts)
     }
 
+    /// Whether it matches anywhere in the text.
     pub fn is_match(&self, text: &str) -> Result<bool, TooCostly> {
         self.bounded(text, |regex, text| regex.is_match(text).ok())
     }
@@ -93,12 +100,8 @@ impl Expression {
     /// The first text that matches.
     pub fn find(&self, text: &str) -> Result<Option<String>, TooCostly> {
         self.bounded(text, |regex, text| {
-            Some(
-                regex
-                    .find(text)
-                    .ok()?
-                    .map(|found| found.as_str().to_owned()),
-            )
+            let found = regex.find(text).ok()?;
+            Some(found.map(|found| found.as_str().to_owned()))
         })
     }
 
@@ -107,19 +110,16 @@ impl Expression {
         if !self.is_match(text)? {
             return Ok(Cow::Borrowed(text));
         }
-        let replacement = (1..=9).fold(replacement.replace('$', "$$"), |text, group| {
+        // The engine reads `$$` as `$`. So double each, and then restore those of the groups.
+        let mut replacement = replacement.replace('$', "$$");
+        for group in 1..=9 {
             let reference = format!("${{{group}}}");
-            text.replace(&format!("$${group}"), &reference)
-                .replace(&format!("${reference}"), &reference)
-        });
+            replacement = replacement.replace(&format!("$${group}"), &reference);
+            replacement = replacement.replace(&format!("${reference}"), &reference);
+        }
         self.bounded(text, move |regex, text| {
-            Some(
-                regex
-                    .try_replacen(text, 0, &replacement)
-                    .ok()?
-                    .into_owned()
-                    .into(),
-            )
+            let replaced = regex.try_replacen(text, 0, &replacement).ok()?;
+            Some(Cow::Owned(replaced.into_owned()))
         })
     }
 
@@ -136,7 +136,8 @@ impl Expression {
             search(&self.0.regex, text)
         } else {
             let (sender, receiver) = mpsc::channel();
-            let (compiled, text) = (self.0.clone(), text.to_owned());
+            let compiled = self.0.clone();
+            let text = text.to_owned();
             std::thread::spawn(move || sender.send(search(&compiled.regex, &text)).is_ok());
             receiver.recv_timeout(limits::PATTERN_TIME).ok().flatten()
         };

@@ -51,6 +51,7 @@ pub struct CellId {
 }
 
 impl CellId {
+    /// The cell where a row and a column meet.
     pub fn new(toolchain: ToolchainId, target: TargetId) -> Self {
         Self { toolchain, target }
     }

@@ -17,6 +17,7 @@ pub struct Issue {
     pub outcome: Outcome,
     pub notes: Notes,
     pub constructs: Vec<Construct>,
+    /// The `case` of its rows.
     pub cases: Vec<String>,
     pub affected: Vec<Affected>,
     pub program: Program,
@@ -25,6 +26,7 @@ pub struct Issue {
     /// The issue at the end of its `same_as` chain: itself, when it has none.
     pub head: IssueId,
     pub legality: Legality,
+    /// Its former ids.
     pub aliases: Vec<String>,
     pub tickets: Vec<Ticket>,
     pub citations: Vec<Citation>,
@@ -73,6 +75,7 @@ pub struct Ticket {
     pub state: Option<String>,
 }
 
+/// A passage of a specification that the program relies on.
 #[derive(Debug)]
 pub struct Citation {
     pub spec: String,
@@ -84,6 +87,7 @@ pub struct Citation {
     pub url: Option<String>,
 }
 
+/// The name of an issue's page and files: its id with `--` for each `/`.
 pub fn page_name(id: &str) -> String {
     id.replace('/', "--")
 }
@@ -126,22 +130,24 @@ impl Issue {
             .map(|id| self.variant(id))
     }
 
-    /// Whether a name typed on the command line means this issue: its id, its page name or a former id.
+    /// Whether a name typed on the command line means this issue: its id, its page name, a former
+    /// id or its folder.
     pub fn answers_to(&self, name: &str) -> bool {
+        let is_own = |name: &str| {
+            self.id == name || self.page == name || self.aliases.iter().any(|id| id == name)
+        };
         let name = name.trim_end_matches('/');
-        [name, name.trim_start_matches("issues/")]
-            .iter()
-            .any(|name| {
-                self.id == *name || self.page == *name || self.aliases.iter().any(|id| id == name)
-            })
+        is_own(name) || is_own(name.trim_start_matches("issues/"))
     }
 
+    /// Whether `affected` names this toolchain, on any target.
     pub fn is_affected(&self, toolchain: ToolchainId) -> bool {
         self.affected
             .iter()
             .any(|affected| affected.toolchain == toolchain)
     }
 
+    /// Whether it keeps its page, but is in no list.
     pub fn is_withdrawn(&self) -> bool {
         self.notes.withdrawn.is_some()
     }

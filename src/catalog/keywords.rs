@@ -28,9 +28,13 @@ keywords! {
     }
 }
 
-keywords! { Lang { C = "c", Cpp = "cpp", Fortran = "f90" } }
+keywords! {
+    /// The language of a source. Free and fixed form are one Fortran.
+    Lang { C = "c", Cpp = "cpp", Fortran = "f90" }
+}
 
 keywords! {
+    /// How sure it is that a program is legal.
     Legality {
         Confirmed = "confirmed",
         Checked = "checked",
@@ -43,8 +47,17 @@ keywords! {
     }
 }
 
-keywords! { TrackerStyle { Github = "github", Bugzilla = "bugzilla", Text = "text" } }
+keywords! {
+    /// The markup that a vendor's tracker takes.
+    TrackerStyle { Github = "github", Bugzilla = "bugzilla", Text = "text" }
+}
 
 keywords! {
-    SupportState { Correct = "correct", Incorrect = "incorrect", Unsupported = "unsupported", Unknown = "unknown" }
+    /// What a feature test found.
+    SupportState {
+        Correct = "correct",
+        Incorrect = "incorrect",
+        Unsupported = "unsupported",
+        Unknown = "unknown",
+    }
 }

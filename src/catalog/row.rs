@@ -8,7 +8,8 @@ use std::borrow::Cow;
 use std::sync::LazyLock;
 
 keywords! {
-    /// Where a run happened: first, in another build directory, on another node, or a repeat of the first.
+    /// Where a run happened: first, in another build directory, on another node, or as a repeat
+    /// of the first.
     Env { First = "a", OtherDirectory = "b", OtherNode = "c", Repeat = "d" }
 }
 
@@ -54,10 +55,7 @@ impl<'a> Obs<'a> {
     /// The error is the first word, which is not a stage.
     pub fn parse(raw: &'a str) -> Result<Self, String> {
         let text = plain_text(raw);
-        let word = &text[..text
-            .bytes()
-            .position(|byte| matches!(byte, b' ' | b'\t' | b'\n'))
-            .unwrap_or(text.len())];
+        let word = text.split([' ', '\t', '\n']).next().unwrap_or_default();
         let stage = Stage::parse(word).ok_or_else(|| crate::prose::clip(word, 40))?;
         let output_start = memchr::memchr(b'\n', text.as_bytes()).map_or(text.len(), |end| end + 1);
         Ok(Self {
@@ -67,14 +65,17 @@ impl<'a> Obs<'a> {
         })
     }
 
+    /// The stage line and the output.
     pub fn text(&self) -> &str {
         &self.text
     }
 
+    /// What follows the stage line.
     pub fn output(&self) -> &str {
         &self.text[self.output_start..]
     }
 
+    /// Whether the stage line says that a signal ended the program.
     pub fn has_signal(&self) -> bool {
         let number = self.text[..self.output_start]
             .split_once(" signal=")

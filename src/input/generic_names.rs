@@ -1,10 +1,11 @@
 //! Tells a name that could be a person's or a machine's from one that anybody might use.
 
 /// Names that belong to nobody in particular.
-const GENERIC: &str = "user users username name test tests testing runner localhost localdomain root admin ubuntu debian \
-    guest home host node login master main head compute server build builder builds work workspace data shared share \
-    public common default project projects scratch temp cache local docker jenkins gitlab github vagrant nobody \
-    linux linuxbrew spack software apps tools opt src repro example demo output results device target none unknown";
+const GENERIC: &str = "user users username name test tests testing runner localhost localdomain \
+    root admin ubuntu debian guest home host node login master main head compute server build \
+    builder builds work workspace data shared share public common default project projects \
+    scratch temp cache local docker jenkins gitlab github vagrant nobody linux linuxbrew spack \
+    software apps tools opt src repro example demo output results device target none unknown";
 
 /// Whether a name is one of those, in any letter case.
 pub fn is_generic(name: &str) -> bool {
@@ -13,7 +14,8 @@ pub fn is_generic(name: &str) -> bool {
         .any(|word| word.eq_ignore_ascii_case(name))
 }
 
-/// Whether a name that was found, and not listed, can be replaced as a bare word without mangling other text.
+/// Whether a name that was found, and not listed, can be replaced as a bare word without mangling
+/// other text.
 pub fn is_distinctive(name: &str) -> bool {
     name.chars().count() >= 4
         && name.contains(|c: char| c.is_alphabetic() || c == '.')

@@ -8,6 +8,7 @@ pub mod checkout;
 mod fields;
 pub mod generic_names;
 mod lines;
+mod listing;
 pub mod names;
 pub mod native;
 mod options;
@@ -18,10 +19,11 @@ mod theme;
 mod tree;
 
 pub use fields::Fields;
+pub use listing::Links;
 pub use options::{Input, UrlOverrides, private_names_from_environment};
 pub use text::{decode, read_file};
 pub use theme::ThemeFiles;
-pub use tree::{Links, Tree, TreeFile};
+pub use tree::{Tree, TreeFile};
 
 use crate::diagnostic::{Diagnostics, Place};
 

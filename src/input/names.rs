@@ -26,97 +26,89 @@ pub fn simple_id(fields: &mut Fields) -> String {
 
 /// An issue's id, or a control's: any path that is at home on every file system.
 pub fn check_id(id: &str) -> Checked<String> {
-    let bad_part = |part: &str| part.is_empty() || part.starts_with('.');
-    if id.split('/').any(bad_part) || id.contains(|c: char| c.is_control() || c == '\\') {
-        let fix = "use a path such as `fuzz/map-close`, with no empty part and none that starts with a dot";
+    let is_bad_part = |part: &str| part.is_empty() || part.starts_with('.');
+    if id.split('/').any(is_bad_part) || id.contains(|c: char| c.is_control() || c == '\\') {
         return Err(Problem::new(
             format!("`{}` cannot be an id", id.escape_debug()),
-            fix.to_owned(),
+            "use a path such as `fuzz/map-close`, with no empty part and none that starts with \
+             a dot",
         ));
     }
     if crate::catalog::page_name(id).len() > limits::NAME {
-        return Err(Problem::new(
-            format!("the id is longer than {} bytes", limits::NAME),
-            "shorten it".to_owned(),
-        ));
+        let cause = format!("the id is longer than {} bytes", limits::NAME);
+        return Err(Problem::new(cause, "shorten it"));
     }
     Ok(id.to_owned())
 }
 
+/// A web address that is safe in a link.
 pub fn url(text: &str) -> Checked<String> {
     let rest = text
         .strip_prefix("https://")
-        .or_else(|| text.strip_prefix("http://"))
-        .unwrap_or_default();
-    if rest.is_empty()
-        || rest.contains(|c: char| c.is_whitespace() || c.is_control() || "<>\"`".contains(c))
-    {
-        return Err(Problem::new(
-            format!("`{text}` is not a web address"),
-            "write it in full, from `https://` on".to_owned(),
-        ));
+        .or(text.strip_prefix("http://"));
+    let is_unsafe = |c: char| c.is_whitespace() || c.is_control() || "<>\"`".contains(c);
+    if rest.is_none_or(|rest| rest.is_empty() || rest.contains(is_unsafe)) {
+        let cause = format!("`{text}` is not a web address");
+        return Err(Problem::new(cause, "write it in full, from `https://` on"));
     }
     Ok(text.to_owned())
 }
 
+/// The name of a variable, in a recipe or in the environment.
 pub fn variable(name: &str) -> Checked<()> {
-    let is_name = name
-        .bytes()
-        .all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
-        && name.starts_with(|c: char| !c.is_ascii_digit());
-    let fix = "use letters, digits and `_`";
-    is_name.then_some(()).ok_or_else(|| {
-        Problem::new(
-            format!("`{name}` cannot be the name of a variable"),
-            fix.to_owned(),
-        )
-    })
+    let is_word = name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+    if !is_word || !name.starts_with(|c: char| !c.is_ascii_digit()) {
+        let cause = format!("`{name}` cannot be the name of a variable");
+        return Err(Problem::new(cause, "use letters, digits and `_`"));
+    }
+    Ok(())
 }
 
 /// A program's hash, or `*` for any.
 pub fn sha(text: &str) -> Checked<String> {
     let is_hash = text.len() >= 12 && text.bytes().all(|byte| byte.is_ascii_hexdigit());
-    let fix = "write the first 12 hex digits of the program's SHA-256, or `*`";
-    (is_hash || text == "*")
-        .then(|| text.to_owned())
-        .ok_or_else(|| Problem::new(format!("`{text}` is not a hash"), fix.to_owned()))
+    if !is_hash && text != "*" {
+        let fix = "write the first 12 hex digits of the program's SHA-256, or `*`";
+        return Err(Problem::new(format!("`{text}` is not a hash"), fix));
+    }
+    Ok(text.to_owned())
 }
 
 /// A time limit.
 pub fn seconds(text: &str) -> Checked<u32> {
+    let fix = "write a whole number of seconds above 0";
     let seconds = text.parse().ok().filter(|&seconds| seconds > 0);
-    seconds.ok_or_else(|| {
-        Problem::new(
-            format!("`{text}` is not a time limit"),
-            "write a whole number of seconds above 0".to_owned(),
-        )
-    })
+    seconds.ok_or_else(|| Problem::new(format!("`{text}` is not a time limit"), fix))
 }
 
+/// A day or an instant.
 pub fn date(text: &str) -> Checked<Date> {
     let fix = "write it as 2026-10-22 or 2026-10-22T09:14:03Z";
-    Date::parse(text)
-        .ok_or_else(|| Problem::new(format!("`{text}` is not an ISO 8601 date"), fix.to_owned()))
+    Date::parse(text).ok_or_else(|| Problem::new(format!("`{text}` is not an ISO 8601 date"), fix))
 }
 
+/// A toolchain of the catalog, by its id or an alias.
 pub fn toolchain(config: &Config, name: &str) -> Checked<ToolchainId> {
     config
         .toolchain(name)
         .ok_or_else(|| unknown("toolchain", name, config.toolchain_ids()))
 }
 
+/// A target of the catalog.
 pub fn target(config: &Config, id: &str) -> Checked<TargetId> {
     config
         .target(id)
         .ok_or_else(|| unknown("target", id, config.target_ids()))
 }
 
+/// A family of the catalog.
 pub fn family(config: &Config, id: &str) -> Checked<FamilyId> {
     config
         .family(id)
         .ok_or_else(|| unknown("family", id, config.family_ids()))
 }
 
+/// The problem that there is no `what` of this name, with the nearest `known` one as its fix.
 pub fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Problem {
     Problem::new(format!("there is no {what} `{name}`"), suggest(name, known))
 }

@@ -6,6 +6,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+/// All that a reader gives, unless that is over `limit` bytes. `size` is how many to expect.
 pub(super) fn read_limited(
     reader: impl Read,
     size: u64,
@@ -26,6 +27,7 @@ pub(super) fn read_limited(
     Ok(bytes)
 }
 
+/// The error for a file or a folder that the system does not hand over.
 pub(super) fn unreadable(place: &Place, cause: &str) -> Diagnostic {
     place.error(
         format!("it cannot be read: {cause}"),
@@ -36,14 +38,11 @@ pub(super) fn unreadable(place: &Place, cause: &str) -> Diagnostic {
 /// A file named on the command line, which may be anywhere.
 pub fn read_file(path: &Path, limit: usize) -> Result<Vec<u8>, Diagnostic> {
     let place = || Place::absolute(path);
-    read_limited(
-        File::open(path).map_err(|error| unreadable(&place(), &error.to_string()))?,
-        0,
-        limit,
-        place,
-    )
+    let file = File::open(path).map_err(|error| unreadable(&place(), &error.to_string()))?;
+    read_limited(file, 0, limit, place)
 }
 
+/// The error for bytes that are not text.
 pub(super) fn not_utf8(place: &Place) -> Diagnostic {
     place.error(
         "the text is not UTF-8 (UTF-16, a legacy code page, gzip or other binary data?)",

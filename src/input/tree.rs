@@ -1,18 +1,17 @@
 //! The files of a catalog: a folder on disk, or what a checkout was converted to.
 
+use super::listing::{self, Links, confine};
 use super::text::{decode, read_limited, unreadable};
 use crate::diagnostic::{Diagnostic, Diagnostics, Document, Place, lock};
-use crate::limits;
-use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, Read};
-use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
-use walkdir::WalkDir;
 
+/// Files by their paths from the root, with `/` between the parts. Reading never leaves the root,
+/// but for what a listing with [`Links::Anywhere`] has found.
 #[derive(Debug)]
 pub struct Tree {
     root: PathBuf,
@@ -25,20 +24,14 @@ pub struct Tree {
 /// One file of a converted checkout.
 #[derive(Debug)]
 pub enum TreeFile {
+    /// Text that the conversion wrote.
     Made(Document),
     /// A file under the root, as it is.
     Copy(String),
 }
 
-/// Where a symbolic link may lead.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Links {
-    Inside,
-    /// For rows, which often stay on the file system that ran them.
-    Anywhere,
-}
-
 impl Tree {
+    /// The files in a folder on disk.
     pub fn open(root: &Path) -> io::Result<Self> {
         Ok(Self {
             root: root.canonicalize()?,
@@ -47,6 +40,7 @@ impl Tree {
         })
     }
 
+    /// The same root, seen as the catalog that has these files.
     pub fn converted_to(self, files: BTreeMap<String, TreeFile>) -> Self {
         Self {
             converted: Some(files),
@@ -54,14 +48,17 @@ impl Tree {
         }
     }
 
+    /// The folder on disk, with links resolved.
     pub fn root(&self) -> &Path {
         &self.root
     }
 
+    /// Whether it stands for a checkout.
     pub fn is_converted(&self) -> bool {
         self.converted.is_some()
     }
 
+    /// All files of a converted checkout, sorted. A folder on disk gives none.
     pub fn converted_paths(&self) -> impl Iterator<Item = &str> {
         self.converted
             .iter()
@@ -90,73 +87,10 @@ impl Tree {
         if !self.exists(folder) {
             return Vec::new();
         }
-        let walk = |start: &Path, depth, last| self.walk(start, depth..=last, links, diagnostics);
-        let (mut files, folders) = walk(&self.root.join(folder), 0, 1);
-        files.par_extend(
-            folders
-                .par_iter()
-                .flat_map_iter(|folder| walk(folder, 1, usize::MAX).0),
-        );
+        let mut files = listing::files(&self.root, folder, links, diagnostics);
         files.sort_unstable();
         lock(&self.listed).extend(files.iter().cloned());
         files
-    }
-
-    /// The files under `start`, which is at the first of `depths`, and the folders at the last.
-    fn walk(
-        &self,
-        start: &Path,
-        depths: RangeInclusive<usize>,
-        links: Links,
-        diagnostics: &Diagnostics,
-    ) -> (Vec<String>, Vec<PathBuf>) {
-        let relative = |path: &Path| {
-            path.strip_prefix(&self.root)
-                .unwrap_or(path)
-                .to_string_lossy()
-                .into_owned()
-        };
-        let (mut files, mut folders) = (Vec::new(), Vec::new());
-        let mut walk = WalkDir::new(start)
-            .max_depth(depths.end() - depths.start())
-            .follow_links(true)
-            .into_iter();
-        while let Some(entry) = walk.next() {
-            let entry = match entry {
-                Ok(entry) => entry,
-                Err(error) => {
-                    let path = relative(error.path().unwrap_or(start));
-                    let cause = error
-                        .io_error()
-                        .map_or_else(|| "its links form a loop".into(), ToString::to_string);
-                    if !path.contains("/.") {
-                        diagnostics.push(unreadable(&Place::file(&path), &cause));
-                    }
-                    continue;
-                }
-            };
-            let path = relative(entry.path()).replace(std::path::MAIN_SEPARATOR, "/");
-            let depth = depths.start() + entry.depth();
-            let wanted = if entry.file_name().as_encoded_bytes().starts_with(b".") {
-                false
-            } else if depth > limits::FOLDER_DEPTH {
-                let cause = format!("folders are nested more than {} deep", limits::FOLDER_DEPTH);
-                diagnostics.push(Place::file(&path).error(cause, "move it higher up"));
-                false
-            } else {
-                let may_lead_out =
-                    links == Links::Inside && (entry.path_is_symlink() || depth == 0);
-                !may_lead_out || diagnostics.ok(self.confine(&path)).is_some()
-            };
-            if entry.file_type().is_dir() && !wanted {
-                walk.skip_current_dir();
-            } else if entry.file_type().is_file() && wanted {
-                files.push(path);
-            } else if entry.file_type().is_dir() && depth == *depths.end() {
-                folders.push(entry.into_path());
-            }
-        }
-        (files, folders)
     }
 
     /// The name that diagnostics give a file.
@@ -174,6 +108,7 @@ impl Tree {
         path.canonicalize().unwrap_or(path)
     }
 
+    /// A file, to be streamed.
     pub fn reader(&self, path: &str) -> Result<Box<dyn Read + '_>, Diagnostic> {
         Ok(self.sized_reader(path)?.0)
     }
@@ -183,6 +118,7 @@ impl Tree {
         self.sized_reader(path).map_or(0, |(_, size)| size)
     }
 
+    /// A whole file, unless it is over `limit` bytes.
     pub fn bytes(&self, path: &str, limit: usize) -> Result<Vec<u8>, Diagnostic> {
         let (reader, size) = self.sized_reader(path)?;
         read_limited(reader, size, limit, || self.place(path))
@@ -190,14 +126,11 @@ impl Tree {
 
     /// A gzip file, unpacked.
     pub fn unpacked(&self, path: &str, limit: usize) -> Result<Vec<u8>, Diagnostic> {
-        read_limited(
-            flate2::read::MultiGzDecoder::new(self.reader(path)?),
-            0,
-            limit,
-            || self.place(path),
-        )
+        let reader = flate2::read::MultiGzDecoder::new(self.reader(path)?);
+        read_limited(reader, 0, limit, || self.place(path))
     }
 
+    /// A whole file as text, unless it is over `limit` bytes.
     pub fn document(&self, path: &str, limit: usize) -> Result<Document, Diagnostic> {
         self.decode(path, self.bytes(path, limit)?)
     }
@@ -226,30 +159,11 @@ impl Tree {
             None => path,
         };
         let failed = |error: io::Error| unreadable(&Place::file(real), &error.to_string());
-        if !lock(&self.listed).contains(real) && !self.confine(real)?.is_file() {
+        if !lock(&self.listed).contains(real) && !confine(&self.root, real)?.is_file() {
             return Err(unreadable(&Place::file(real), "it is not a regular file"));
         }
         let file = File::open(self.root.join(real)).map_err(failed)?;
         let size = file.metadata().map_err(failed)?.len();
         Ok((Box::new(file), size))
-    }
-
-    /// The real path of a file, unless links or `..` lead out of the root.
-    fn confine(&self, path: &str) -> Result<PathBuf, Diagnostic> {
-        let place = Place::file(path);
-        let real = self
-            .root
-            .join(path)
-            .canonicalize()
-            .map_err(|error| unreadable(&place, &error.to_string()))?;
-        let outside = || {
-            place.error(
-                "it leads out of the catalog",
-                "put a copy of the file inside, and use that",
-            )
-        };
-        real.starts_with(&self.root)
-            .then_some(real)
-            .ok_or_else(outside)
     }
 }

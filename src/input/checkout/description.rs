@@ -173,8 +173,8 @@ fn all_gpus_visible(context: Context, ids: &[&str], place: &Place) -> String {
         format!("With {}, it", prose::and(labels))
     };
     format!(
-        "{subject} fails only when every GPU of the node is visible: leave `ROCR_VISIBLE_DEVICES` and \
-         `CUDA_VISIBLE_DEVICES` unset."
+        "{subject} fails only when every GPU of the node is visible: leave \
+         `ROCR_VISIBLE_DEVICES` and `CUDA_VISIBLE_DEVICES` unset."
     )
 }
 

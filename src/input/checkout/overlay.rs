@@ -60,7 +60,7 @@ impl TypedTable {
             }
         }
         Self {
-            place: fields.place(""),
+            place: fields.start(),
             lines,
         }
     }

@@ -229,7 +229,7 @@ impl<'a> Recipes<'a> {
             .flatten()
         {
             roots.push(root(private, public.replace("${var}", &variable)));
-            // `{root}/bin/` as `${var}/bin/` says that the variable is the root, for `{root}/lib` too.
+            // `{root}/bin/` as `${var}/bin/` says that the variable is the root, in any path.
             if let Some(tail) = public.strip_prefix("${var}")
                 && let Some(stem) = private.strip_suffix(tail)
             {

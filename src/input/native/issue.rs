@@ -226,7 +226,8 @@ fn notes(fields: &mut Fields) -> (Notes, Legality, bool) {
         body: String::new(),
         body_place: Place::default(),
     };
-    let published = !fields.flag("hide") && kind.is_none_or(|kind| kind == Disposition::Mixed);
+    let published =
+        fields.flag("hide") != Some(true) && kind.is_none_or(|kind| kind == Disposition::Mixed);
     (notes, verdict.unwrap_or(Legality::Unconfirmed), published)
 }
 

@@ -1,13 +1,14 @@
-//! Finds the issues, and checks what ties them together: names, cases and groups.
+//! Finds the issues' folders, reads them all, and checks that their names do not collide.
 
+use super::groups::{self, Pageless};
 use super::issue::{Loaded, Reader};
 use crate::catalog::{Config, Issue, IssueId, PrivateParts, folded_page_name};
-use crate::diagnostic::{Diagnostics, Place, Problem};
-use crate::input::{Links, Tree, names};
+use crate::diagnostic::{Diagnostics, Place};
+use crate::input::{Links, Tree};
 use crate::syntax::Dialect;
 use index_vec::IndexVec;
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 
 /// The issues of a catalog, by their typed ids.
@@ -34,7 +35,7 @@ pub fn read(
         .collect();
 
     let mut issues = Issues::with_capacity(loaded.len());
-    let (mut unpublished, mut broken) = (FxHashSet::default(), FxHashSet::default());
+    let mut pageless = Pageless::default();
     for ((id, _), loaded) in folders.iter().zip(loaded) {
         match loaded {
             Loaded::Page(issue, file) => {
@@ -42,162 +43,87 @@ pub fn read(
                 private.issue_files.push(file);
             }
             Loaded::Unpublished(cases) => {
-                unpublished.insert(*id);
+                pageless.unpublished.insert(*id);
                 private.silent_cases.extend(cases);
             }
             Loaded::Broken(cases) => {
-                broken.insert(*id);
+                pageless.broken.insert(*id);
                 private.silent_cases.extend(cases);
             }
         }
     }
-    check_names(&issues, diagnostics);
-    let parents = parents(&issues, &unpublished, &broken, diagnostics);
-    find_heads(&mut issues, &parents, diagnostics);
+    check_page_names(&issues, diagnostics);
+    check_cases(&issues, diagnostics);
+    groups::set_heads(&mut issues, &pageless, diagnostics);
     issues
 }
 
-/// Each id, with the names of the files in its folder.
+/// Each id, with the names of the files in its folder. A program or a misnamed `issue.md` that is
+/// in no issue's folder gets a warning.
 fn issue_folders<'a>(
-    files: &'a [String],
+    paths: &'a [String],
     diagnostics: &Diagnostics,
 ) -> Vec<(&'a str, Vec<&'a str>)> {
     let mut folders = BTreeMap::<&str, Vec<&str>>::new();
-    for path in files.iter().filter_map(|path| path.strip_prefix("issues/")) {
+    for path in paths.iter().filter_map(|path| path.strip_prefix("issues/")) {
         let (id, name) = path.rsplit_once('/').unwrap_or(("", path));
         folders.entry(id).or_default().push(name);
     }
     let is_issue = |id: &str| {
-        !id.is_empty()
-            && folders
-                .get(id)
-                .is_some_and(|names| names.contains(&"issue.md"))
+        let names = folders.get(id).filter(|_| !id.is_empty());
+        names.is_some_and(|names| names.contains(&"issue.md"))
     };
-    for (id, names) in &folders {
-        let inside_issue =
-            is_issue(id) || id.match_indices('/').any(|(end, _)| is_issue(&id[..end]));
-        let looks_like_one = |name: &&&str| {
-            Dialect::of_file(name).is_some() || name.to_lowercase().starts_with("issue.")
-        };
-        if let Some(name) = names.iter().find(looks_like_one).filter(|_| !inside_issue) {
+    let mut issues = Vec::new();
+    for (&id, names) in &folders {
+        let mut parents = id.match_indices('/').map(|(end, _)| &id[..end]);
+        if is_issue(id) {
+            issues.push((id, names.clone()));
+        } else if !parents.any(is_issue)
+            && let Some(name) = names.iter().find(|name| belongs_in_an_issue(name))
+        {
             let place = Place::file(&format!("issues/{id}/{name}").replace("//", "/"));
-            diagnostics.push(place.warning(
-                "this file is in no issue",
-                "give its folder a file named issue.md",
-            ));
+            let fix = "give its folder a file named issue.md";
+            diagnostics.push(place.warning("this file is in no issue", fix));
         }
     }
-    folders
-        .iter()
-        .filter(|(id, _)| is_issue(id))
-        .map(|(id, names)| (*id, names.clone()))
-        .collect()
+    issues
 }
 
-fn check_names(issues: &Issues, diagnostics: &Diagnostics) {
-    let mut pages = FxHashMap::<String, &str>::default();
-    let ids = issues.iter().map(|issue| (issue, &issue.id));
-    for (issue, id) in ids.chain(
-        issues
-            .iter()
-            .flat_map(|issue| issue.aliases.iter().map(move |id| (issue, id))),
-    ) {
-        if let Some(other) = pages.insert(folded_page_name(id), id) {
+fn belongs_in_an_issue(name: &str) -> bool {
+    Dialect::of_file(name).is_some() || name.to_lowercase().starts_with("issue.")
+}
+
+/// Each id and each former id needs a page of its own.
+fn check_page_names(issues: &Issues, diagnostics: &Diagnostics) {
+    let mut owners = FxHashMap::<String, String>::default();
+    let mut claim = |id: &String, place: &Place| {
+        if let Some(other) = owners.insert(folded_page_name(id), id.clone()) {
             let cause = format!("`{id}` and `{other}` would share one page, letter case aside");
-            let place = if *id == issue.id {
-                &issue.keys.start
-            } else {
-                issue.keys.of("aliases")
-            };
             diagnostics.push(place.error(cause, "rename one of them"));
         }
-    }
-    let mut cases = FxHashMap::<&str, &Issue>::default();
-    for (issue, case) in issues
-        .iter()
-        .flat_map(|issue| issue.cases.iter().map(move |case| (issue, case)))
-    {
-        if let Some(other) = cases
-            .insert(case, issue)
-            .filter(|other| other.page != issue.page)
-        {
-            let cause = format!("the case `{case}` belongs to `{}` too", other.id);
-            diagnostics.push(
-                issue
-                    .keys
-                    .of("case")
-                    .error(cause, "give each issue its own `case`"),
-            );
-        }
-    }
-}
-
-/// For each issue, the index of its `same_as`.
-fn parents(
-    issues: &Issues,
-    unpublished: &FxHashSet<&str>,
-    broken: &FxHashSet<&str>,
-    diagnostics: &Diagnostics,
-) -> IndexVec<IssueId, Option<IssueId>> {
-    let parent = |issue: &Issue| {
-        let id = issue.same_as.as_deref().filter(|id| !broken.contains(id))?;
-        let found = issues
-            .binary_search_by(|other| other.id.as_str().cmp(id))
-            .ok();
-        let found = found
-            .or_else(|| issues.position(|other| other.aliases.iter().any(|alias| alias == id)));
-        if found.is_none() {
-            let problem = match unpublished.contains(id) {
-                true => Problem::new(
-                    format!("`{id}` is not published"),
-                    "drop `same_as`, or publish that issue".to_owned(),
-                ),
-                false => names::unknown("issue", id, issues.iter().map(|issue| issue.id.as_str())),
-            };
-            diagnostics.push(issue.keys.of("same_as").report(problem));
-        }
-        found
     };
-    issues.iter().map(parent).collect()
-}
-
-/// Follows each chain to its last issue that is not withdrawn: a withdrawn one is in no list,
-/// so it cannot stand for others.
-fn find_heads(
-    issues: &mut Issues,
-    parents: &IndexVec<IssueId, Option<IssueId>>,
-    diagnostics: &Diagnostics,
-) {
-    let mut heads: IndexVec<IssueId, Option<IssueId>> = index_vec::index_vec![None; issues.len()];
-    for start in issues.indices() {
-        let mut chain = indexmap::IndexSet::<IssueId>::new();
-        let mut next = Some(start);
-        while let Some(index) = next.filter(|&index| heads[index].is_none()) {
-            if !chain.insert(index) {
-                let cycle = chain
-                    .iter()
-                    .skip_while(|&&member| member != index)
-                    .chain([&index]);
-                let cycle: Vec<&str> = cycle.map(|&member| issues[member].id.as_str()).collect();
-                let cause = format!("`same_as` goes in a cycle: {}", cycle.join(" -> "));
-                let place = issues[index].keys.of("same_as");
-                diagnostics
-                    .push(place.error(cause, "drop `same_as` from the issue that heads the group"));
-                break;
-            }
-            next = parents[index];
-        }
-        let mut head = next.and_then(|index| heads[index]);
-        for &index in chain.iter().rev() {
-            head = head
-                .filter(|&head| !issues[head].is_withdrawn())
-                .or(Some(index));
-            heads[index] = head;
+    for issue in issues {
+        claim(&issue.id, &issue.keys.start);
+    }
+    for issue in issues {
+        for alias in &issue.aliases {
+            claim(alias, issue.keys.of("aliases"));
         }
     }
-    for (index, issue) in issues.iter_mut_enumerated() {
-        issue.head = heads[index]
-            .filter(|_| !issue.is_withdrawn())
-            .unwrap_or(index);
+}
+
+/// A row must belong to one issue.
+fn check_cases(issues: &Issues, diagnostics: &Diagnostics) {
+    let mut owners = FxHashMap::<&str, &Issue>::default();
+    for issue in issues {
+        for case in &issue.cases {
+            if let Some(other) = owners.insert(case, issue)
+                && other.page != issue.page
+            {
+                let cause = format!("the case `{case}` belongs to `{}` too", other.id);
+                let fix = "give each issue its own `case`";
+                diagnostics.push(issue.keys.of("case").error(cause, fix));
+            }
+        }
     }
 }

@@ -24,6 +24,7 @@ struct RawCell {
     reason: Option<String>,
 }
 
+/// All feature tests, in an order that does not depend on their files.
 pub fn read(tree: &Tree, config: &Config, diagnostics: &Diagnostics) -> Vec<FeatureTest> {
     let mut tests = Vec::new();
     for path in tree.list("support", Links::Inside, diagnostics) {
@@ -36,54 +37,40 @@ pub fn read(tree: &Tree, config: &Config, diagnostics: &Diagnostics) -> Vec<Feat
             continue;
         }
         each_line(tree, &path, diagnostics, |line, number| {
-            tests.push(convert(
-                serde_json::from_str(line)?,
-                config,
-                file.at_line(number),
-            )?);
+            let raw = serde_json::from_str(line)?;
+            tests.push(convert(raw, config, file.at_line(number))?);
             Ok(())
         });
     }
-    tests.sort_by(|a, b| {
-        let key = |t: &'_ FeatureTest| (t.model, t.lang);
-        (&a.feature, &a.version, key(a), &a.id, &a.results).cmp(&(
-            &b.feature,
-            &b.version,
-            key(b),
-            &b.id,
-            &b.results,
-        ))
-    });
+    tests.sort_by(|a, b| sort_key(a).cmp(&sort_key(b)));
     tests
+}
+
+fn sort_key(test: &FeatureTest) -> impl Ord {
+    (
+        &test.feature,
+        &test.version,
+        test.model,
+        test.lang,
+        &test.id,
+        &test.results,
+    )
 }
 
 fn convert(raw: RawTest, config: &Config, place: Place) -> Checked<FeatureTest> {
     if raw.feature.trim().is_empty() || raw.feature.len() > crate::limits::NAME {
-        return Err(Problem::new(
-            "`feature` is empty or too long".to_owned(),
-            "use a name such as clause.map.present".to_owned(),
-        ));
+        let fix = "use a name such as clause.map.present";
+        return Err(Problem::new("`feature` is empty or too long", fix));
     }
-    let mut cells = Vec::new();
-    for (key, cell) in raw.cells {
-        let malformed = || {
-            Problem::new(
-                format!("`{key}` does not name a cell"),
-                "write `toolchain|target`".to_owned(),
-            )
-        };
-        let (toolchain, target) = key.split_once('|').ok_or_else(malformed)?;
-        let index = CellId::new(
-            names::toolchain(config, toolchain)?,
-            names::target(config, target)?,
-        );
-        cells.push(FeatureResult {
-            cell: index,
-            state: cell.state,
-            reason: cell.reason.unwrap_or_default(),
+    let mut results = Vec::new();
+    for (name, result) in raw.cells {
+        results.push(FeatureResult {
+            cell: cell(config, &name)?,
+            state: result.state,
+            reason: result.reason.unwrap_or_default(),
         });
     }
-    cells.sort();
+    results.sort();
     Ok(FeatureTest {
         feature: raw.feature,
         id: raw.id,
@@ -91,7 +78,17 @@ fn convert(raw: RawTest, config: &Config, place: Place) -> Checked<FeatureTest> 
         version: raw.version.unwrap_or_default(),
         lang: raw.lang,
         citation: raw.citation.unwrap_or_default(),
-        results: cells,
+        results,
         place,
     })
+}
+
+/// Reads `toolchain|target`.
+fn cell(config: &Config, name: &str) -> Checked<CellId> {
+    let Some((toolchain, target)) = name.split_once('|') else {
+        let cause = format!("`{name}` does not name a cell");
+        return Err(Problem::new(cause, "write `toolchain|target`"));
+    };
+    let toolchain = names::toolchain(config, toolchain)?;
+    Ok(CellId::new(toolchain, names::target(config, target)?))
 }

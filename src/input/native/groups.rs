@@ -1,0 +1,95 @@
+//! Follows `same_as`, to find the issue that heads each group.
+
+use crate::catalog::{Issue, IssueId};
+use crate::diagnostic::{Diagnostics, Problem};
+use crate::input::names;
+use index_vec::{IndexVec, index_vec};
+use indexmap::IndexSet;
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+
+/// The ids of the issues that get no page.
+#[derive(Default)]
+pub struct Pageless<'a> {
+    /// Hidden, or set aside by their disposition.
+    pub unpublished: FxHashSet<&'a str>,
+    /// Those with an error, which has been reported.
+    pub broken: FxHashSet<&'a str>,
+}
+
+/// Sets each issue's `head`: the last of its `same_as` chain that is not withdrawn. A withdrawn
+/// issue is in no list, so it cannot stand for others.
+pub fn set_heads(
+    issues: &mut IndexVec<IssueId, Issue>,
+    pageless: &Pageless,
+    diagnostics: &Diagnostics,
+) {
+    let mut heads: IndexVec<IssueId, Option<IssueId>> = index_vec![None; issues.len()];
+    for start in issues.indices() {
+        // Up the chain, to its end or to an issue whose head is known.
+        let mut chain = IndexSet::new();
+        let mut next = Some(start);
+        while let Some(id) = next.filter(|&id| heads[id].is_none()) {
+            if !chain.insert(id) {
+                report_cycle(issues, &chain, id, diagnostics);
+                break;
+            }
+            next = parent(issues, &issues[id], pageless, diagnostics);
+        }
+        // And down again.
+        let mut head = next.and_then(|id| heads[id]);
+        for &id in chain.iter().rev() {
+            if head.is_none_or(|head| issues[head].is_withdrawn()) {
+                head = Some(id);
+            }
+            heads[id] = head;
+        }
+    }
+    for (id, issue) in issues.iter_mut_enumerated() {
+        issue.head = if issue.is_withdrawn() {
+            id
+        } else {
+            heads[id].unwrap_or(id)
+        };
+    }
+}
+
+/// The issue that `same_as` names, by its id or a former one.
+fn parent(
+    issues: &IndexVec<IssueId, Issue>,
+    issue: &Issue,
+    pageless: &Pageless,
+    diagnostics: &Diagnostics,
+) -> Option<IssueId> {
+    let id = issue.same_as.as_ref()?;
+    if pageless.broken.contains(id.as_str()) {
+        return None;
+    }
+    let by_id = issues.binary_search_by(|other| other.id.cmp(id)).ok();
+    let found = by_id.or_else(|| issues.position(|other| other.aliases.contains(id)));
+    if found.is_none() {
+        let problem = if pageless.unpublished.contains(id.as_str()) {
+            let fix = "drop `same_as`, or publish that issue";
+            Problem::new(format!("`{id}` is not published"), fix)
+        } else {
+            names::unknown("issue", id, issues.iter().map(|other| other.id.as_str()))
+        };
+        diagnostics.push(issue.keys.of("same_as").report(problem));
+    }
+    found
+}
+
+/// `again` is the member of the chain that it has come back to.
+fn report_cycle(
+    issues: &IndexVec<IssueId, Issue>,
+    chain: &IndexSet<IssueId>,
+    again: IssueId,
+    diagnostics: &Diagnostics,
+) {
+    let members = chain.iter().skip_while(|&&id| id != again).chain([&again]);
+    let cycle = members.map(|&id| &issues[id].id).join(" -> ");
+    diagnostics.push(issues[again].keys.of("same_as").error(
+        format!("`same_as` goes in a cycle: {cycle}"),
+        "drop `same_as` from the issue that heads the group",
+    ));
+}
