@@ -13,9 +13,11 @@ pub struct Group {
     pub issues: Vec<IssueId>,
     /// In each cell, the worst conclusion of any of them.
     pub conclusions: Matrix<Conclusion>,
+    /// What became of the issue in each family, merged over all of them.
     pub families: Vec<FamilyVerdict>,
-    /// The most open status of any of them, and its release.
+    /// The most open status of any of them.
     pub status: Status,
+    /// The release that fixed or changed it.
     pub status_release: Option<ReleaseId>,
 }
 
@@ -28,11 +30,10 @@ impl Group {
     ) -> IndexVec<IssueId, Self> {
         let mut members: IndexVec<IssueId, Vec<IssueId>> =
             issues.indices().map(|id| vec![id]).collect();
-        for (id, issue) in issues
-            .iter_enumerated()
-            .filter(|(id, issue)| issue.head != *id)
-        {
-            members[issue.head].push(id);
+        for (id, issue) in issues.iter_enumerated() {
+            if issue.head != id {
+                members[issue.head].push(id);
+            }
         }
         let groups = members
             .raw
@@ -75,12 +76,14 @@ impl Group {
         on_targets.min().unwrap_or(Conclusion::NotApplicable)
     }
 
+    /// Whether any of them is a regression in any family.
     pub fn is_regression(&self) -> bool {
         self.families
             .iter()
             .any(|family| !family.regressions.is_empty())
     }
 
+    /// `None` for a family that has none of them, and is not named in their `affected`.
     pub fn family(&self, family: FamilyId) -> Option<&FamilyVerdict> {
         self.families
             .iter()
@@ -89,11 +92,13 @@ impl Group {
 }
 
 impl FamilyVerdict {
+    /// Merges in the verdict on another reproducer.
     fn absorb(&mut self, other: &Self) {
         // Of two fixes the later stands: until then, one reproducer still fails.
-        if other.status < self.status || other.status == self.status && other.release > self.release
-        {
-            (self.status, self.release) = (other.status, other.release);
+        let is_later = other.status == self.status && other.release > self.release;
+        if other.status < self.status || is_later {
+            self.status = other.status;
+            self.release = other.release;
         }
         self.toolchains.extend(&other.toolchains);
         self.targets.extend(&other.targets);

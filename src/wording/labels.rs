@@ -8,8 +8,12 @@ use crate::syntax::ConstructKind;
 use crate::verdict::history::Upgrade;
 use crate::verdict::{Cell, Conclusion, Reason, Shows, State, Status, Step};
 use serde::Serialize;
+use std::borrow::Cow;
 
-keywords! { Kind { Incorrect = "incorrect", Unsupported = "unsupported" } }
+keywords! {
+    /// Whether the compiler does the wrong thing, or refuses the program.
+    Kind { Incorrect = "incorrect", Unsupported = "unsupported" }
+}
 
 keywords! {
     /// Where a legality verdict stands, in the order of the issue list.
@@ -19,10 +23,13 @@ keywords! {
 /// A word for readers, and a key for stylesheets.
 #[derive(Clone, Debug, Serialize)]
 pub struct Tag {
+    /// The keyword, as in the site's JSON.
     pub key: &'static str,
+    /// What readers see.
     pub words: String,
 }
 
+/// Whether an issue is wrong behaviour, or a refusal to compile.
 pub fn kind(outcome: Outcome) -> Kind {
     if outcome == Outcome::Rejected {
         Kind::Unsupported
@@ -31,6 +38,7 @@ pub fn kind(outcome: Outcome) -> Kind {
     }
 }
 
+/// The careful words with which the site names a kind.
 pub fn kind_words(kind: Kind) -> &'static str {
     match kind {
         Kind::Incorrect => "Appears to behave incorrectly",
@@ -38,6 +46,7 @@ pub fn kind_words(kind: Kind) -> &'static str {
     }
 }
 
+/// The badge for an issue's kind. Mixed evidence overrides it.
 pub fn kind_tag(issue: &Issue) -> Tag {
     match issue.notes.mixed_reason {
         Some(_) => Tag {
@@ -51,6 +60,7 @@ pub fn kind_tag(issue: &Issue) -> Tag {
     }
 }
 
+/// How an issue fails, such as `compiler crash at link time`.
 pub fn failure(outcome: Outcome, step: Step) -> &'static str {
     match (outcome, step) {
         (Outcome::WrongAnswer, _) => "wrong answer",
@@ -66,6 +76,7 @@ pub fn failure(outcome: Outcome, step: Step) -> &'static str {
     }
 }
 
+/// When an issue shows, as a filter names it.
 pub fn step(step: Step) -> &'static str {
     match step {
         Step::Run => "Run time",
@@ -86,6 +97,7 @@ pub fn ending(stage: Stage) -> &'static str {
     }
 }
 
+/// A status without its release, such as `Fixed`.
 pub fn status_name(status: Status) -> &'static str {
     match status {
         Status::Open => "Open",
@@ -121,6 +133,7 @@ fn status_in(status: Status, release: Option<&str>) -> Tag {
     }
 }
 
+/// What is known of whether a program is legal, and where that stands.
 pub fn legality(legality: Legality) -> (&'static str, Standing) {
     match legality {
         Legality::Confirmed => ("independently confirmed", Standing::Settled),
@@ -137,6 +150,7 @@ pub fn legality(legality: Legality) -> (&'static str, Standing) {
     }
 }
 
+/// A language's name.
 pub fn lang(lang: Lang) -> &'static str {
     match lang {
         Lang::C => "C",
@@ -145,6 +159,7 @@ pub fn lang(lang: Lang) -> &'static str {
     }
 }
 
+/// A programming model's name.
 pub fn model(model: Model) -> &'static str {
     match model {
         Model::Omp => "OpenMP",
@@ -152,6 +167,7 @@ pub fn model(model: Model) -> &'static str {
     }
 }
 
+/// A cell's state. A refusal is not called incorrect.
 pub fn state(outcome: Outcome, state: State) -> &'static str {
     match state {
         State::FailsLike if outcome == Outcome::Rejected => "not supported",
@@ -163,6 +179,7 @@ pub fn state(outcome: Outcome, state: State) -> &'static str {
     }
 }
 
+/// What a cell means for a summary.
 pub fn conclusion(conclusion: Conclusion) -> &'static str {
     match conclusion {
         Conclusion::HasIssue => "has the issue",
@@ -183,6 +200,7 @@ pub fn state_of(shows: Shows) -> State {
     }
 }
 
+/// What one run shows.
 pub fn shows(outcome: Outcome, shows: Shows) -> &'static str {
     match shows {
         Shows::Issue | Shows::OtherFailure | Shows::Pass => state(outcome, state_of(shows)),
@@ -192,7 +210,7 @@ pub fn shows(outcome: Outcome, shows: Shows) -> &'static str {
 }
 
 /// Why a cell is unknown, in few words; empty for any other.
-pub fn unknown_because(cell: &Cell) -> std::borrow::Cow<'static, str> {
+pub fn unknown_because(cell: &Cell) -> Cow<'static, str> {
     match cell.reason {
         Reason::None | Reason::NotApplicable => "".into(),
         Reason::VariesBetweenRuns | Reason::VariesBetweenEnvironments => {
@@ -214,6 +232,7 @@ pub fn unknown_because(cell: &Cell) -> std::borrow::Cow<'static, str> {
     }
 }
 
+/// The heading of one group of a comparison.
 pub fn upgrade(upgrade: Upgrade) -> &'static str {
     match upgrade {
         Upgrade::NewlyFailing => "Newly failing",
@@ -242,6 +261,7 @@ pub fn variable(name: &str) -> &str {
     }
 }
 
+/// What a construct is, in one word.
 pub fn construct_kind(kind: ConstructKind) -> &'static str {
     match kind {
         ConstructKind::Directive => "directive",

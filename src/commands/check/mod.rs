@@ -1,5 +1,7 @@
 //! `check`: all of `build` but the writing, and warnings of what undermines a report.
 
+mod controls;
+mod issues;
 mod lint;
 
 use super::options::CatalogArgs;
@@ -29,18 +31,22 @@ enum Format {
     Json,
 }
 
+/// Prints every error and warning, and fails on an error.
 pub fn run(args: &Args) -> Done {
     let input = args.catalog.input();
     let (checked, diagnostics) = work(&input, check);
-    let is_error = |severity| severity == Severity::Error;
     let errors = diagnostics
         .iter()
-        .filter(|each| is_error(each.severity))
+        .filter(|each| each.severity == Severity::Error)
         .count();
     match args.format {
         Format::Json => {
             let warnings = diagnostics.len() - errors;
-            let json = serde_json::json!({ "errors": errors, "warnings": warnings, "diagnostics": diagnostics });
+            let json = serde_json::json!({
+                "errors": errors,
+                "warnings": warnings,
+                "diagnostics": diagnostics,
+            });
             print(&format!("{json:#}\n"))?;
         }
         Format::Text => {
