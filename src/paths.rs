@@ -22,6 +22,7 @@ pub const SNAPSHOT: &str = "data/verdicts.json";
 pub const LIST_DATA: &str = "data/list.js";
 pub const SEARCH_DATA: &str = "data/search.js";
 pub const COMPARE_DATA: &str = "data/compare.js";
+pub const EXPORT_DATA: &str = "data/export.js";
 pub const VOCABULARY_DATA: &str = "data/vocabulary.js";
 
 const UNSAFE: &AsciiSet = &NON_ALPHANUMERIC
@@ -126,4 +127,9 @@ pub fn slug(name: &str) -> String {
             .map(safe),
     );
     slug
+}
+
+/// The script that runs every issue that a family has had.
+pub fn suite(family: &str) -> String {
+    format!("suites/{family}.sh")
 }

@@ -21,6 +21,7 @@ keywords! {
         RunOk = "RUN_OK",
         RunFail = "RUN_FAIL",
         RunTimeout = "RUN_TIMEOUT",
+        CompileOk = "COMPILE_OK",
         CompileFail = "COMPILE_FAIL",
         CompileTimeout = "COMPILE_TIMEOUT",
         NotApplicable = "NOT_APPLICABLE",

@@ -86,7 +86,7 @@ impl Signature {
                 )
             }
             Stage::RunFail if obs.has_signal() => of_words("crash", first_line()),
-            Stage::RunFail | Stage::RunOk => {
+            Stage::RunFail | Stage::RunOk | Stage::CompileOk => {
                 match output.lines().rfind(|line| line.contains('=')) {
                     Some(line) => Self::of_values(line),
                     None => of_words("wrong", first_line()),

@@ -89,6 +89,7 @@ pub fn step(step: Step) -> &'static str {
 pub fn ending(stage: Stage) -> &'static str {
     match stage {
         Stage::RunOk => "the program exits normally",
+        Stage::CompileOk => "the program builds",
         Stage::RunFail => "the run fails",
         Stage::RunTimeout => "the run times out",
         Stage::CompileFail => "the build fails",
