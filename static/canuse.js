@@ -1,32 +1,136 @@
-// Can I use: filters the constructs. `?c=NAME` goes straight to the page of that one.
+// Can I use: shows the constructs that the reader typed or pasted.
+// `?c=NAME` goes straight to the page of that one.
 (() => {
+  const vocabulary = window.offtargetVocabulary;
+  const reader = window.offtargetDirectiveReader(vocabulary);
   const input = /** @type {HTMLInputElement} */ (document.getElementById("c"));
-  const words = (/** @type {string} */ text) => text.toLowerCase().split(/[^a-z0-9]+/).filter(Boolean);
-  const topics = [...document.querySelectorAll("tr")].flatMap((row) => {
+  const nothing = /** @type {HTMLElement} */ (document.getElementById("nothing"));
+  const MODEL_NAMES = { omp: "OpenMP ", acc: "OpenACC " };
+
+  /** @param {string} text */
+  const wordsOf = (text) => [...(text.toLowerCase().match(/[a-z0-9]+/g) ?? [])];
+
+  /** Each row of the tables. Its name is `clause.map.delete` or `acc.directive.update`, say. */
+  const constructs = [...document.querySelectorAll("tr")].flatMap((row) => {
     const name = row.dataset.name;
-    return name ? [{ row, name, words: words(name) }] : [];
+    if (!name) return [];
+    const model = name.startsWith("acc.") ? "acc" : "omp";
+    const inModel = name.replace(/^acc\./, "");
+    return [{ row, name, model, key: keyOf(inModel, model), words: wordsOf(name) }];
   });
+  /** @typedef {(typeof constructs)[number]} Construct */
+  /** @typedef {{shown: Construct[], unknown: string[]}} Reply */
+
+  /**
+   * A name in which the spellings of one directive are the same: `parallel do` and `parallel for`.
+   * @param {string} name
+   * @param {string} [model]
+   */
+  function keyOf(name, model) {
+    const directive = name.match(/^directive\.([^.]+)$/)?.[1];
+    return directive ? `directive.${reader.plainParts(directive, model)}` : name;
+  }
+
+  /**
+   * Exactly the constructs of a directive, and the names of those that have no row.
+   * @param {Directive} directive
+   * @returns {Reply}
+   */
+  function byDirective(directive) {
+    const { model, parts, clauses } = directive;
+    const inModel = constructs.filter((each) => !model || each.model === model);
+    const rowsOf = (/** @type {string} */ key) => inModel.filter((each) => each.key === key);
+    const wanted = reader.clauseNames(directive).map((name) => ({ name, key: `clause.${name}` }));
+    if (parts.length > 0) {
+      const name = parts.join(" ");
+      wanted.unshift({ name, key: keyOf(`directive.${name}`, model) });
+    }
+    const tested = clauses.flatMap(({ name, modifiers }) =>
+      modifiers.flatMap((modifier) => rowsOf(`clause.${name}.${modifier}`)),
+    );
+    const isTested = (/** @type {string} */ name) =>
+      tested.some((construct) => construct.name.split(".").includes(name));
+    const unknown = wanted.filter(({ name, key }) => rowsOf(key).length === 0 && !isTested(name));
+    const modelName = MODEL_NAMES[/** @type {"omp" | "acc"} */ (model)] ?? "";
+    return {
+      shown: [...tested, ...wanted.flatMap(({ key }) => rowsOf(key))],
+      unknown: [...new Set(unknown.map(({ name }) => `${modelName}“${name}”`))],
+    };
+  }
+
+  /**
+   * The constructs whose names have all the words of a text. The last may be unfinished.
+   * @param {string} text
+   * @param {string} [model]
+   */
+  function byWords(text, model) {
+    const typed = wordsOf(text);
+    return constructs.filter(
+      (construct) =>
+        (!model || construct.model === model) &&
+        typed.every((term, at) =>
+          construct.words.some((word) =>
+            at === typed.length - 1 ? word.startsWith(term) : word === term,
+          ),
+        ),
+    );
+  }
+
+  /**
+   * @param {string} text
+   * @returns {Reply}
+   */
+  function reply(text) {
+    const pasted = reader.inSource(text)[0];
+    const typed = reader.fragment(text);
+    const directive = pasted?.parts.length ? pasted : typed;
+    if (!directive) return { shown: byWords(text), unknown: [] };
+
+    const { model, parts, clauses } = directive;
+    const exact = byDirective(directive);
+    if (text.includes("(") || (parts.length > 0 && model && clauses.length === 0)) return exact;
+    const names = [...parts, ...clauses.map((clause) => clause.name)];
+    const similar = byWords(names.join(" "), model);
+    const isWholeName = parts.length > 1 && clauses.length === 0;
+    if (isWholeName || similar.length === 0) return exact;
+    // `to` is a clause, and not the start of `tofrom`. `target` is also part of longer names.
+    const typedWords = wordsOf(names.join(" "));
+    const whole = similar.filter(({ words }) => typedWords.every((word) => words.includes(word)));
+    return { shown: whole.length > 0 ? whole : similar, unknown: [] };
+  }
 
   function render() {
-    const terms = words(input.value);
-    const matches = (/** @type {string[]} */ own) => (/** @type {string} */ term) => own.some((word) => word.startsWith(term));
-    // `map(delete:)` is two clauses, unless a support test has that very name.
-    const hasAll = topics.some((topic) => terms.every(matches(topic.words)));
-    const specific = terms.filter((term) => !["clause", "directive", "omp", "acc", "pragma"].includes(term));
-    for (const topic of topics) topic.row.hidden = !(hasAll ? terms.every(matches(topic.words)) : specific.some(matches(topic.words)));
-    for (const section of document.querySelectorAll("section")) section.hidden = !section.querySelector("tbody tr:not([hidden])");
-    /** @type {HTMLElement} */ (document.getElementById("nothing")).hidden = topics.some((topic) => !topic.row.hidden);
+    const { shown, unknown } = reply(input.value);
+    for (const construct of constructs) construct.row.hidden = !shown.includes(construct);
+    for (const section of document.querySelectorAll("section")) {
+      section.hidden = !section.querySelector("tbody tr:not([hidden])");
+    }
+    const what = unknown.join(", ") || "that construct";
+    nothing.textContent = `None known: no issue in this catalog is about ${what}.`;
+    nothing.hidden = shown.length > 0 && unknown.length === 0;
+  }
+
+  /**
+   * The page for `?c=`. A tested modifier such as `clause.map.delete` is also a clause of its own.
+   * @param {string} name
+   */
+  function pageOf(name) {
+    const modifier = name.match(/^clause\.[^.]+\.(\w+)$/)?.[1] ?? "";
+    const names = [name, `acc.${name}`];
+    if (vocabulary.notable_modifiers.includes(modifier)) names.push(`clause.${modifier}`);
+    const rows = names.flatMap((each) => constructs.filter((construct) => construct.name === each));
+    return rows[0]?.row.querySelector("a")?.href;
   }
 
   const parameters = new URLSearchParams(location.search);
   const wanted = parameters.get("c") ?? "";
-  const names = [wanted, `acc.${wanted}`, wanted.replace(/^clause\.[^.]+\.(?!(?:to|from)$)/, "clause.")].map((name) => name.toLowerCase());
-  const page = names.map((name) => topics.find((topic) => topic.name === name)?.row.querySelector("a")).find(Boolean);
-  if (page) location.replace(page.href);
+  const page = pageOf(wanted.toLowerCase());
+  if (page) location.replace(page);
 
   input.value = parameters.get("q") ?? wanted;
   input.addEventListener("input", () => {
-    history.replaceState(null, "", input.value ? `?${new URLSearchParams({ q: input.value })}` : location.pathname);
+    const query = new URLSearchParams({ q: input.value });
+    history.replaceState(null, "", input.value ? `?${query}` : location.pathname);
     render();
   });
   render();

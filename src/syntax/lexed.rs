@@ -23,25 +23,51 @@ pub struct Lexed {
     pub(super) spans: Spans,
     /// The model of the first directive, or `None` if there is no directive.
     pub model: Option<Model>,
+    /// For a source with no directive, the model whose header or module it takes in.
+    pub library: Option<Model>,
     /// Directives, clauses and their notable modifiers, in order of first use.
     pub constructs: Vec<Construct>,
     /// Each keyword in a clause's argument, as `map.to`.
     pub modifiers: Vec<String>,
+    pub(super) placements: Vec<Placement>,
+}
+
+/// A clause, and a directive that it is written on. Both are indexes of [`Lexed::constructs`].
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub(super) struct Placement {
+    pub clause: usize,
+    pub directive: usize,
 }
 
 impl Lexed {
     /// Reads any text. One that would not compile gives spans all the same.
     pub fn new(text: &str, dialect: Dialect) -> Self {
-        directive::read(text, dialect, &grammar::structure(text, dialect))
+        Self::from_structure(text, dialect, &grammar::structure(text, dialect))
     }
 
     /// The same as [`Self::new`], and faster for a text that is nearly `like`, the text that
     /// `self` was made from.
     pub fn of_variant(&self, like: &str, text: &str, dialect: Dialect) -> Self {
         match reuse::structure_like(text, dialect, like, self) {
-            Some(structure) => directive::read(text, dialect, &structure),
+            Some(structure) => Self::from_structure(text, dialect, &structure),
             None => Self::new(text, dialect),
         }
+    }
+
+    fn from_structure(text: &str, dialect: Dialect, structure: &Spans) -> Self {
+        let mut lexed = directive::read(text, dialect, structure);
+        if lexed.model.is_none() && dialect != Dialect::Shell {
+            lexed.library = library_of(&lexed.without_comments(text));
+        }
+        lexed
+    }
+
+    /// The names of the directives that a clause or a notable modifier is written on.
+    pub fn directives_with(&self, clause: &str) -> impl Iterator<Item = &str> {
+        self.placements
+            .iter()
+            .filter(move |placement| self.constructs[placement.clause].name == clause)
+            .map(|placement| self.constructs[placement.directive].name.as_str())
     }
 
     /// Byte ranges that cover the text exactly, in order, each with its kind.
@@ -109,6 +135,26 @@ impl Lexed {
         }
         0
     }
+}
+
+/// The model whose header or module some code takes in. OpenACC wins, since OpenACC programs often
+/// take in OpenMP's for its timer alone.
+fn library_of(code: &str) -> Option<Model> {
+    let mut library = None;
+    for line in code.to_ascii_lowercase().lines() {
+        let mut words = line
+            .split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
+            .filter(|word| !word.is_empty());
+        if !matches!(words.next(), Some("include" | "use")) {
+            continue;
+        }
+        match words.find(|word| !word.ends_with("intrinsic")) {
+            Some("openacc" | "openacc_lib") => return Some(Model::Acc),
+            Some("omp" | "omp_lib" | "omp_lib_kinds") => library = Some(Model::Omp),
+            _ => {}
+        }
+    }
+    library
 }
 
 #[cfg(test)]

@@ -13,10 +13,18 @@ mod directive;
 mod grammar;
 pub mod keywords;
 mod lexed;
+mod own_names;
 mod reuse;
 mod spans;
 
 pub use construct::{Construct, ConstructKind, Model};
 pub use dialect::Dialect;
+pub use directive::Vocabulary;
 pub use lexed::Lexed;
+pub use own_names::OwnNames;
 pub use spans::Kind;
+
+/// Whether a name can hold this byte.
+fn is_word_byte(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || byte == b'_'
+}

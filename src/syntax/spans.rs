@@ -73,8 +73,4 @@ impl Spans {
     pub fn last_kind(&self) -> Option<Kind> {
         self.0.last().map(|span| span.kind)
     }
-
-    pub fn shrink_to_fit(&mut self) {
-        self.0.shrink_to_fit();
-    }
 }

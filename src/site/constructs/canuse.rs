@@ -1,162 +1,158 @@
-//! The can-I-use index, and its JSON.
+//! The can-I-use index: a row for each construct, and a column for each family of compilers.
 
+use super::counts::Counts;
 use super::usage::Usage;
-use crate::catalog::{Config, Lang, SupportState};
-use crate::keyword::Keyword;
+use crate::catalog::{CellId, Config, FamilyId, Matrix, Model, SupportState};
 use crate::paths;
+use crate::syntax::ConstructKind;
+use crate::verdict::{FamilyVerdict, Status};
 use crate::view::SiteView;
 use crate::wording::labels;
-use indexmap::IndexMap;
+use itertools::Itertools;
 use serde::Serialize;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
+/// What `canuse.html` gets.
 #[derive(Serialize)]
 pub struct CanUsePage<'a> {
     families: Vec<&'a str>,
     has_tests: bool,
-    sections: Vec<(String, Vec<UsageRow<'a>>)>,
+    sections: Vec<Section<'a>>,
 }
 
+/// The constructs of one model and kind.
 #[derive(Serialize)]
-struct UsageRow<'a> {
+struct Section<'a> {
+    title: String,
+    rows: Vec<ConstructRow<'a>>,
+}
+
+/// One construct in the index.
+#[derive(Serialize)]
+pub struct ConstructRow<'a> {
+    #[serde(skip)]
+    section: (Model, ConstructKind),
     name: &'a str,
     title: &'a str,
     href: String,
-    /// For each family, the defects that it has in any release, and those that are not fixed.
-    counts: Vec<(usize, usize)>,
+    /// Whether any issue is about it, or any test.
+    is_subject: bool,
+    /// How many defects use it without being about it.
+    using: usize,
+    families: Vec<InFamily>,
     tests: usize,
 }
 
+/// What is known of a construct in one family. Each text names releases, and is empty for none.
+#[derive(Default, Serialize)]
+struct InFamily {
+    /// The defects that any release has.
+    issues: usize,
+    /// Of `issues`, those that are fixed.
+    fixed: usize,
+    /// Of `fixed`, those that were not run again on every GPU that had them.
+    unconfirmed: usize,
+    fails_otherwise_in: String,
+    unsupported_in: String,
+    incorrect_in: String,
+    /// Whether any issue's program or any test has a result.
+    is_tested: bool,
+}
+
 impl<'a> CanUsePage<'a> {
-    pub fn new(site: &'a SiteView, usages: &'a [Usage]) -> Self {
-        let mut sections = BTreeMap::<_, Vec<UsageRow>>::new();
-        for usage in usages {
-            let count = |family| {
-                let failing = || {
-                    usage
-                        .defects
-                        .iter()
-                        .filter_map(|&index| site.published.groups[index].family(family))
-                        .filter(|f| f.has_issue())
-                };
-                (
-                    failing().count(),
-                    failing()
-                        .filter(|verdict| verdict.status != crate::verdict::Status::Fixed)
-                        .count(),
-                )
-            };
-            let counts = site.config.families.indices().map(count).collect();
-            let row = UsageRow {
-                name: &usage.name,
-                title: &usage.title,
-                href: paths::construct(&usage.name),
-                counts,
-                tests: usage.tests.len(),
-            };
-            sections
-                .entry((usage.model, usage.kind))
-                .or_default()
-                .push(row);
+    /// `rows` keep their order within each section.
+    pub fn new(site: &'a SiteView, rows: Vec<ConstructRow<'a>>) -> Self {
+        let mut by_section = BTreeMap::<_, Vec<_>>::new();
+        for row in rows {
+            by_section.entry(row.section).or_default().push(row);
         }
+        let sections = by_section.into_iter().map(|((model, kind), rows)| Section {
+            title: format!("{} {}s", labels::model(model), labels::construct_kind(kind)),
+            rows,
+        });
+        let families = site.config.families.iter();
         Self {
-            families: site
-                .config
-                .families
-                .iter()
-                .map(|family| family.name.as_str())
-                .collect(),
+            families: families.map(|family| family.name.as_str()).collect(),
             has_tests: !site.published.catalog.support.is_empty(),
-            sections: sections
-                .into_iter()
-                .map(|((model, kind), rows)| {
-                    (
-                        format!("{} {}s", labels::model(model), labels::construct_kind(kind)),
-                        rows,
-                    )
-                })
-                .collect(),
+            sections: sections.collect(),
         }
     }
 }
 
-/// One test in `data/canuse/<letter>.json`.
-#[derive(Serialize)]
-pub struct TestJson<'a> {
-    id: &'a str,
-    version: &'a str,
-    lang: Option<Lang>,
-    citation: &'a str,
-    model: &'static str,
-    cells: IndexMap<String, SupportJson<'a>>,
-    issues: Vec<IssueRef<'a>>,
-}
-
-#[derive(Serialize)]
-struct SupportJson<'a> {
-    state: SupportState,
-    #[serde(skip_serializing_if = "str::is_empty")]
-    reason: &'a str,
-}
-
-#[derive(Serialize)]
-struct IssueRef<'a> {
-    page: &'a str,
-    title: &'a str,
-}
-
-/// The tests by first letter, then by feature.
-pub fn support_json<'a>(
-    site: &'a SiteView,
-    usages: &'a [Usage],
-) -> BTreeMap<String, BTreeMap<&'a str, Vec<TestJson<'a>>>> {
-    let key = |config: &Config, cell| format!("{}|{}", config.at(cell).0.id, config.at(cell).1.id);
-    let mut letters = BTreeMap::<String, BTreeMap<_, Vec<_>>>::new();
-    for (usage, test) in usages
-        .iter()
-        .flat_map(|usage| usage.tests.iter().map(move |test| (usage, *test)))
-    {
-        let letter = test
-            .feature
-            .chars()
-            .next()
-            .filter(char::is_ascii_alphanumeric)
-            .unwrap_or('_')
-            .to_ascii_lowercase();
-        letters
-            .entry(letter.to_string())
-            .or_default()
-            .entry(test.feature.as_str())
-            .or_default()
-            .push(TestJson {
-                id: &test.id,
-                version: &test.version,
-                lang: test.lang,
-                citation: &test.citation,
-                model: test.model.as_str(),
-                cells: test
-                    .results
-                    .iter()
-                    .map(|result| {
-                        (
-                            key(site.config, result.cell),
-                            SupportJson {
-                                state: result.state,
-                                reason: &result.reason,
-                            },
-                        )
-                    })
-                    .collect(),
-                issues: usage
-                    .defects
-                    .iter()
-                    .map(|&index| site.issue(index))
-                    .map(|s| IssueRef {
-                        page: &s.issue.page,
-                        title: s.title,
-                    })
-                    .collect(),
-            });
+impl<'a> ConstructRow<'a> {
+    /// `counts` are those of the construct's own page.
+    pub fn new(site: &SiteView, usage: &'a Usage, counts: &Matrix<Counts>) -> Self {
+        let families = site.config.families.indices();
+        Self {
+            section: (usage.model, usage.kind),
+            name: &usage.name,
+            title: &usage.title,
+            href: paths::construct(&usage.name),
+            is_subject: !usage.about.is_empty() || !usage.tests.is_empty(),
+            using: usage.using.len(),
+            families: families
+                .map(|family| InFamily::new(site, usage, counts, family))
+                .collect(),
+            tests: usage.tests.len(),
+        }
     }
-    letters
+}
+
+impl InFamily {
+    fn new(site: &SiteView, usage: &Usage, counts: &Matrix<Counts>, family: FamilyId) -> Self {
+        let config = site.config;
+        let cells = || config.cells_of(config.toolchains_of(family));
+        let tested_as = |state: SupportState| {
+            let results = usage.tests.iter().flat_map(|test| &test.results);
+            results
+                .filter(move |result| result.state == state)
+                .map(|result| result.cell)
+                .filter(|cell| config.toolchains[cell.toolchain].family == family)
+        };
+        let mut known = Self {
+            fails_otherwise_in: versions(
+                config,
+                cells().filter(|&cell| counts[cell].otherwise > 0),
+            ),
+            unsupported_in: versions(config, tested_as(SupportState::Unsupported)),
+            incorrect_in: versions(config, tested_as(SupportState::Incorrect)),
+            is_tested: cells().any(|cell| counts[cell].tested > 0)
+                || tested_as(SupportState::Correct).next().is_some(),
+            ..Self::default()
+        };
+        for defect in &usage.about {
+            let programs = defect.programs.iter();
+            let failing: Vec<&FamilyVerdict> = programs
+                .flat_map(|&program| &site.published.verdicts[program].families)
+                .filter(|verdict| verdict.family == family && verdict.has_issue())
+                .collect();
+            known.add_defect(&failing);
+        }
+        known
+    }
+
+    /// Counts one defect, given the verdicts of those of its programs that have failed.
+    fn add_defect(&mut self, failing: &[&FamilyVerdict]) {
+        if failing.is_empty() {
+            return;
+        }
+        self.issues += 1;
+        if failing
+            .iter()
+            .all(|verdict| verdict.status == Status::Fixed)
+        {
+            self.fixed += 1;
+            let is_confirmed = failing.iter().all(|verdict| verdict.not_rerun.is_empty());
+            self.unconfirmed += usize::from(!is_confirmed);
+        }
+    }
+}
+
+/// The versions of some cells' releases, oldest first: `19.1.7, 22.1.8`.
+fn versions(config: &Config, cells: impl Iterator<Item = CellId>) -> String {
+    let toolchains: BTreeSet<_> = cells.map(|cell| cell.toolchain).collect();
+    let versions = toolchains
+        .iter()
+        .map(|&toolchain| &config.toolchains[toolchain].version);
+    versions.dedup().join(", ")
 }

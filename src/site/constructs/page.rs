@@ -1,177 +1,169 @@
 //! The page of a directive, a clause or a tested feature.
 
+use super::counts::Counts;
 use super::usage::Usage;
-use crate::catalog::{CellId, FeatureTest, IssueId, SupportState, ToolchainId};
+use crate::catalog::{CellId, FeatureTest, IssueId, Matrix, SupportState, ToolchainId};
 use crate::markup::Prepared;
-use crate::paths;
 use crate::site::list;
-use crate::syntax::ConstructKind;
-use crate::verdict::{Conclusion, State};
+use crate::verdict::State;
 use crate::view::grid::{self, Row};
 use crate::view::{IssueView, Mention, SiteView};
-use crate::wording::labels;
+use crate::wording::{labels, summary};
+use crate::{paths, prose};
 use index_vec::{IndexVec, index_vec};
 use serde::Serialize;
 
+/// What `construct.html` gets.
 #[derive(Serialize)]
 pub struct ConstructPage<'a> {
     title: &'a str,
+    /// `OpenMP directive`, say.
     pub what: String,
-    matrix: Vec<Row<'a, Option<Count>>>,
+    /// A cell is `None` where the release does not run on the GPU.
+    matrix: Vec<Row<'a, Option<CountsCell>>>,
+    /// The defects that are about it.
     issues: Vec<&'a Prepared>,
+    /// The defects whose programs only use it.
+    using: Vec<&'a Prepared>,
     tests: Vec<TestTable<'a>>,
 }
 
-/// The issues of one construct in one cell.
 #[derive(Serialize)]
-struct Count {
-    issues: usize,
-    /// How many of them have a verdict there.
-    tested: usize,
+struct CountsCell {
+    #[serde(flatten)]
+    counts: Counts,
+    /// The issue list, showing the issues that are counted.
     href: Option<String>,
 }
 
 #[derive(Serialize)]
 struct TestTable<'a> {
     id: &'a str,
+    /// Its specification, language and citation.
     facts: String,
-    matrix: Vec<Row<'a, Option<Support<'a>>>>,
+    matrix: Vec<Row<'a, Option<TestCell<'a>>>>,
 }
 
 #[derive(Serialize)]
-struct Support<'a> {
+struct TestCell<'a> {
     class: State,
     words: SupportState,
     note: &'a str,
 }
 
-/// A defect as construct pages list it: with each family's status.
-pub fn mention<'a>(site: &'a SiteView, view: IssueView) -> Mention<'a> {
-    let config = site.config;
-    let status = |family: &crate::verdict::FamilyVerdict| {
-        format!(
-            "{}: {}",
-            config.families[family.family].name,
-            labels::status_in_family(config, family.status, family.release)
-                .words
-                .to_lowercase()
-        )
-    };
-    let failure = crate::prose::capitalise(labels::failure(view.issue.outcome, view.verdict.step));
-    let parts: Vec<String> = std::iter::once(failure)
-        .chain(view.group.families.iter().map(status))
-        .collect();
-    site.mention(view.id, parts.join(" · "))
-}
-
-/// What all construct pages share.
+/// What all construct pages share, made once.
 pub struct Shared {
     /// By issue; `None` for those that stand in no list.
     mentions: IndexVec<IssueId, Option<Prepared>>,
-    /// Each toolchain's value of `vers`.
+    /// Each toolchain's value of the list's `vers` parameter.
     versions: IndexVec<ToolchainId, String>,
 }
 
 impl Shared {
     pub fn new(site: &SiteView) -> Self {
         let mut mentions = index_vec![None; site.published.catalog.issues.len()];
-        site.defects()
-            .for_each(|view| mentions[view.id] = Some(Prepared::new(&mention(site, view))));
+        for head in site.defects() {
+            mentions[head.id] = Some(Prepared::new(&mention(site, head)));
+        }
+        let toolchains = site.config.toolchains.iter();
+        let versions = toolchains.map(|toolchain| list::version_parameter(site.config, toolchain));
         Self {
             mentions,
-            versions: site
-                .config
-                .toolchains
-                .iter()
-                .map(|tc| list::version_parameter(site.config, tc))
-                .collect(),
+            versions: versions.collect(),
         }
     }
+
+    fn mentions(&self, heads: impl Iterator<Item = IssueId>) -> Vec<&Prepared> {
+        heads
+            .filter_map(|head| self.mentions[head].as_ref())
+            .collect()
+    }
+}
+
+/// A defect as construct pages list it: with each family's status.
+fn mention<'a>(site: &'a SiteView, head: IssueView) -> Mention<'a> {
+    let config = site.config;
+    let mut note = prose::capitalise(labels::failure(head.issue.outcome, head.verdict.step));
+    for family in &head.group.families {
+        let status = labels::status_in_family(config, family.status, family.release);
+        let name = &config.families[family.family].name;
+        note.extend([" · ", name, ": ", &status.words.to_lowercase()]);
+        if let Some(caveat) = summary::not_rerun(config, family) {
+            note.extend([", ", &caveat]);
+        }
+    }
+    site.mention(head.id, note)
 }
 
 impl<'a> ConstructPage<'a> {
-    pub fn new(site: &'a SiteView, shared: &'a Shared, usage: &'a Usage) -> Self {
-        let config = site.config;
-        let count = |cell| {
-            config.install(cell)?;
-            let findings = || {
-                usage
-                    .defects
-                    .iter()
-                    .map(|&index| site.published.groups[index].conclusions[cell])
-            };
-            let (issues, CellId { toolchain, target }) = (
-                findings()
-                    .filter(|&conclusion| conclusion == Conclusion::HasIssue)
-                    .count(),
-                cell,
-            );
-            // The list filters by what issues name. A feature that matches through a modifier is not among that.
-            let query = [
-                ("con", usage.name.as_str()),
-                ("vers", &shared.versions[toolchain]),
-                ("tg", &config.targets[target].id),
-                ("st", "all"),
-            ];
-            let listed =
-                issues > 0 && !(usage.kind == ConstructKind::Clause && usage.title.contains('('));
-            Some(Count {
-                issues,
-                tested: findings()
-                    .filter(|conclusion| conclusion.is_verdict())
-                    .count(),
-                href: listed.then(|| paths::with_query(paths::INDEX, &query)),
+    pub fn new(
+        site: &'a SiteView,
+        shared: &'a Shared,
+        usage: &'a Usage,
+        counts: &Matrix<Counts>,
+    ) -> Self {
+        let counts_cell = |cell: CellId| {
+            site.config.install(cell)?;
+            // The list filters by what issues name, and none names `map(delete)`.
+            let can_be_listed = counts[cell].issues > 0 && !usage.is_tested_modifier();
+            Some(CountsCell {
+                counts: counts[cell],
+                href: can_be_listed.then(|| list_href(site, shared, usage, cell)),
             })
         };
+        let model = labels::model(usage.model);
         Self {
             title: &usage.title,
-            what: format!(
-                "{} {}",
-                labels::model(usage.model),
-                labels::construct_kind(usage.kind)
-            ),
-            matrix: grid::rows(site, count),
-            issues: usage
-                .defects
-                .iter()
-                .filter_map(|&index| shared.mentions[index].as_ref())
-                .collect(),
+            what: format!("{model} {}", labels::construct_kind(usage.kind)),
+            matrix: grid::rows(site, counts_cell),
+            issues: shared.mentions(usage.about.iter().map(|defect| defect.head)),
+            using: shared.mentions(usage.using.iter().copied()),
             tests: usage
                 .tests
                 .iter()
-                .map(|test| test_table(site, test))
+                .map(|test| TestTable::new(site, test))
                 .collect(),
         }
     }
 }
 
-fn test_table<'a>(site: &'a SiteView, test: &'a FeatureTest) -> TestTable<'a> {
-    let support = |cell| {
-        let result = test
-            .results
-            .iter()
-            .find(|result| result.cell == cell)
-            .map(|result| (result.state, result.reason.as_str()));
-        let (words, note) = result.or_else(|| {
-            site.config
-                .install(cell)
-                .map(|_| (SupportState::Unknown, "not run"))
-        })?;
-        Some(Support {
-            class: labels::support_style(words),
-            words,
-            note,
-        })
-    };
-    let version = format!("{} {}", labels::model(test.model), test.version);
-    let facts = [
-        Some(version.trim()),
-        test.lang.map(labels::lang),
-        Some(test.citation.as_str()).filter(|text| !text.is_empty()),
+fn list_href(site: &SiteView, shared: &Shared, usage: &Usage, cell: CellId) -> String {
+    let query = [
+        ("con", usage.name.as_str()),
+        ("vers", &shared.versions[cell.toolchain]),
+        ("tg", &site.config.targets[cell.target].id),
+        ("st", "all"),
     ];
-    TestTable {
-        id: &test.id,
-        facts: facts.into_iter().flatten().collect::<Vec<_>>().join(" · "),
-        matrix: grid::rows(site, support),
+    paths::with_query(paths::INDEX, &query)
+}
+
+impl<'a> TestTable<'a> {
+    fn new(site: &'a SiteView, test: &'a FeatureTest) -> Self {
+        let test_cell = |cell| match test.results.iter().find(|result| result.cell == cell) {
+            Some(result) => Some(TestCell::new(result.state, &result.reason)),
+            None if site.config.install(cell).is_none() => None,
+            None => Some(TestCell::new(SupportState::Unknown, "not run")),
+        };
+        let specification = format!("{} {}", labels::model(test.model), test.version);
+        let mut facts = vec![specification.trim()];
+        facts.extend(test.lang.map(labels::lang));
+        if !test.citation.is_empty() {
+            facts.push(&test.citation);
+        }
+        Self {
+            id: &test.id,
+            facts: facts.join(" · "),
+            matrix: grid::rows(site, test_cell),
+        }
+    }
+}
+
+impl<'a> TestCell<'a> {
+    fn new(state: SupportState, note: &'a str) -> Self {
+        Self {
+            class: labels::support_style(state),
+            words: state,
+            note,
+        }
     }
 }

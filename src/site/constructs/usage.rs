@@ -1,96 +1,158 @@
-//! The directives, clauses and tested features of a catalog, each with its name and its issues.
+//! The directives, clauses and tested features of a catalog, each with its issues and its tests.
 
-use crate::catalog::{FeatureTest, IssueId, Model};
+use crate::catalog::{FeatureTest, Issue, IssueId, Model};
 use crate::paths::{construct_name, slug};
 use crate::syntax::{Construct, ConstructKind};
-use crate::view::SiteView;
+use crate::view::{IssueView, SiteView};
 use std::collections::BTreeMap;
 
-/// One thing that a reader may want to use.
+/// One thing that a reader may want to use, and all that the catalog knows of it.
 pub struct Usage<'a> {
+    /// Its name in addresses: `directive.target_update`.
     pub name: String,
+    /// Its name in prose: `target update`.
     pub title: String,
     pub model: Model,
     pub kind: ConstructKind,
-    /// Heads, in the order of the issue list.
-    pub defects: Vec<IssueId>,
+    /// The defects that are about it, in the order of the issue list.
+    pub about: Vec<Defect>,
+    /// The heads of the defects that use it without being about it, in the same order.
+    pub using: Vec<IssueId>,
     pub tests: Vec<&'a FeatureTest>,
 }
 
-impl Usage<'_> {
-    fn add(&mut self, defect: IssueId) {
-        if self.defects.last() != Some(&defect) {
-            self.defects.push(defect);
-        }
-    }
+/// A defect that is about a construct.
+pub struct Defect {
+    pub head: IssueId,
+    /// The issues of its group that name the construct. Only their results speak of it.
+    pub programs: Vec<IssueId>,
 }
 
+type ByName<'a> = BTreeMap<String, Usage<'a>>;
+
+/// Every construct that a program uses, an issue names or a support test tests, by name.
 pub fn all<'a>(site: &'a SiteView) -> Vec<Usage<'a>> {
-    let mut usages = BTreeMap::<String, Usage>::new();
-    let new = |name: &String, title: &str, model, kind| Usage {
-        name: name.clone(),
-        title: title.to_owned(),
-        model,
-        kind,
-        defects: Vec::new(),
-        tests: Vec::new(),
-    };
-    for test in &site.published.catalog.support {
-        let prefix = if test.model == Model::Acc && !test.feature.starts_with("acc.") {
-            "acc."
-        } else {
-            ""
-        };
-        let (kind, title) = match test.feature.trim_start_matches("acc.").split_once('.') {
-            Some(("directive", name)) if !name.contains('.') => {
-                (ConstructKind::Directive, name.replace('_', " "))
-            }
-            Some(("clause", name)) => (
-                ConstructKind::Clause,
-                name.split_once('.')
-                    .map_or(name.to_owned(), |(clause, word)| {
-                        format!("{clause}({word})")
-                    }),
-            ),
-            _ => (ConstructKind::Feature, test.feature.clone()),
-        };
-        usages
-            .entry(slug(&[prefix, &test.feature].concat()))
-            .or_insert_with_key(|name| new(name, &title, test.model, kind))
-            .tests
-            .push(test);
+    let mut usages = ByName::new();
+    let tests = &site.published.catalog.support;
+    for test in tests {
+        add_test(&mut usages, test);
     }
     for head in site.defects() {
-        for issue in site.members(head).map(|member| member.issue) {
-            for construct in &issue.constructs {
-                let entry = usages.entry(construct_name(issue.model(), construct));
-                entry
-                    .or_insert_with_key(|name| {
-                        new(name, &construct.name, issue.model(), construct.kind)
-                    })
-                    .add(head.id);
-            }
-            // A tested `clause.map.delete` concerns an issue about either word whose program has both.
-            for modifier in &issue.program.source.lexed.modifiers {
-                let is_about = issue
-                    .constructs
-                    .iter()
-                    .any(|construct| modifier.split('.').any(|word| word == construct.name));
-                let clause = || {
-                    construct_name(
-                        issue.model(),
-                        &Construct {
-                            kind: ConstructKind::Clause,
-                            name: modifier.clone(),
-                        },
-                    )
-                };
-                let tested = (is_about && !site.published.catalog.support.is_empty())
-                    .then(clause)
-                    .and_then(|name| usages.get_mut(&name));
-                tested.into_iter().for_each(|usage| usage.add(head.id));
+        for member in site.members(head) {
+            add_program(&mut usages, head.id, member);
+            if !tests.is_empty() {
+                add_to_tested_modifiers(&mut usages, head.id, member);
             }
         }
     }
     usages.into_values().collect()
+}
+
+fn add_test<'a>(usages: &mut ByName<'a>, test: &'a FeatureTest) {
+    let feature = test.feature.trim_start_matches("acc.");
+    let name = match test.model {
+        Model::Acc => slug(&format!("acc.{feature}")),
+        Model::Omp => slug(&test.feature),
+    };
+    let (kind, title) = match feature.split_once('.') {
+        Some(("directive", name)) if !name.contains('.') => {
+            (ConstructKind::Directive, name.replace('_', " "))
+        }
+        Some(("clause", name)) => match name.split_once('.') {
+            Some((clause, word)) => (ConstructKind::Clause, format!("{clause}({word})")),
+            None => (ConstructKind::Clause, name.to_owned()),
+        },
+        _ => (ConstructKind::Feature, test.feature.clone()),
+    };
+    let usage = usages
+        .entry(name)
+        .or_insert_with_key(|name| Usage::new(name, &title, test.model, kind));
+    usage.tests.push(test);
+}
+
+fn add_program(usages: &mut ByName, head: IssueId, member: IssueView) {
+    let issue = member.issue;
+    for construct in &issue.constructs {
+        usage_of(usages, issue, construct).add_about(head, member.id);
+    }
+    let used = &issue.program.source.lexed.constructs;
+    if *used != issue.constructs {
+        for construct in used {
+            usage_of(usages, issue, construct).add_using(head);
+        }
+    }
+}
+
+fn usage_of<'u, 'a>(
+    usages: &'u mut ByName<'a>,
+    issue: &Issue,
+    construct: &Construct,
+) -> &'u mut Usage<'a> {
+    let model = issue.model();
+    usages
+        .entry(construct_name(model, construct))
+        .or_insert_with_key(|name| Usage::new(name, &construct.name, model, construct.kind))
+}
+
+/// A tested `clause.map.delete` concerns an issue about either word whose program has both.
+fn add_to_tested_modifiers(usages: &mut ByName, head: IssueId, member: IssueView) {
+    let issue = member.issue;
+    for modifier in &issue.program.source.lexed.modifiers {
+        let as_clause = Construct {
+            kind: ConstructKind::Clause,
+            name: modifier.clone(),
+        };
+        let Some(usage) = usages.get_mut(&construct_name(issue.model(), &as_clause)) else {
+            continue;
+        };
+        let is_named = |word| {
+            issue
+                .constructs
+                .iter()
+                .any(|construct| construct.name == word)
+        };
+        if modifier.split('.').any(is_named) {
+            usage.add_about(head, member.id);
+        } else {
+            usage.add_using(head);
+        }
+    }
+}
+
+impl Usage<'_> {
+    fn new(name: &str, title: &str, model: Model, kind: ConstructKind) -> Self {
+        Self {
+            name: name.to_owned(),
+            title: title.to_owned(),
+            model,
+            kind,
+            about: Vec::new(),
+            using: Vec::new(),
+            tests: Vec::new(),
+        }
+    }
+
+    /// Whether it is a clause with a modifier, such as `map(delete)`, which only tests name.
+    pub fn is_tested_modifier(&self) -> bool {
+        self.kind == ConstructKind::Clause && self.title.contains('(')
+    }
+
+    /// Defects come one after the other, so only the last can be this one.
+    fn add_about(&mut self, head: IssueId, program: IssueId) {
+        self.using.pop_if(|last| *last == head);
+        match self.about.last_mut() {
+            Some(last) if last.head == head => last.programs.push(program),
+            _ => self.about.push(Defect {
+                head,
+                programs: vec![program],
+            }),
+        }
+    }
+
+    fn add_using(&mut self, head: IssueId) {
+        let is_about = self.about.last().is_some_and(|last| last.head == head);
+        if !is_about && self.using.last() != Some(&head) {
+            self.using.push(head);
+        }
+    }
 }

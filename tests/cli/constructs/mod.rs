@@ -1,1 +1,3 @@
 //! Directives and clauses, as the build reads and lists them.
+
+mod spellings;

@@ -1,0 +1,53 @@
+//! Counts the defects about a construct in each cell, for its page and for the index alike.
+
+use super::usage::Usage;
+use crate::catalog::{CellId, Matrix};
+use crate::verdict::Conclusion;
+use crate::view::SiteView;
+use serde::Serialize;
+
+/// What the defects about one construct do on one toolchain and target.
+#[derive(Clone, Copy, Default, Serialize)]
+pub struct Counts {
+    /// Those that have their issue there.
+    pub issues: usize,
+    /// Of `issues`, those that show in only some runs.
+    pub intermittent: usize,
+    /// Those that do not have their issue there, but fail another way.
+    pub otherwise: usize,
+    /// Those with any verdict there.
+    pub tested: usize,
+    /// Of `tested`, those whose verdict rests on an earlier text of the program.
+    pub stale: usize,
+}
+
+/// The counts of each cell.
+pub fn of(site: &SiteView, usage: &Usage) -> Matrix<Counts> {
+    Matrix::from_fn(site.config, |cell| match site.config.install(cell) {
+        Some(_) => in_cell(site, usage, cell),
+        None => Counts::default(),
+    })
+}
+
+fn in_cell(site: &SiteView, usage: &Usage, cell: CellId) -> Counts {
+    let mut counts = Counts::default();
+    for defect in &usage.about {
+        let programs = defect.programs.iter();
+        let cells = programs.map(|&program| &site.published.verdicts[program].program[cell]);
+        let Some(worst) = cells.min_by_key(|cell| cell.conclusion()) else {
+            continue;
+        };
+        match worst.conclusion() {
+            Conclusion::HasIssue => {
+                counts.issues += 1;
+                counts.intermittent += usize::from(worst.is_intermittent());
+            }
+            Conclusion::FailsOtherwise => counts.otherwise += 1,
+            Conclusion::Correct => {}
+            Conclusion::Unknown | Conclusion::NotApplicable => continue,
+        }
+        counts.tested += 1;
+        counts.stale += usize::from(worst.is_stale());
+    }
+    counts
+}

@@ -1,0 +1,191 @@
+//! Reads the directives of a source: their names, their clauses, and the spans of both.
+//!
+//! The grammar has said where each directive's text is. Its lines are joined (`joined`), and the
+//! result is read as a `name` and then `clauses`.
+
+mod clauses;
+mod conditionals;
+mod joined;
+mod name;
+mod vocabulary;
+
+pub use vocabulary::Vocabulary;
+
+use super::lexed::Placement;
+use super::spans::Spans;
+use super::{Construct, ConstructKind, Dialect, Kind, Lexed, Model};
+use conditionals::Conditionals;
+use indexmap::{Equivalent, IndexSet};
+use joined::Joined;
+use rustc_hash::FxBuildHasher;
+use std::ops::Range;
+
+/// Reads every directive of `source`, whose comments, strings and directives are `structure`.
+pub(super) fn read(source: &str, dialect: Dialect, structure: &Spans) -> Lexed {
+    let mut reader = Reader::new(dialect);
+    let mut conditionals = Conditionals::default();
+    for (span, kind) in structure.iter() {
+        match kind {
+            Kind::Preprocessor => conditionals.follow(&source[span.clone()], &source[span.end..]),
+            _ if conditionals.is_dead() => {}
+            Kind::Sentinel => reader.sentinel(&source[span]),
+            Kind::DirectiveText => reader.joined.add(source, span, dialect),
+            _ => {}
+        }
+    }
+    reader.finish_directive();
+    Lexed {
+        spans: with_names(structure, &reader.names),
+        model: reader.first_model,
+        library: None,
+        constructs: reader.constructs.into_iter().collect(),
+        modifiers: reader.modifiers.into_iter().collect(),
+        placements: reader.placements.into_iter().collect(),
+    }
+}
+
+struct Reader {
+    dialect: Dialect,
+    /// The model of the directive that is being joined, if one is.
+    open: Option<Model>,
+    joined: Joined,
+    first_model: Option<Model>,
+    /// Where the names of directives and clauses stand in the source, in order.
+    names: Vec<(Range<usize>, Kind)>,
+    constructs: IndexSet<Construct, FxBuildHasher>,
+    modifiers: IndexSet<String, FxBuildHasher>,
+    placements: IndexSet<Placement, FxBuildHasher>,
+}
+
+impl Reader {
+    fn new(dialect: Dialect) -> Self {
+        Self {
+            dialect,
+            open: None,
+            joined: Joined::default(),
+            first_model: None,
+            names: Vec::new(),
+            constructs: IndexSet::default(),
+            modifiers: IndexSet::default(),
+            placements: IndexSet::default(),
+        }
+    }
+
+    /// Starts a directive, or another line of the open one.
+    fn sentinel(&mut self, sentinel: &str) {
+        if self.dialect == Dialect::FixedFortran {
+            let column_six = sentinel.trim_start().as_bytes().get(5);
+            if column_six.is_some_and(|&mark| mark != b'0') {
+                return;
+            }
+        } else if std::mem::take(&mut self.joined.is_continued) {
+            // Only after `!$omp&` does the last word go on.
+            if !sentinel.ends_with('&') {
+                self.joined.add_blank();
+            }
+            return;
+        }
+        self.finish_directive();
+        let mut triples = sentinel.as_bytes().windows(3);
+        let is_acc = triples.any(|letters| letters.eq_ignore_ascii_case(b"acc"));
+        self.open = Some(if is_acc { Model::Acc } else { Model::Omp });
+        self.first_model = self.first_model.or(self.open);
+    }
+
+    fn finish_directive(&mut self) {
+        let mut joined = std::mem::take(&mut self.joined);
+        if let Some(model) = self.open.take() {
+            self.record(&joined, model);
+        }
+        joined.clear();
+        self.joined = joined;
+    }
+
+    /// Notes the constructs of one directive. An `end` line adds only its clauses.
+    fn record(&mut self, joined: &Joined, model: Model) {
+        let name = name::read(&joined.text, model, self.dialect);
+        let name_start = joined.text.len() - joined.text.trim_ascii_start().len();
+        self.mark(
+            joined,
+            name_start.min(name.length)..name.length,
+            Kind::DirectiveName,
+        );
+        let is_named = !name.is_end && name.text.starts_with(|c: char| c.is_ascii_alphabetic());
+        let directive = is_named.then(|| self.add(ConstructKind::Directive, &name.text));
+
+        for clause in clauses::read(&joined.text, name.length) {
+            self.mark(
+                joined,
+                clause.start..clause.start + clause.name.len(),
+                Kind::ClauseName,
+            );
+            self.add_clause(clause.name, directive);
+            for modifier in clause.modifiers {
+                self.modifiers.insert([clause.name, ".", modifier].concat());
+                if vocabulary::NOTABLE_MODIFIERS.contains(&modifier) {
+                    self.add_clause(modifier, directive);
+                }
+            }
+        }
+    }
+
+    fn mark(&mut self, joined: &Joined, range: Range<usize>, kind: Kind) {
+        self.names
+            .extend(joined.in_source(range).map(|range| (range, kind)));
+    }
+
+    fn add_clause(&mut self, name: &str, directive: Option<usize>) {
+        let clause = self.add(ConstructKind::Clause, name);
+        if let Some(directive) = directive {
+            self.placements.insert(Placement { clause, directive });
+        }
+    }
+
+    /// Adds a construct if it is new, and gives its place among the constructs.
+    fn add(&mut self, kind: ConstructKind, name: &str) -> usize {
+        if let Some(index) = self
+            .constructs
+            .get_index_of(&BorrowedConstruct { kind, name })
+        {
+            return index;
+        }
+        let name = name.to_owned();
+        self.constructs.insert_full(Construct { kind, name }).0
+    }
+}
+
+/// Looks up a [`Construct`] without a copy of its name.
+#[derive(Hash)]
+struct BorrowedConstruct<'a> {
+    kind: ConstructKind,
+    name: &'a str,
+}
+
+impl Equivalent<Construct> for BorrowedConstruct<'_> {
+    fn equivalent(&self, other: &Construct) -> bool {
+        self.kind == other.kind && self.name == other.name
+    }
+}
+
+/// The structure, with the names of directives and clauses cut out of the directives' text.
+fn with_names(structure: &Spans, names: &[(Range<usize>, Kind)]) -> Spans {
+    let mut spans = Spans::with_capacity(structure.len() + 2 * names.len());
+    let mut names = names.iter().peekable();
+    for (span, kind) in structure.iter() {
+        while let Some((name, name_kind)) = names.next_if(|(name, _)| name.start < span.end) {
+            spans.extend_to(name.start, kind);
+            spans.extend_to(name.end, *name_kind);
+        }
+        spans.extend_to(span.end, kind);
+    }
+    spans
+}
+
+/// The end of the letters, digits and underscores that start at `at`.
+fn word_end(text: &str, at: usize) -> usize {
+    let rest = &text.as_bytes()[at..];
+    at + rest
+        .iter()
+        .take_while(|byte| super::is_word_byte(**byte))
+        .count()
+}
