@@ -10,6 +10,7 @@ pub mod memo;
 pub mod prose;
 
 pub mod diagnostic;
+pub mod logs;
 pub mod syntax;
 
 pub mod catalog;

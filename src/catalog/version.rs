@@ -1,26 +1,121 @@
-//! The order of releases.
+//! The order of releases, and which of them are pre-releases.
 
-use std::cmp::Ordering;
+use regex::Regex;
+use std::sync::LazyLock;
 
-/// Number by number, so 25.9 comes before 25.11. A pre-release (`22.0.0-rc1`) precedes its release.
-pub fn compare_versions(a: &str, b: &str) -> Ordering {
-    key(a).cmp(&key(b)).then_with(|| a.cmp(b))
+/// A commit's hash, in a lower-case version: `22.0.0git-9f3a1c`, `6.4.0+g1a2b3c4`.
+static HASH: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?:(git)\.?|[-+_ (@~]g?|\.g)([0-9a-f]{6,40})(?-u:\b)").expect("a valid expression")
+});
+
+/// How far a version has come, the earliest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Maturity {
+    Development,
+    Alpha,
+    Beta,
+    Preview,
+    Candidate,
+    Released,
 }
 
-fn key(version: &str) -> (Vec<u128>, bool, Vec<u128>) {
-    let lower = version.to_ascii_lowercase();
-    let mark = ["alpha", "beta", "rc", "pre", "dev", "git"]
-        .iter()
-        .filter_map(|mark| lower.find(mark))
-        .min();
-    let (release, preview) = lower.split_at(mark.unwrap_or(lower.len()));
-    (numbers(release), preview.is_empty(), numbers(preview))
+/// A version's place among those of its family, as their makers order them: number by number, so
+/// that 25.9 comes before 25.11; dev, alpha, beta and rc before the release; `trunk` and `main`
+/// last. Versions that differ only by a hash are equal.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct VersionOrder {
+    /// It names a branch, with no release number before it.
+    is_branch: bool,
+    /// Without trailing zeros, so that `22` is `22.0.0`.
+    release: Vec<u128>,
+    maturity: Maturity,
+    /// The numbers after the word for its maturity, as the 2 of `rc2`.
+    step: Vec<u128>,
 }
 
-fn numbers(text: &str) -> Vec<u128> {
-    text.split(|c: char| !c.is_ascii_digit())
-        .filter_map(|digits| digits.parse().ok())
+impl VersionOrder {
+    /// Reads any text. Words that it does not know are passed over.
+    pub fn of(version: &str) -> Self {
+        let version = without_hash(&version.to_ascii_lowercase());
+        let tokens = tokens(&version);
+        let mut order = Self {
+            is_branch: false,
+            release: Vec::new(),
+            maturity: Maturity::Released,
+            step: Vec::new(),
+        };
+        for (position, token) in tokens.iter().enumerate() {
+            let is_marked = order.maturity != Maturity::Released;
+            match token.parse() {
+                Ok(number) if is_marked => order.step.push(number),
+                Ok(number) => order.release.push(number),
+                Err(_) if is_marked => {}
+                Err(_) => {
+                    let has_number = tokens.get(position + 1).is_some_and(|next| is_number(next));
+                    order.maturity = maturity(token, has_number && !order.release.is_empty());
+                    order.is_branch =
+                        order.maturity == Maturity::Development && order.release.is_empty();
+                }
+            }
+        }
+        while order.release.last() == Some(&0) {
+            order.release.pop();
+        }
+        order
+    }
+}
+
+/// Orders two versions of one family, by their text where [`VersionOrder`] finds them equal.
+pub fn compare_versions(a: &str, b: &str) -> std::cmp::Ordering {
+    VersionOrder::of(a).cmp(&VersionOrder::of(b)).then(a.cmp(b))
+}
+
+/// Whether a version says that it is a development build, an alpha, a beta or a candidate.
+pub fn is_prerelease(version: &str) -> bool {
+    VersionOrder::of(version).maturity != Maturity::Released
+}
+
+/// `a` and `b` count only `between_numbers`, as in `7.0a1`: `2023b` is a release.
+fn maturity(word: &str, between_numbers: bool) -> Maturity {
+    match word {
+        "dev" | "devel" | "develop" | "git" | "svn" | "nightly" | "snapshot" | "experimental"
+        | "trunk" | "main" | "master" | "mainline" | "head" | "latest" => Maturity::Development,
+        "alpha" => Maturity::Alpha,
+        "a" if between_numbers => Maturity::Alpha,
+        "beta" => Maturity::Beta,
+        "b" if between_numbers => Maturity::Beta,
+        "pre" | "preview" | "prerelease" => Maturity::Preview,
+        "rc" => Maturity::Candidate,
+        _ => Maturity::Released,
+    }
+}
+
+fn without_hash(version: &str) -> String {
+    let keep_or_drop = |found: &regex::Captures| {
+        let digits = &found[2];
+        let date = digits.trim_start_matches(['a', 'b']);
+        let is_date = date.len() >= 8 && date.starts_with("20") && is_number(date);
+        let is_build_number = is_number(digits) && !version.contains("git");
+        if is_date || is_build_number {
+            found[0].to_owned()
+        } else {
+            found.get(1).map_or("", |git| git.as_str()).to_owned()
+        }
+    };
+    HASH.replace_all(version, keep_or_drop).into_owned()
+}
+
+/// The runs of digits and the runs of letters.
+fn tokens(version: &str) -> Vec<String> {
+    let alike = |a: &u8, b: &u8| a.is_ascii_digit() == b.is_ascii_digit();
+    let words = version.split(|c: char| !c.is_ascii_alphanumeric());
+    let runs = words.flat_map(|word| word.as_bytes().chunk_by(alike));
+    runs.map(|run| String::from_utf8_lossy(run).into_owned())
         .collect()
+}
+
+fn is_number(text: &str) -> bool {
+    text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 #[cfg(test)]
@@ -28,20 +123,68 @@ mod tests {
     use super::*;
 
     #[test]
-    fn releases_sort_by_number() {
-        let sorted = [
+    fn versions_are_ordered_as_their_makers_order_them() {
+        let in_order = [
+            "6.4.1",
+            "7.0.0.dev3",
+            "7.0.0a20261001",
+            "7.0.0-beta2",
+            "7.0.0b10",
+            "7.0.0-RC1",
+            "7.0.0-rc2",
+            "7",
+            "7.0.0-1",
             "9.1",
-            "22.0.0-rc1",
-            "22.0.0-rc2",
-            "22.0.0",
-            "22.0.0-1",
+            "22.0.0git",
+            "22.0.0git-20261001",
+            "22.0.0git-20261102",
+            "22.1.0-rc1",
             "25.9",
             "25.11",
-            "25.11.1",
+            "AFAR 25.11.1",
+            "2023b",
+            "trunk",
+            "trunk-20261001",
         ];
-        let mut versions = sorted;
-        versions.reverse();
-        versions.sort_by(|a, b| compare_versions(a, b));
-        assert_eq!(versions, sorted);
+        for pair in in_order.windows(2) {
+            assert!(
+                VersionOrder::of(pair[0]) < VersionOrder::of(pair[1]),
+                "{pair:?}"
+            );
+        }
+    }
+
+    #[test]
+    fn a_hash_has_no_order() {
+        for [a, b] in [
+            ["22.0.0git-9f3a1c", "22.0.0git-2ab44e"],
+            ["22.0.0git-1234567", "22.0.0git (b123456)"],
+            ["6.4.0+g1a2b3c4", "6.4.0+gffe0012"],
+            ["main@9f3a1c77", "main@2ab44e01"],
+        ] {
+            assert_eq!(VersionOrder::of(a), VersionOrder::of(b), "{a}");
+        }
+    }
+
+    #[test]
+    fn a_prerelease_is_told_by_a_whole_word() {
+        for version in [
+            "23.0.0git",
+            "7.0.0-rc1",
+            "7.0a1",
+            "main",
+            "16.0.0 (experimental)",
+        ] {
+            assert!(is_prerelease(version), "{version}");
+        }
+        for version in [
+            "24.3.0",
+            "2023b",
+            "12.2-arch1",
+            "11-devtoolset",
+            "6.2.0-b12c4f9",
+        ] {
+            assert!(!is_prerelease(version), "{version}");
+        }
     }
 }

@@ -5,7 +5,6 @@ use crate::catalog::{
 };
 use crate::keyword::{Keyword, keywords};
 use crate::syntax::ConstructKind;
-use crate::verdict::history::Upgrade;
 use crate::verdict::{Cell, Conclusion, Reason, Shows, State, Status, Step};
 use serde::Serialize;
 use std::borrow::Cow;
@@ -230,16 +229,6 @@ pub fn unknown_because(cell: &Cell) -> Cow<'static, str> {
         | Reason::Unchecked
         | Reason::NoResult
         | Reason::NotRun => cell.reason.as_str().into(),
-    }
-}
-
-/// The heading of one group of a comparison.
-pub fn upgrade(upgrade: Upgrade) -> &'static str {
-    match upgrade {
-        Upgrade::NewlyFailing => "Newly failing",
-        Upgrade::NowCorrect => "Now correct",
-        Upgrade::StillFailing => "Still failing",
-        Upgrade::CannotTell => "Cannot tell",
     }
 }
 

@@ -1,0 +1,60 @@
+//! Translates a catalog's regular expressions, which are Python's with `.` matching a newline.
+
+use std::iter::Peekable;
+use std::str::Chars;
+
+/// The expression in a form that fancy-regex and Perl both read the same way.
+pub(super) fn translate(source: &str) -> String {
+    let flags = source.strip_prefix("(?").unwrap_or_default();
+    let mut flags = flags.chars().take_while(char::is_ascii_lowercase);
+    let is_multi_line = flags.any(|flag| flag == 'm');
+
+    let mut out = String::from("(?s)");
+    let mut chars = source.chars().peekable();
+    while let Some(symbol) = chars.next() {
+        match symbol {
+            '\\' => copy_escape(&mut chars, &mut out),
+            '[' => copy_class(&mut chars, &mut out),
+            '$' if is_multi_line => out.push('$'),
+            // At the very end, consuming the newline is the same and needs no backtracking.
+            '$' if chars.peek().is_none() => out.push_str(r"\n?\z"),
+            '$' => out.push_str(r"(?=\n?\z)"),
+            _ => out.push(symbol),
+        }
+    }
+    out
+}
+
+/// Copies what follows a backslash.
+fn copy_escape(chars: &mut Peekable<Chars>, out: &mut String) {
+    match chars.next() {
+        Some('Z') => out.push_str(r"\z"),
+        Some(plain @ ('<' | '>')) => out.push(plain),
+        escaped => {
+            out.push('\\');
+            out.extend(escaped);
+        }
+    }
+}
+
+/// Copies a class from after its `[`, escaping what Rust would take for a set operation.
+fn copy_class(chars: &mut Peekable<Chars>, out: &mut String) {
+    out.push('[');
+    out.extend(chars.next_if_eq(&'^'));
+    if chars.next_if_eq(&']').is_some() {
+        out.push_str(r"\]");
+    }
+    while let Some(symbol) = chars.next() {
+        match symbol {
+            '\\' => copy_escape(chars, out),
+            '[' if chars.peek() == Some(&':') => {
+                out.push('[');
+                out.extend(chars.by_ref().take_while(|&c| c != ']'));
+                out.push(']');
+            }
+            '[' | '&' | '~' => out.extend(['\\', symbol]),
+            ']' => return out.push(']'),
+            _ => out.push(symbol),
+        }
+    }
+}

@@ -1,0 +1,221 @@
+//! The built-in rules, read from `tools.toml`, and the form in which scripts get them.
+
+use super::{Fault, LinePattern, Role};
+use indexmap::IndexMap;
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+use std::sync::LazyLock;
+
+/// What launchers put before each line: `[1,0]<stderr>:`, `[node:4711] `, `node 0: `, `0: `,
+/// `[0] `, and the time stamp of a Slurm daemon.
+const PREFIX: &str = concat!(
+    r"^(?:\[\d+,\d+\] ?<std(?:err|out)>: ?|\[[\w.<>-]+:\d+\] |\[\d+\] |\[\d{4}-\d\d-\d\dT[\d:.]+\] ",
+    r"|[a-z][a-z-]*\d[\w.-]* \d+: | *\d+: )+"
+);
+
+/// A line that only points into the line above, which must then be source.
+const CARET: &str = r"^[ \t~-]*\^[ ~^]*$";
+
+/// Leaves the name of a frame's function: no address, library, arguments or template arguments.
+const AROUND_FUNCTION: &str =
+    r"^\S*\(|^.*?0x[0-9a-f]+\]?|\(anonymous namespace\)|[(<].*|\+ ?(?:0x|\d).*";
+
+/// Words that any error has. A symptom that matches this line is a broad one.
+pub(super) const DECOY: &str = "tool: fatal error: Error ERROR Fatal FATAL internal: cannot, \
+    unable to, Unable to, failed, Failed, not found, No such file, signal, memory, device, exit";
+
+/// One section of `tools.toml`. Each key but the last three is a [`Role`].
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+struct Tool {
+    source: Vec<LinePattern>,
+    machine: IndexMap<Fault, Vec<LinePattern>>,
+    machine_if_first: IndexMap<Fault, Vec<LinePattern>>,
+    machine_if_last: IndexMap<Fault, Vec<LinePattern>>,
+    machine_if_alone: IndexMap<Fault, Vec<LinePattern>>,
+    signal: IndexMap<String, Vec<LinePattern>>,
+    launcher: Vec<LinePattern>,
+    note: Vec<LinePattern>,
+    closing: Vec<LinePattern>,
+    vague: Vec<LinePattern>,
+    trailer: Vec<LinePattern>,
+    opening: Vec<LinePattern>,
+    error: Vec<LinePattern>,
+    diagnostic: Vec<LinePattern>,
+    frame: Vec<LinePattern>,
+    link_step: Vec<LinePattern>,
+    common: Vec<LinePattern>,
+    rewrite: Vec<Rewrite>,
+}
+
+/// What a rule says of a line beside its role.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(untagged)]
+pub(super) enum Label {
+    Fault(Fault),
+    Signal(String),
+}
+
+/// Lines that match `pattern` have `role`.
+#[derive(Clone, Debug)]
+pub(super) struct Rule {
+    pub role: Role,
+    pub label: Option<Label>,
+    pub pattern: LinePattern,
+}
+
+/// One step from a cause to its key.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Rewrite {
+    pub find: LinePattern,
+    pub put: String,
+}
+
+/// Everything that the program knows of tools.
+pub(super) struct BuiltIn {
+    /// In the order in which they are tried.
+    pub rules: Vec<Rule>,
+    pub rewrites: Vec<Rewrite>,
+    /// Matches in an output that names a link step.
+    pub link_step: LinePattern,
+    /// Matches a key that many unrelated defects share.
+    pub common: LinePattern,
+    pub prefix: LinePattern,
+    pub caret: LinePattern,
+    pub around_function: LinePattern,
+}
+
+pub(super) static BUILT_IN: LazyLock<BuiltIn> = LazyLock::new(|| {
+    let tools: IndexMap<String, Tool> =
+        toml::from_str(include_str!("tools.toml")).expect("tools.toml is valid");
+    let mut rules = Vec::new();
+    let mut rewrites = Vec::new();
+    let mut link_step = Vec::new();
+    let mut common = Vec::new();
+    for mut tool in tools.into_values() {
+        rewrites.append(&mut tool.rewrite);
+        link_step.append(&mut tool.link_step);
+        common.append(&mut tool.common);
+        tool.add_rules(&mut rules);
+    }
+    rules.sort_by(|a, b| (a.role, &a.label).cmp(&(b.role, &b.label)));
+    BuiltIn {
+        rules,
+        rewrites,
+        link_step: any_of(link_step.iter()).into(),
+        common: any_of(common.iter()).into(),
+        prefix: PREFIX.to_owned().into(),
+        caret: CARET.to_owned().into(),
+        around_function: AROUND_FUNCTION.to_owned().into(),
+    }
+});
+
+impl Tool {
+    fn add_rules(self, rules: &mut Vec<Rule>) {
+        let mut add = |role, label: Option<Label>, patterns: Vec<LinePattern>| {
+            for pattern in patterns {
+                let label = label.clone();
+                rules.push(Rule {
+                    role,
+                    label,
+                    pattern,
+                });
+            }
+        };
+        for (role, faults) in [
+            (Role::Machine, self.machine),
+            (Role::MachineIfFirst, self.machine_if_first),
+            (Role::MachineIfLast, self.machine_if_last),
+            (Role::MachineIfAlone, self.machine_if_alone),
+        ] {
+            for (fault, patterns) in faults {
+                add(role, Some(Label::Fault(fault)), patterns);
+            }
+        }
+        for (name, patterns) in self.signal {
+            add(Role::Signal, Some(Label::Signal(name)), patterns);
+        }
+        add(Role::Source, None, self.source);
+        add(Role::Launcher, None, self.launcher);
+        add(Role::Note, None, self.note);
+        add(Role::Closing, None, self.closing);
+        add(Role::Vague, None, self.vague);
+        add(Role::Trailer, None, self.trailer);
+        add(Role::Opening, None, self.opening);
+        add(Role::Error, None, self.error);
+        add(Role::Diagnostic, None, self.diagnostic);
+        add(Role::Frame, None, self.frame);
+    }
+}
+
+fn any_of<'p>(patterns: impl Iterator<Item = &'p LinePattern>) -> String {
+    patterns.map(LinePattern::source).join("|")
+}
+
+/// A reader's rules as plain data, for `run.sh` and the search. `docs/logs.md` says how they apply.
+#[derive(Debug, Serialize)]
+pub struct Tables {
+    prefix: &'static str,
+    caret: &'static str,
+    rules: Vec<RuleData>,
+    frame_rewrites: [RewriteData; 1],
+    rewrites: Vec<RewriteData>,
+    decoy: &'static str,
+}
+
+#[derive(Debug, Serialize)]
+struct RuleData {
+    role: Role,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    label: Option<Label>,
+    pattern: String,
+}
+
+#[derive(Debug, Serialize)]
+struct RewriteData {
+    find: &'static str,
+    put: &'static str,
+}
+
+impl Tables {
+    /// Neighbouring rules of one role and label become one.
+    pub(super) fn new(rules: &[Rule]) -> Self {
+        let alike = rules.chunk_by(|a, b| a.role == b.role && a.label == b.label);
+        let rules = alike.map(|rules| RuleData {
+            role: rules[0].role,
+            label: rules[0].label.clone(),
+            pattern: any_of(rules.iter().map(|rule| &rule.pattern)),
+        });
+        let rewrites = BUILT_IN.rewrites.iter().map(|rewrite| RewriteData {
+            find: rewrite.find.source(),
+            put: &rewrite.put,
+        });
+        Self {
+            prefix: PREFIX,
+            caret: CARET,
+            rules: rules.collect(),
+            frame_rewrites: [RewriteData {
+                find: AROUND_FUNCTION,
+                put: " ",
+            }],
+            rewrites: rewrites.collect(),
+            decoy: DECOY,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_pattern_is_one_that_perl_and_javascript_read_alike() {
+        let rules = BUILT_IN.rules.iter().map(|rule| &rule.pattern);
+        let rewrites = BUILT_IN.rewrites.iter().map(|rewrite| &rewrite.find);
+        for pattern in rules.chain(rewrites).map(LinePattern::source) {
+            assert!(pattern.is_ascii(), "{pattern}");
+            assert_eq!(LinePattern::new(pattern).err(), None);
+        }
+    }
+}
