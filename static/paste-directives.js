@@ -47,7 +47,7 @@ window.offtargetDirectiveReader = (vocabulary) => {
       length = longest.end;
     }
     // Only Fortran lets a clause follow the name with no blank between them.
-    const endsInsideWord = form === "c" && /\w/.test(text.charAt(length));
+    const endsInsideWord = ["c", "macro"].includes(form) && /\w/.test(text.charAt(length));
     return endsInsideWord ? { parts: [], length: 0 } : { parts, length };
   }
 
@@ -92,6 +92,8 @@ window.offtargetDirectiveReader = (vocabulary) => {
     const afterEnd = spellingEnd(lower, 0, "end", form === "fixed");
     const rest = lower.slice(afterEnd);
     let { parts, length } = knownName(rest, model, form);
+    // In `#define OMP(x) PRAGMA(omp x)`, `x` is no directive.
+    if (parts.length === 0 && form === "macro") return { parts, clauses: [] };
     if (parts.length === 0) {
       // A directive that the tables lack is named by its first word.
       const [first = ""] = rest.match(/^\s*[a-z]\w*/) ?? [];
@@ -117,7 +119,7 @@ window.offtargetDirectiveReader = (vocabulary) => {
       directives.push({
         ...readNameAndClauses(found),
         model: found.model,
-        isFortran: found.form !== "c",
+        isFortran: ["free", "fixed"].includes(found.form),
         line,
         source: source.slice(lineStart, lastLineEnd < 0 ? undefined : lastLineEnd).trim(),
       });

@@ -99,6 +99,9 @@ window.offtargetFindDirectives = (() => {
     }
     for (const { 0: opening, 1: model, index } of code.matchAll(PRAGMA_CALL)) {
       add(model, index, index + opening.length, closing(code, index + opening.length));
+      if (!source.slice(index, index + opening.length).includes('"')) {
+        found[found.length - 1].form = "macro";
+      }
     }
     for (const { 0: opening, index } of code.matchAll(ATTRIBUTE)) {
       if (!/\[\[[^;]*\bomp\s*:[^;]*$/.test(before(code, index))) continue;

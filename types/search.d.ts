@@ -140,7 +140,8 @@ interface Directive {
 interface FoundDirective {
   model: string;
   text: string;
-  form: "c" | "free" | "fixed";
+  /** `macro` is C's `PRAGMA(omp target)`. */
+  form: "c" | "macro" | "free" | "fixed";
   /** Its place in the source. */
   start: number;
   end: number;

@@ -48,6 +48,8 @@ struct Reader {
     dialect: Dialect,
     /// The model of the directive that is being joined, if one is.
     open: Option<Model>,
+    /// Whether that directive is the argument of a macro, as in `PRAGMA(omp target)`.
+    is_macro_argument: bool,
     joined: Joined,
     first_model: Option<Model>,
     /// Where the names of directives and clauses stand in the source, in order.
@@ -62,6 +64,7 @@ impl Reader {
         Self {
             dialect,
             open: None,
+            is_macro_argument: false,
             joined: Joined::default(),
             first_model: None,
             names: Vec::new(),
@@ -89,6 +92,7 @@ impl Reader {
         let mut triples = sentinel.as_bytes().windows(3);
         let is_acc = triples.any(|letters| letters.eq_ignore_ascii_case(b"acc"));
         self.open = Some(if is_acc { Model::Acc } else { Model::Omp });
+        self.is_macro_argument = matches!(sentinel.trim_end(), "omp" | "acc");
         self.first_model = self.first_model.or(self.open);
     }
 
@@ -104,6 +108,10 @@ impl Reader {
     /// Notes the constructs of one directive. An `end` line adds only its clauses.
     fn record(&mut self, joined: &Joined, model: Model) {
         let name = name::read(&joined.text, model, self.dialect);
+        if self.is_macro_argument && !name.is_known {
+            // In `#define OMP(x) PRAGMA(omp x)`, `x` is no directive.
+            return;
+        }
         let name_start = joined.text.len() - joined.text.trim_ascii_start().len();
         self.mark(
             joined,

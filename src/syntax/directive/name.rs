@@ -10,6 +10,8 @@ use crate::syntax::{Dialect, Model};
 pub(super) struct Name {
     /// Its usual spelling, without any `end`.
     pub text: String,
+    /// Whether the tables have it.
+    pub is_known: bool,
     /// Whether this is the `end` line of that directive.
     pub is_end: bool,
     /// The offset at which the clauses start.
@@ -34,7 +36,8 @@ pub(super) fn read(text: &str, model: Model, dialect: Dialect) -> Name {
 
     // Only Fortran lets a clause follow the name with no blank between them.
     let ends_inside_a_word = word_end(text, length) > length && !dialect.is_fortran();
-    if name.is_empty() || ends_inside_a_word {
+    let is_known = !name.is_empty() && !ends_inside_a_word;
+    if !is_known {
         // A directive that the tables lack is named by its first word.
         let word_start = skip(text, start, u8::is_ascii_whitespace);
         length = word_end(text, word_start);
@@ -42,6 +45,7 @@ pub(super) fn read(text: &str, model: Model, dialect: Dialect) -> Name {
     }
     Name {
         text: name,
+        is_known,
         is_end: after_end.is_some(),
         length,
     }
