@@ -23,6 +23,8 @@ pub struct Config {
     /// Ordered by release, then as in the file.
     pub toolchains: IndexVec<ToolchainId, Toolchain>,
     pub specs: Vec<Spec>,
+    /// Reads outputs, with the lines that `[logs]` adds.
+    pub log_reader: crate::logs::Reader,
 }
 
 /// The table `[site]`.
@@ -90,6 +92,8 @@ pub struct Release {
     pub version: String,
     /// `CCE 19.0.0`
     pub label: String,
+    /// All its installs are pre-releases, so a pass in it fixes nothing yet.
+    pub prerelease: bool,
     pub toolchains: Vec<ToolchainId>,
 }
 
@@ -102,6 +106,8 @@ pub struct Toolchain {
     pub version: String,
     /// What tells it from other installs of its release.
     pub build: Option<String>,
+    /// By its version, unless the `prerelease` key says otherwise.
+    pub prerelease: bool,
     /// The label, and the build where that tells two installs apart.
     pub name: String,
     /// Its name in the `vers` parameter of the issue list.

@@ -24,14 +24,14 @@ pub use ids::*;
 pub use issue::*;
 pub use keywords::{Lang, Legality, Outcome, Stage, SupportState, TrackerStyle};
 pub use matrix::Matrix;
-pub use pattern::Pattern;
+pub use pattern::{Expectation, Pattern};
 pub use private::{Privacy, PrivateParts, Rule};
 pub use program::{Control, Program, RowName, Rules, Variant};
 pub use recipe::{Recipe, expand, placeholders, shell_quote};
 pub use row::{Env, Obs, Row, plain_text};
 pub use source::{Sha, Source, sha256_hex};
 pub use support::{FeatureResult, FeatureTest};
-pub use version::compare_versions;
+pub use version::{VersionOrder, compare_versions, is_prerelease};
 
 use crate::diagnostic::Place;
 use index_vec::IndexVec;

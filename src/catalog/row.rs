@@ -25,6 +25,8 @@ pub struct Row<'a> {
     /// Dated before its toolchain's `since`: it does not count.
     pub before_since: bool,
     pub obs: Obs<'a>,
+    /// Where a second-hand run was reported.
+    pub source: Option<&'a str>,
     pub file: &'a Place,
     pub line: usize,
 }

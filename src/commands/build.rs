@@ -6,6 +6,7 @@ use crate::diagnostic::Problem;
 use crate::input::checkout;
 use crate::pipeline::BuildOptions;
 use crate::prose::count;
+use crate::wording::runs;
 use std::path::PathBuf;
 use std::time::Instant;
 
@@ -62,6 +63,9 @@ pub fn run(args: &Args) -> Done {
         built.written.removed,
         built.prepared.row_counts,
     ));
+    if let Some(set_aside) = runs::set_aside_summary(built.prepared.published.verdicts.iter()) {
+        terminal::note(&set_aside);
+    }
     if let Some(changes) = &built.changes {
         terminal::note(&format!(
             "Against the site it replaced: {}",

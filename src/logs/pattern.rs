@@ -51,7 +51,7 @@ impl LinePattern {
     }
 
     /// The pattern as it was written.
-    pub fn source(&self) -> &str {
+    pub fn source(&self) -> &String {
         &self.source
     }
 

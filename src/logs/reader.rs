@@ -66,6 +66,20 @@ impl Reader {
         BUILT_IN.link_step.is_match(output)
     }
 
+    /// The catalog's own patterns, which `run.sh` and the search publish.
+    pub fn own_patterns(&self) -> impl Iterator<Item = &String> {
+        let OwnLines {
+            error,
+            machine,
+            ignore,
+            launcher,
+        } = &self.own;
+        [error, machine, ignore, launcher]
+            .into_iter()
+            .flatten()
+            .map(LinePattern::source)
+    }
+
     /// The rules as data, for scripts.
     pub fn tables(&self) -> Tables {
         Tables::new(&self.rules().in_order)

@@ -21,6 +21,7 @@ impl Censor<'_> {
             specs,
 
             list_order: _,
+            log_reader,
         } = config;
         let mut texts = vec![&mut site.title];
         texts.extend(site.notice.iter_mut().chain(&mut site.credit));
@@ -31,6 +32,7 @@ impl Censor<'_> {
         );
         texts.extend(releases.iter_mut().map(|release| &mut release.label));
         let mut fixed: Vec<&String> = Vec::new();
+        fixed.extend(log_reader.own_patterns());
         for target in targets {
             let Target {
                 id,
@@ -76,6 +78,7 @@ impl Censor<'_> {
                 version_match,
                 family: _,
                 release: _,
+                prerelease: _,
                 since: _,
                 place: _,
             } = toolchain;

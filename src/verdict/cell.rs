@@ -1,22 +1,30 @@
-//! The state of one cell.
+//! One program on one toolchain and target: its state, and the evidence for it.
 
-use super::run::Class;
-use super::tally::{Runs, Tally};
-use crate::catalog::{Date, Env, Stage};
-use crate::diagnostic::Place;
+use super::evidence::{Evidence, Output, Recorded, SetAside};
+use super::run::{Class, Shows, Why};
+use super::runs::{EnvSet, Runs};
+use super::tally::{CauseId, Tally};
+use crate::catalog::Date;
 use crate::keyword::keywords;
 
 keywords! {
+    /// What a cell's counted runs come to.
     State {
+        /// All show this issue.
         FailsLike = "fails-like",
+        /// All fail in another way.
         FailsDifferently = "fails-differently",
+        /// All pass.
         Correct = "correct",
+        /// They disagree, or there are none: see its [`Reason`].
         Unknown = "unknown",
+        /// The toolchain cannot run this program on this target.
         NotApplicable = "na",
     }
 }
 
 keywords! {
+    /// Why a cell has no plain verdict.
     Reason {
         None = "",
         VariesBetweenRuns = "varies between runs",
@@ -25,6 +33,8 @@ keywords! {
         NotApplicable = "not applicable",
         RanOnHost = "reported running on the host",
         Unchecked = "the right answer is not known",
+        MachineFailed = "the machine failed",
+        BrokenInstall = "the install was broken",
         NoResult = "no result",
         NotRun = "not run",
     }
@@ -42,6 +52,7 @@ keywords! {
 }
 
 impl Conclusion {
+    /// Of a cell in this state, in which so many runs show the issue.
     pub fn of(state: State, issue_runs: u32) -> Self {
         match state {
             State::FailsLike => Self::HasIssue,
@@ -53,148 +64,54 @@ impl Conclusion {
         }
     }
 
+    /// Whether it says that the program fails, or that it is correct.
     pub fn is_verdict(self) -> bool {
-        self <= Self::Correct
+        matches!(self, Self::HasIssue | Self::FailsOtherwise | Self::Correct)
     }
 }
 
-/// What a counted run shows, once its cell has been compared with the affected toolchains.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Shows {
-    Issue,
-    OtherFailure,
-    /// A symptom with nothing to compare with.
-    Uncompared,
-    Pass,
-    NoResult,
-}
-
+/// The verdict on one program with one toolchain on one target.
 #[derive(Debug)]
 pub struct Cell {
+    /// What its counted runs come to.
     pub state: State,
+    /// Why it is unknown or not applicable.
     pub reason: Reason,
     /// `None` when there are no rows.
     pub evidence: Option<Box<Evidence>>,
 }
 
-#[derive(Debug)]
-pub struct Evidence {
-    /// All runs with a result.
-    pub runs: Runs,
-    pub issue: Runs,
-    pub pass: Runs,
-    pub has_symptoms: bool,
-    /// What this cell's symptom runs were found to be.
-    pub symptoms_show: Shows,
-    pub stale: bool,
-    pub names_link_step: bool,
-    pub compiler_hung: bool,
-    /// The one that speaks for the cell comes first.
-    pub outputs: Vec<Output>,
-}
-
-#[derive(Debug)]
-pub struct Output {
-    pub shows: Shows,
-    pub stage: Stage,
-    pub date: Option<Date>,
-    /// The stage line and the output.
-    pub obs: String,
-    /// For diagnostics alone: the site never names a row's file.
-    pub place: Place,
-}
-
-impl Output {
-    pub fn stage_line(&self) -> &str {
-        self.parts().0
-    }
-
-    pub fn text(&self) -> &str {
-        self.parts().1
-    }
-
-    fn parts(&self) -> (&str, &str) {
-        let end = memchr::memchr(b'\n', self.obs.as_bytes());
-        end.map_or((&self.obs, ""), |end| {
-            (&self.obs[..end], &self.obs[end + 1..])
-        })
-    }
-
-    pub fn is_failure(&self) -> bool {
-        self.shows < Shows::Pass
-    }
-}
-
 impl Cell {
-    pub(super) fn without_rows(applicable: bool) -> Self {
-        let (state, reason) = if applicable {
-            (State::Unknown, Reason::NotRun)
+    pub(super) fn without_rows(is_applicable: bool) -> Self {
+        let reason = if is_applicable {
+            Reason::NotRun
         } else {
-            (State::NotApplicable, Reason::NotApplicable)
+            Reason::NotApplicable
         };
         Self {
-            state,
+            state: state_for(reason),
             reason,
             evidence: None,
         }
     }
 
-    pub(super) fn new(mut tally: Tally, stale: bool, symptoms_show: Shows) -> Self {
-        let symptoms_if = |shows| {
-            if symptoms_show == shows {
-                tally.symptom
-            } else {
-                Runs::default()
-            }
+    /// `symptoms_show` is what this cell's symptom runs were found to be.
+    pub(super) fn new(tally: Tally, symptoms_show: Shows) -> Self {
+        let why_no_result = why_no_result(&tally);
+        let evidence = Evidence::new(tally, symptoms_show);
+        let all = evidence.runs.count;
+        let reason = if all == 0 {
+            why_no_result
+        } else if evidence.uncompared.count == all {
+            Reason::NothingToCompare
+        } else {
+            disagreement(&evidence)
         };
-        let (issue, uncompared) = (symptoms_if(Shows::Issue), symptoms_if(Shows::Uncompared));
-        let (other, pass) = (
-            tally.other.join(symptoms_if(Shows::OtherFailure)),
-            tally.pass,
-        );
-        let (state, reason) = match [issue, other, pass, uncompared].map(|runs| runs.count > 0) {
-            [true, false, false, false] => (State::FailsLike, Reason::None),
-            [false, true, false, false] => (State::FailsDifferently, Reason::None),
-            [false, false, true, false] => (State::Correct, Reason::None),
-            [false, false, false, true] => (State::Unknown, Reason::NothingToCompare),
-            [false, false, false, false] if tally.unchecked => (State::Unknown, Reason::Unchecked),
-            [false, false, false, false] if tally.on_host => (State::Unknown, Reason::RanOnHost),
-            [false, false, false, false] if tally.harness_error => {
-                (State::Unknown, Reason::NoResult)
-            }
-            [false, false, false, false] => (State::NotApplicable, Reason::NotApplicable),
-            _ => (
-                State::Unknown,
-                disagreement([issue, other, pass, uncompared]),
-            ),
-        };
-        let shows = |class| match class {
-            Class::Symptom => symptoms_show,
-            Class::OtherFailure => Shows::OtherFailure,
-            Class::Pass => Shows::Pass,
-            Class::PassOnHost | Class::Unchecked | Class::NoResult => Shows::NoResult,
-        };
-        let precedence = |class: Class| (shows(class) != Shows::Issue, !class.has_result());
-        tally
-            .samples
-            .sort_by(|a, b| (precedence(a.class), a.rank()).cmp(&(precedence(b.class), b.rank())));
-        let outputs = tally.samples.into_iter().map(|sample| Output {
-            shows: shows(sample.class),
-            stage: sample.stage,
-            date: sample.date,
-            obs: sample.obs,
-            place: sample.place,
-        });
-        let evidence = Evidence {
-            runs: tally.symptom.join(tally.other).join(pass),
-            issue,
-            pass,
-            has_symptoms: tally.symptom.count > 0,
-            symptoms_show,
-            stale,
-            names_link_step: tally.names_link_step,
-            compiler_hung: tally.compiler_hung,
-            outputs: outputs.collect(),
+        let state = match reason {
+            Reason::None if evidence.issue.count > 0 => State::FailsLike,
+            Reason::None if evidence.pass.count > 0 => State::Correct,
+            Reason::None => State::FailsDifferently,
+            _ => state_for(reason),
         };
         Self {
             state,
@@ -203,63 +120,166 @@ impl Cell {
         }
     }
 
+    fn ask<'a, T: Default>(&'a self, question: impl FnOnce(&'a Evidence) -> T) -> T {
+        self.evidence.as_deref().map(question).unwrap_or_default()
+    }
+
+    /// How many runs count and have a result.
     pub fn runs(&self) -> u32 {
-        self.evidence
-            .as_ref()
-            .map_or(0, |evidence| evidence.runs.count)
+        self.ask(|evidence| evidence.runs.count)
     }
 
+    /// How many of them show this issue.
     pub fn issue_runs(&self) -> u32 {
-        self.evidence
-            .as_ref()
-            .map_or(0, |evidence| evidence.issue.count)
+        self.ask(|evidence| evidence.issue.count)
     }
 
+    /// How many of them pass.
+    pub fn passes(&self) -> u32 {
+        self.ask(|evidence| evidence.pass.count)
+    }
+
+    /// How many of them fail in another way.
+    pub fn other_failures(&self) -> u32 {
+        self.ask(|evidence| evidence.other.count)
+    }
+
+    /// How many of them are second-hand.
+    pub fn reported_runs(&self) -> u32 {
+        self.ask(|evidence| evidence.runs.count - evidence.first_hand.count)
+    }
+
+    /// Whether it has a result, and only from second-hand runs.
+    pub fn is_reported(&self) -> bool {
+        self.runs() > 0 && self.reported_runs() == self.runs()
+    }
+
+    /// Where its second-hand outputs were reported.
+    pub fn sources(&self) -> impl Iterator<Item = &str> {
+        self.outputs()
+            .iter()
+            .filter_map(|output| output.source.as_deref())
+    }
+
+    /// The first-hand runs of the present text that have a result.
+    pub fn own_runs(&self) -> Runs {
+        self.ask(|evidence| {
+            if evidence.stale {
+                Runs::default()
+            } else {
+                evidence.first_hand
+            }
+        })
+    }
+
+    /// Whether any counted run shows this issue.
     pub fn has_issue(&self) -> bool {
         self.issue_runs() > 0
     }
 
+    /// Whether only some of the counted runs show this issue.
     pub fn is_intermittent(&self) -> bool {
         self.state == State::Unknown && self.has_issue()
     }
 
+    /// Whether its result rests on an earlier text of the program.
     pub fn is_stale(&self) -> bool {
-        self.evidence
-            .as_ref()
-            .is_some_and(|evidence| evidence.stale)
+        self.ask(|evidence| evidence.stale)
     }
 
+    /// A few unlike outputs. The one that speaks for the cell comes first.
     pub fn outputs(&self) -> &[Output] {
-        self.evidence
-            .as_ref()
-            .map_or(&[], |evidence| &evidence.outputs)
+        self.ask(|evidence| &evidence.outputs[..])
     }
 
+    /// The runs that say nothing because the machine or the install failed, by reason.
+    pub fn set_aside(&self) -> &[SetAside] {
+        self.ask(|evidence| &evidence.set_aside[..])
+    }
+
+    /// Whether its run with this cause and date was set aside as that of a broken install.
+    pub fn blames_the_install(&self, cause: CauseId, date: Option<Date>) -> bool {
+        self.ask(|evidence| evidence.of_broken_install.contains(&(cause, date)))
+    }
+
+    /// The date of the earliest run with the symptom, on any text of the program.
+    pub fn first_seen(&self) -> Option<Date> {
+        self.ask(|evidence| evidence.first_seen)
+    }
+
+    /// The dates of the passes on any text of the program, the earliest first.
+    pub fn pass_dates(&self) -> &[Date] {
+        self.ask(|evidence| &evidence.pass_dates[..])
+    }
+
+    /// Its runs with a result, on any text of the program.
+    pub fn recorded(&self) -> Recorded {
+        self.ask(|evidence| evidence.recorded)
+    }
+
+    /// What it means for a summary.
     pub fn conclusion(&self) -> Conclusion {
         Conclusion::of(self.state, self.issue_runs())
     }
 }
 
-/// A repeat is the first environment again.
-fn disagreement(kinds: [Runs; 4]) -> Reason {
-    let (first, repeat) = (1 << Env::First as u8, 1 << Env::Repeat as u8);
-    let places =
-        kinds.map(|runs| runs.envs & !repeat | if runs.envs & repeat == 0 { 0 } else { first });
-    let shared = places.iter().map(|envs| envs.count_ones()).sum::<u32>()
-        > places.iter().fold(0, |all, envs| all | envs).count_ones();
-    if shared {
-        Reason::VariesBetweenRuns
+fn state_for(reason: Reason) -> State {
+    if reason == Reason::NotApplicable {
+        State::NotApplicable
     } else {
-        Reason::VariesBetweenEnvironments
+        State::Unknown
     }
+}
+
+/// The most telling reason of any run, for a cell in which none has a result.
+fn why_no_result(tally: &Tally) -> Reason {
+    let has = |wanted: fn(Class) -> bool| tally.counted().any(|run| wanted(run.class));
+    if has(|class| class == Class::Unchecked) {
+        Reason::Unchecked
+    } else if has(|class| class == Class::PassOnHost) {
+        Reason::RanOnHost
+    } else if has(|class| class == Class::SetAside(Why::BrokenInstall)) {
+        Reason::BrokenInstall
+    } else if has(|class| matches!(class, Class::SetAside(Why::Machine(_)))) {
+        Reason::MachineFailed
+    } else if has(|class| class == Class::NoResult) {
+        Reason::NoResult
+    } else {
+        Reason::NotApplicable
+    }
+}
+
+/// How the counted runs disagree, if they do.
+fn disagreement(evidence: &Evidence) -> Reason {
+    let mut reason = Reason::None;
+    let mut seen = EnvSet::default();
+    for runs in [
+        evidence.issue,
+        evidence.other,
+        evidence.uncompared,
+        evidence.pass,
+    ] {
+        let places = runs.envs.places();
+        if places.iter().any(|place| seen.contains(place)) {
+            return Reason::VariesBetweenRuns;
+        }
+        if !places.is_empty() && !seen.is_empty() {
+            reason = Reason::VariesBetweenEnvironments;
+        }
+        seen = seen.union(places);
+    }
+    reason
 }
 
 /// How much of a matrix rests on an earlier text of the program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Staleness {
+    /// No cell does.
     None,
+    /// Some do.
     Some,
+    /// All that have a result do.
     All,
 }
 

@@ -94,6 +94,15 @@ impl Group {
 impl FamilyVerdict {
     /// Merges in the verdict on another reproducer.
     fn absorb(&mut self, other: &Self) {
+        // A pre-release fixes the group only if it fixes every reproducer that still fails.
+        let still_fails = |status| matches!(status, Status::Open | Status::Changed);
+        if still_fails(other.status) && still_fails(self.status) {
+            let both = self.fixed_in_prerelease.zip(other.fixed_in_prerelease);
+            self.fixed_in_prerelease = both.map(|(own, others)| own.max(others));
+        } else if still_fails(other.status) {
+            self.fixed_in_prerelease = other.fixed_in_prerelease;
+        }
+        self.shortfalls.extend(&other.shortfalls);
         // Of two fixes the later stands: until then, one reproducer still fails.
         let is_later = other.status == self.status && other.release > self.release;
         if other.status < self.status || is_later {

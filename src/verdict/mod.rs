@@ -5,27 +5,39 @@
 //! Nothing here does I/O, or knows a label or a URL.
 
 mod cell;
+mod evidence;
+mod excerpt;
+mod fix;
 mod group;
 pub mod history;
+mod install;
 mod judge;
+mod known;
+mod release;
 mod run;
+mod runs;
 mod signature;
 mod status;
 mod tally;
 
-pub use cell::{Cell, Conclusion, Evidence, Output, Reason, Shows, Staleness, State};
+pub use cell::{Cell, Conclusion, Reason, Staleness, State};
+pub use evidence::{Evidence, Output, Recorded, SetAside};
+pub use fix::{Demand, Passes};
 pub use group::Group;
 pub use judge::{Judge, Judged};
-pub use run::{Class, classify};
-pub use signature::{Signature, is_diagnostic, is_generic};
-pub use status::{FamilyVerdict, Regression, Status};
+pub use known::KnownFailure;
+pub use run::{Class, Shows, Why, classify, read_output};
+pub use runs::{EnvSet, Runs};
+pub use signature::Signature;
+pub use status::{FamilyVerdict, Regression, Shortfall, Status};
+pub use tally::CauseId;
 
 use crate::catalog::{
-    CellId, Config, ControlId, FamilyId, Issue, Matrix, Outcome, Release, ReleaseId, TargetId,
-    VariantId,
+    CellId, Config, ControlId, FamilyId, Issue, Matrix, Outcome, ReleaseId, TargetId, VariantId,
 };
 use crate::keyword::keywords;
 use index_vec::IndexVec;
+use release::ReleaseResults;
 
 keywords! {
     /// The step at which an issue shows.
@@ -39,12 +51,16 @@ pub struct Verdict {
     pub program: Matrix<Cell>,
     /// The cells of each control.
     pub controls: IndexVec<ControlId, Matrix<Cell>>,
-    by_release: IndexVec<ReleaseId, IndexVec<TargetId, Conclusion>>,
+    by_release: IndexVec<ReleaseId, ReleaseResults>,
+    /// How the affected toolchains fail; without `affected`, how any does.
+    pub known_failures: Vec<KnownFailure>,
     /// Each family that has the issue or is named in `affected`.
     pub families: Vec<FamilyVerdict>,
+    /// The most open status of any family.
     pub status: Status,
     /// The release that fixed or changed it.
     pub status_release: Option<ReleaseId>,
+    /// When the issue shows.
     pub step: Step,
 }
 
@@ -54,22 +70,27 @@ impl Verdict {
         issue: &Issue,
         program: Matrix<Cell>,
         controls: IndexVec<ControlId, Matrix<Cell>>,
+        known_failures: Vec<KnownFailure>,
     ) -> Self {
+        let of_release = |release| ReleaseResults::new(config, release, &program);
         let mut verdict = Self {
-            by_release: config
-                .releases
-                .iter()
-                .map(|release| of_release(config, release, &program))
-                .collect(),
+            by_release: config.releases.iter().map(of_release).collect(),
             step: step(issue.outcome, &program),
+            status: status::status_without_issue(program.values().map(|cell| cell.state)),
+            status_release: None,
+            families: Vec::new(),
             program,
             controls,
-            families: Vec::new(),
-            status: Status::NotRun,
-            status_release: None,
+            known_failures,
         };
-        verdict.families = status::of_families(config, issue, &verdict);
-        (verdict.status, verdict.status_release) = status::of_issue(issue, &verdict);
+        let of_family = |family| FamilyVerdict::new(config, issue, &verdict, family);
+        verdict.families = config.families.indices().filter_map(of_family).collect();
+        if let Some(most_open) = verdict.families.iter().min_by_key(|family| family.status) {
+            verdict.status = most_open.status;
+            verdict.status_release = most_open.release;
+        } else if issue.notes.mixed_reason.is_some() {
+            verdict.status = Status::Mixed;
+        }
         verdict
     }
 
@@ -97,7 +118,22 @@ impl Verdict {
 
     /// A release's conclusion on each target. Where two installs share one, the worse stands.
     pub fn conclusions(&self, release: ReleaseId) -> &IndexVec<TargetId, Conclusion> {
-        &self.by_release[release]
+        &self.by_release[release].conclusions
+    }
+
+    /// What it takes to call a release's failure on a target gone.
+    pub fn demand(&self, release: ReleaseId, target: TargetId) -> Demand {
+        self.by_release[release].runs[target].demand
+    }
+
+    /// A release's passes on a target.
+    pub fn passes(&self, release: ReleaseId, target: TargetId) -> Passes {
+        self.by_release[release].runs[target].passes
+    }
+
+    /// Whether any run of a release on a target fails in another way.
+    pub fn fails_otherwise(&self, release: ReleaseId, target: TargetId) -> bool {
+        self.by_release[release].runs[target].fails_otherwise
     }
 
     /// The targets on which a release has this conclusion.
@@ -145,21 +181,6 @@ impl Verdict {
             .chain(correct)
             .collect()
     }
-}
-
-/// On each target, the worst conclusion of a release's installs.
-fn of_release(
-    config: &Config,
-    release: &Release,
-    cells: &Matrix<Cell>,
-) -> IndexVec<TargetId, Conclusion> {
-    let worst = |target| {
-        let installs = release.toolchains.iter();
-        let conclusions =
-            installs.map(|&toolchain| cells[CellId::new(toolchain, target)].conclusion());
-        conclusions.min().unwrap_or(Conclusion::NotApplicable)
-    };
-    config.targets.indices().map(worst).collect()
 }
 
 fn step(outcome: Outcome, cells: &Matrix<Cell>) -> Step {

@@ -1,61 +1,210 @@
-//! Classes one run.
+//! Classes one run: a pass, the symptom, another failure, or no result.
 
 use crate::catalog::{Obs, Outcome, Pattern, Rules, Stage};
-use memchr::memmem::Finder;
-use std::sync::LazyLock;
+use crate::logs::{Fault, Log, Phase, Reader};
 
+/// Why a run that failed, or even passed, says nothing about any issue.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Why {
+    /// The machine failed.
+    Machine(Fault),
+    /// Most controls fail with the same cause on this toolchain and target.
+    BrokenInstall,
+}
+
+/// What one run is, before its cell is compared with the affected toolchains.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Class {
+    /// A `symptom` matches.
     Symptom,
+    /// Neither `expect` nor a symptom matches.
     OtherFailure,
+    /// `expect` matches.
     Pass,
     /// It passed, but says that it ran on the host: no result.
     PassOnHost,
     /// It passed, as a wrong answer would have: no result.
     Unchecked,
+    /// No result, for this reason.
+    SetAside(Why),
+    /// The harness did not run it.
     NoResult,
+    /// The toolchain cannot run it.
+    NotApplicable,
 }
 
 impl Class {
+    /// Whether such a run counts towards its cell's state.
     pub const fn has_result(self) -> bool {
-        matches!(self, Self::Symptom | Self::OtherFailure | Self::Pass)
+        self.is_failure() || matches!(self, Self::Pass)
+    }
+
+    /// Whether the compiler or the program failed.
+    pub const fn is_failure(self) -> bool {
+        matches!(self, Self::Symptom | Self::OtherFailure)
     }
 }
 
-/// The error is the pattern that ran past its limit.
-pub fn classify<'r>(outcome: Outcome, rules: &'r Rules, obs: &Obs) -> Result<Class, &'r Pattern> {
-    let matches = |pattern: &'r Pattern| pattern.matches(obs).map_err(|_| pattern);
-    if matches!(obs.stage, Stage::NotApplicable | Stage::HarnessError) {
-        return Ok(Class::NoResult);
+/// What a run shows, once its cell has been compared with the affected toolchains.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Shows {
+    /// This issue.
+    Issue,
+    /// Another failure.
+    OtherFailure,
+    /// A symptom with nothing to compare with.
+    Uncompared,
+    /// The right behaviour.
+    Pass,
+    /// Nothing.
+    NoResult,
+}
+
+/// Reads the output of a run that got to this stage.
+pub fn read_output<'a>(reader: &'a Reader, stage: Stage, output: &'a str) -> Log<'a> {
+    let phase = match stage {
+        Stage::CompileOk | Stage::CompileFail | Stage::CompileTimeout => Phase::Compile,
+        Stage::RunOk | Stage::RunFail | Stage::RunTimeout => Phase::Run,
+        Stage::NotApplicable | Stage::HarnessError => Phase::Run,
+    };
+    reader.read(output, phase)
+}
+
+/// Classes a run by its own row; `log` is its output. Whether its install was broken shows only
+/// when all rows are in. The error is the pattern that ran past its limit.
+pub fn classify<'r>(
+    outcome: Outcome,
+    rules: &'r Rules,
+    obs: &Obs,
+    log: &Log,
+) -> Result<Class, &'r Pattern> {
+    match obs.stage {
+        Stage::NotApplicable => return Ok(Class::NotApplicable),
+        Stage::HarnessError => return Ok(Class::NoResult),
+        _ => {}
     }
-    if matches(&rules.expect)? {
-        if rules.cannot_fail && !obs.output().contains("check=pass") {
-            return Ok(Class::Unchecked);
-        }
-        let proves_nothing = ran_on_host(obs.output()) && !rules.may_run_on_host();
-        return Ok(match (proves_nothing, outcome == Outcome::FellBackToHost) {
-            (false, _) => Class::Pass,
-            (true, true) => Class::Symptom,
-            (true, false) => Class::PassOnHost,
+    if let Some(fault) = machine_fault(obs, log) {
+        return Ok(match names_the_fault(&rules.symptoms, obs, log)? {
+            true => Class::Symptom,
+            false => Class::SetAside(Why::Machine(fault)),
         });
     }
+    if obs.stage == Stage::CompileOk {
+        return Ok(Class::NoResult);
+    }
+    if matches(&rules.expect, obs)? {
+        return Ok(class_of_pass(outcome, rules, obs.output()));
+    }
     for symptom in &rules.symptoms {
-        if matches(symptom)? {
+        if matches(symptom, obs)? {
             return Ok(Class::Symptom);
         }
     }
     Ok(Class::OtherFailure)
 }
 
+fn matches<'p>(pattern: &'p Pattern, obs: &Obs) -> Result<bool, &'p Pattern> {
+    pattern.matches(obs).map_err(|_| pattern)
+}
+
+/// No program gets signal 9 from a defect of its own: something outside killed it.
+fn machine_fault(obs: &Obs, log: &Log) -> Option<Fault> {
+    let timed_out = matches!(obs.stage, Stage::RunTimeout | Stage::CompileTimeout);
+    if let Some(failure) = log.machine_failure(timed_out) {
+        return Some(failure.fault);
+    }
+    let was_killed = !timed_out && signal(obs) == Some("9") && log.cause().is_none();
+    was_killed.then_some(Fault::Killed)
+}
+
+/// The value of `signal=` on the stage line.
+pub(super) fn signal<'a>(obs: &'a Obs) -> Option<&'a str> {
+    let mut fields = stage_line(obs).split(' ');
+    fields.find_map(|field| field.strip_prefix("signal="))
+}
+
+fn stage_line<'a>(obs: &'a Obs) -> &'a str {
+    obs.text().lines().next().unwrap_or_default()
+}
+
+/// Whether a symptom matches for the sake of the machine's own lines, as `crash:oom_kill` does.
+/// A broad one, such as `crash:error`, would match any other error in their place.
+fn names_the_fault<'p>(symptoms: &'p [Pattern], obs: &Obs, log: &Log) -> Result<bool, &'p Pattern> {
+    let stage_line = stage_line(obs).replace(" signal=9", " signal=6");
+    let disguised = format!("{stage_line}\n{}", log.with_decoys());
+    let Ok(disguised) = Obs::parse(&disguised) else {
+        return Ok(false);
+    };
+    for symptom in symptoms {
+        if matches(symptom, obs)? && !matches(symptom, &disguised)? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+fn class_of_pass(outcome: Outcome, rules: &Rules, output: &str) -> Class {
+    if rules.cannot_fail && !output.contains("check=pass") {
+        Class::Unchecked
+    } else if rules.may_run_on_host() || !ran_on_host(output) {
+        Class::Pass
+    } else if outcome == Outcome::FellBackToHost {
+        Class::Symptom
+    } else {
+        Class::PassOnHost
+    }
+}
+
 /// Fortran pads the number, or prints a logical as `T`.
 fn ran_on_host(output: &str) -> bool {
-    const FLAG: &str = "ran_on_host=";
-    static FINDER: LazyLock<Finder> = LazyLock::new(|| Finder::new(FLAG));
-    FINDER.find_iter(output.as_bytes()).any(|at| {
-        let value = output[at + FLAG.len()..].trim_start_matches([' ', '\t']);
-        value.starts_with('T')
-            || value
-                .trim_start_matches(['-', '+', '0'])
-                .starts_with(|c: char| c.is_ascii_digit())
+    output.split("ran_on_host=").skip(1).any(|value| {
+        let value = value.trim_start_matches([' ', '\t']);
+        let past_zeros = value.trim_start_matches(['-', '+', '0']);
+        value.starts_with('T') || past_zeros.starts_with(|c: char| c.is_ascii_digit())
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn is_named(symptom: &str, obs: &str) -> bool {
+        let obs = Obs::parse(obs).unwrap();
+        let reader = Reader::default();
+        let log = read_output(&reader, obs.stage, obs.output());
+        assert!(machine_fault(&obs, &log).is_some());
+        names_the_fault(&[Pattern::parse(symptom).unwrap()], &obs, &log).unwrap()
+    }
+
+    #[test]
+    fn only_a_symptom_that_names_the_machines_line_keeps_it() {
+        let out_of_memory = "RUN_FAIL rc=1\nslurmstepd: error: Detected 1 oom_kill event\n";
+        for symptom in ["crash:oom_kill", "crash:Segmentation|Detected \\d+ oom"] {
+            assert!(is_named(symptom, out_of_memory), "{symptom}");
+        }
+        for symptom in [
+            "crash:",
+            "crash:.+",
+            "crash:error",
+            "re:^RUN_FAIL",
+            "compile:oom_kill",
+        ] {
+            assert!(!is_named(symptom, out_of_memory), "{symptom}");
+        }
+        assert!(is_named("re:signal=9", "RUN_FAIL rc=137 signal=9\n"));
+        assert!(!is_named("crash:", "RUN_FAIL rc=137 signal=9\n"));
+    }
+
+    #[test]
+    fn the_host_flag_is_read_as_c_and_fortran_print_it() {
+        for value in ["1", "          1", "T", "-1"] {
+            assert!(ran_on_host(&format!("ran_on_host={value}\n")), "{value}");
+        }
+        for value in ["0", "  0", "F", ""] {
+            assert!(
+                !ran_on_host(&format!("ran_on_host={value}\n1\n")),
+                "{value}"
+            );
+        }
+    }
 }

@@ -1,18 +1,24 @@
-//! Open, changed or fixed; and regressions.
+//! Open, changed or fixed, for each family of compilers; and regressions.
 
-use super::{Conclusion, State, Verdict};
+use super::{Conclusion, EnvSet, State, Verdict};
 use crate::catalog::{CellId, Config, FamilyId, Issue, ReleaseId, TargetId, ToolchainId};
 use crate::keyword::keywords;
 use std::collections::{BTreeMap, BTreeSet};
 
 keywords! {
-    /// The most open first.
+    /// Where an issue stands. The most open comes first.
     Status {
+        /// No release is known to have fixed it.
         Open = "open",
+        /// A later release fails in another way.
         Changed = "changed",
+        /// The maintainers find the evidence mixed.
         Mixed = "mixed",
+        /// A later release is correct wherever the last failing one had it.
         Fixed = "fixed",
+        /// It ran, and no run shows it.
         NotReproduced = "not-reproduced",
+        /// No run has a result.
         NotRun = "not-run",
     }
 }
@@ -20,23 +26,48 @@ keywords! {
 /// A release has the issue on a target where the nearest earlier one with a verdict is correct.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Regression {
+    /// The release that has the issue.
     pub release: ReleaseId,
+    /// The earlier one that is correct.
     pub last_good: ReleaseId,
+    /// Where.
     pub target: TargetId,
 }
 
+/// A release passes on a target, but not yet often enough to fix an intermittent failure.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shortfall {
+    /// The release that passes.
+    pub release: ReleaseId,
+    /// Where.
+    pub target: TargetId,
+    /// How many more passes it needs.
+    pub passes: u32,
+    /// Environments that failed, and in which it has not passed yet.
+    pub envs: EnvSet,
+}
+
+/// What became of one issue in one family of compilers.
 #[derive(Clone, Debug)]
 pub struct FamilyVerdict {
+    /// Which family.
     pub family: FamilyId,
+    /// Where the issue stands in it.
     pub status: Status,
     /// The release that fixed or changed it.
     pub release: Option<ReleaseId>,
-    /// Where it has the issue.
+    /// The toolchains that have the issue.
     pub toolchains: BTreeSet<ToolchainId>,
+    /// The targets on which any of them has it.
     pub targets: BTreeSet<TargetId>,
+    /// Each step from correct to having the issue.
     pub regressions: BTreeSet<Regression>,
-    /// When fixed: targets that had the issue, and no correct release since.
+    /// When fixed: targets that had the issue, and no release since that proves it gone.
     pub not_rerun: BTreeSet<TargetId>,
+    /// When not fixed: the first pre-release that would have fixed it, had it been a release.
+    pub fixed_in_prerelease: Option<ReleaseId>,
+    /// When not fixed: what the newest passing release still needs.
+    pub shortfalls: Vec<Shortfall>,
 }
 
 impl FamilyVerdict {
@@ -44,117 +75,175 @@ impl FamilyVerdict {
     pub fn regressions_by_release(&self) -> BTreeMap<(ReleaseId, ReleaseId), Vec<TargetId>> {
         let mut pairs = BTreeMap::<_, Vec<TargetId>>::new();
         for regression in &self.regressions {
-            pairs
-                .entry((regression.release, regression.last_good))
-                .or_default()
-                .push(regression.target);
+            let pair = (regression.release, regression.last_good);
+            pairs.entry(pair).or_default().push(regression.target);
         }
         pairs
     }
 
+    /// Whether any of the family's cells has the issue.
     pub fn has_issue(&self) -> bool {
         !self.toolchains.is_empty()
     }
-}
 
-pub(super) fn of_families(config: &Config, issue: &Issue, verdict: &Verdict) -> Vec<FamilyVerdict> {
-    let of_family = |family| {
-        let failing = config
-            .cells_of(config.toolchains_of(family))
-            .filter(|&cell| verdict.program[cell].has_issue());
-        let (toolchains, targets): (BTreeSet<_>, BTreeSet<_>) =
-            failing.map(|cell| (cell.toolchain, cell.target)).unzip();
-        let releases = &config.families[family].releases;
-        let (status, release) = match toolchains.last() {
-            Some(&newest) => course(verdict, config.toolchains[newest].release, releases),
-            None => (unseen(config, issue, verdict, family)?, None),
-        };
-        let (status, release) = if issue.notes.mixed_reason.is_some() {
-            (Status::Mixed, None)
-        } else {
-            (status, release)
-        };
-        let is_settled = |&target: &TargetId| {
-            let mut conclusions = releases
-                .iter()
-                .rev()
-                .map(|&release| verdict.conclusions(release)[target]);
-            conclusions
-                .find(|conclusion| matches!(conclusion, Conclusion::Correct | Conclusion::HasIssue))
-                == Some(Conclusion::Correct)
-        };
-        let not_rerun = targets
-            .iter()
-            .copied()
-            .filter(|target| status == Status::Fixed && !is_settled(target))
-            .collect();
-        let regressions = targets
-            .iter()
-            .flat_map(|&target| regressions(verdict, releases, target))
-            .collect();
-        Some(FamilyVerdict {
+    /// `None` for a family that neither has the issue nor is named in `affected`.
+    pub(super) fn new(
+        config: &Config,
+        issue: &Issue,
+        verdict: &Verdict,
+        family: FamilyId,
+    ) -> Option<Self> {
+        let mut this = Self {
             family,
-            status,
-            release,
-            toolchains,
-            targets,
-            regressions,
-            not_rerun,
-        })
-    };
-    config.families.indices().filter_map(of_family).collect()
-}
+            status: Status::Open,
+            release: None,
+            toolchains: BTreeSet::new(),
+            targets: BTreeSet::new(),
+            regressions: BTreeSet::new(),
+            not_rerun: BTreeSet::new(),
+            fixed_in_prerelease: None,
+            shortfalls: Vec::new(),
+        };
+        for cell in config.cells_of(config.toolchains_of(family)) {
+            if verdict.program[cell].has_issue() {
+                this.toolchains.insert(cell.toolchain);
+                this.targets.insert(cell.target);
+            }
+        }
+        let releases = &config.families[family].releases;
+        for &target in &this.targets {
+            this.regressions
+                .extend(regressions(verdict, releases, target));
+        }
+        let newest = this
+            .toolchains
+            .last()
+            .map(|&id| config.toolchains[id].release);
+        match newest {
+            None => this.status = status_when_unseen(config, issue, verdict, family)?,
+            Some(_) if issue.notes.mixed_reason.is_some() => {}
+            Some(newest) => this.follow(config, verdict, newest),
+        }
+        if issue.notes.mixed_reason.is_some() {
+            this.status = Status::Mixed;
+        }
+        Some(this)
+    }
 
-/// What became of the issue after `newest`, the last release that has it.
-fn course(
-    verdict: &Verdict,
-    newest: ReleaseId,
-    releases: &[ReleaseId],
-) -> (Status, Option<ReleaseId>) {
-    let targets = verdict.targets_with(newest, Conclusion::HasIssue);
-    let found = |release, wanted| {
-        targets
-            .iter()
-            .filter(|&&target| verdict.conclusions(release)[target] == wanted)
-            .count()
-    };
-    let after = |earlier| {
-        releases
-            .iter()
-            .copied()
-            .filter(move |&release| release > earlier)
-    };
-    let changed =
-        || after(newest).filter(|&release| found(release, Conclusion::FailsOtherwise) > 0);
-    let last_trouble = changed().next_back().unwrap_or(newest);
-    let fixed =
-        after(last_trouble).find(|&release| found(release, Conclusion::Correct) == targets.len());
-    match (fixed, changed().next()) {
-        (Some(release), _) => (Status::Fixed, Some(release)),
-        (None, Some(release)) => (Status::Changed, Some(release)),
-        (None, None) => (Status::Open, None),
+    /// Finds what became of the issue after `newest`, the last release that has it.
+    fn follow(&mut self, config: &Config, verdict: &Verdict, newest: ReleaseId) {
+        let releases = &config.families[self.family].releases;
+        let after = |earlier| {
+            releases
+                .iter()
+                .copied()
+                .filter(move |&release| release > earlier)
+        };
+        let targets = verdict.targets_with(newest, Conclusion::HasIssue);
+
+        let fails_otherwise = |&release: &ReleaseId| {
+            targets
+                .iter()
+                .any(|&target| verdict.fails_otherwise(release, target))
+        };
+        let changed: Vec<ReleaseId> = after(newest).filter(fails_otherwise).collect();
+        let calm = after(changed.last().copied().unwrap_or(newest));
+        let mut fixes = calm.clone().filter(|&release| {
+            targets
+                .iter()
+                .all(|&target| proves_gone(verdict, newest, release, target))
+        });
+
+        let is_released = |&release: &ReleaseId| !config.releases[release].prerelease;
+        if let Some(release) = fixes.clone().find(is_released) {
+            self.status = Status::Fixed;
+            self.release = Some(release);
+            let is_unproven = |&target: &TargetId| !is_settled(config, verdict, releases, target);
+            self.not_rerun = self.targets.iter().copied().filter(is_unproven).collect();
+            return;
+        }
+        if let Some(&release) = changed.first() {
+            self.status = Status::Changed;
+            self.release = Some(release);
+        }
+        self.fixed_in_prerelease = fixes.next();
+        let mut lacking = calm
+            .rev()
+            .map(|release| shortfalls(verdict, newest, release, &targets));
+        self.shortfalls = lacking.find(|found| !found.is_empty()).unwrap_or_default();
     }
 }
 
-/// The status of a family in which no cell has the issue; `None` unless it is named in `affected`.
-fn unseen(config: &Config, issue: &Issue, verdict: &Verdict, family: FamilyId) -> Option<Status> {
-    let named = issue
-        .affected
-        .iter()
-        .filter(|affected| config.toolchains[affected.toolchain].family == family);
-    let statuses = named.map(|affected| {
-        let targets = config
-            .targets
-            .indices()
-            .filter(|&target| affected.target.is_none_or(|named| named == target));
-        ran_without_it(
-            targets.map(|target| verdict.program[CellId::new(affected.toolchain, target)].state),
-        )
-    });
-    statuses.min()
+/// Whether `later` is correct on a target, with passes enough for how `failing` failed there.
+fn proves_gone(verdict: &Verdict, failing: ReleaseId, later: ReleaseId, target: TargetId) -> bool {
+    verdict.conclusions(later)[target] == Conclusion::Correct
+        && verdict
+            .demand(failing, target)
+            .is_met_by(verdict.passes(later, target))
 }
 
-fn ran_without_it(mut states: impl Iterator<Item = State>) -> Status {
+/// Whether some release proves the issue gone after the last one that has it on this target.
+fn is_settled(
+    config: &Config,
+    verdict: &Verdict,
+    releases: &[ReleaseId],
+    target: TargetId,
+) -> bool {
+    let has_issue =
+        |&release: &ReleaseId| verdict.conclusions(release)[target] == Conclusion::HasIssue;
+    let Some(last) = releases.iter().rposition(has_issue) else {
+        return true;
+    };
+    releases[last + 1..].iter().any(|&later| {
+        !config.releases[later].prerelease && proves_gone(verdict, releases[last], later, target)
+    })
+}
+
+fn shortfalls(
+    verdict: &Verdict,
+    failing: ReleaseId,
+    release: ReleaseId,
+    targets: &[TargetId],
+) -> Vec<Shortfall> {
+    let mut shortfalls = Vec::new();
+    for &target in targets {
+        let passes = verdict.passes(release, target);
+        let left = verdict.demand(failing, target).left_after(passes);
+        if let Some(left) = left.filter(|_| passes.count > 0) {
+            shortfalls.push(Shortfall {
+                release,
+                target,
+                passes: left.passes,
+                envs: left.envs,
+            });
+        }
+    }
+    shortfalls
+}
+
+/// The status of a family in which no cell has the issue; `None` unless it is named in `affected`.
+fn status_when_unseen(
+    config: &Config,
+    issue: &Issue,
+    verdict: &Verdict,
+    family: FamilyId,
+) -> Option<Status> {
+    let mut states = Vec::new();
+    for affected in &issue.affected {
+        if config.toolchains[affected.toolchain].family != family {
+            continue;
+        }
+        for target in config.targets.indices() {
+            if affected.target.is_none_or(|named| named == target) {
+                states.push(verdict.program[CellId::new(affected.toolchain, target)].state);
+            }
+        }
+    }
+    (!states.is_empty()).then(|| status_without_issue(states.into_iter()))
+}
+
+/// The status of some cells of which none has the issue.
+pub(super) fn status_without_issue(mut states: impl Iterator<Item = State>) -> Status {
     let ran = states.any(|state| matches!(state, State::Correct | State::FailsDifferently));
     if ran {
         Status::NotReproduced
@@ -164,33 +253,23 @@ fn ran_without_it(mut states: impl Iterator<Item = State>) -> Status {
 }
 
 fn regressions(verdict: &Verdict, releases: &[ReleaseId], target: TargetId) -> Vec<Regression> {
-    let conclusions = releases
-        .iter()
-        .map(|&release| (release, verdict.conclusions(release)[target]));
-    let known: Vec<_> = conclusions
-        .filter(|(_, conclusion)| conclusion.is_verdict())
-        .collect();
-    let regression = |pair: &[(ReleaseId, Conclusion)]| match *pair {
-        [
-            (last_good, Conclusion::Correct),
-            (release, Conclusion::HasIssue),
-        ] => Some(Regression {
-            release,
-            last_good,
-            target,
-        }),
-        _ => None,
-    };
-    known.windows(2).filter_map(regression).collect()
-}
-
-pub(super) fn of_issue(issue: &Issue, verdict: &Verdict) -> (Status, Option<ReleaseId>) {
-    match verdict.families.iter().min_by_key(|family| family.status) {
-        Some(family) => (family.status, family.release),
-        None if issue.notes.mixed_reason.is_some() => (Status::Mixed, None),
-        None => (
-            ran_without_it(verdict.program.values().map(|cell| cell.state)),
-            None,
-        ),
+    let mut regressions = Vec::new();
+    let mut last_good = None;
+    for &release in releases {
+        match verdict.conclusions(release)[target] {
+            Conclusion::Correct => last_good = Some(release),
+            Conclusion::HasIssue => {
+                if let Some(last_good) = last_good.take() {
+                    regressions.push(Regression {
+                        release,
+                        last_good,
+                        target,
+                    });
+                }
+            }
+            Conclusion::FailsOtherwise => last_good = None,
+            Conclusion::Unknown | Conclusion::NotApplicable => {}
+        }
     }
+    regressions
 }

@@ -61,7 +61,7 @@ impl<'a> IssueDetails<'a> {
         Self {
             site,
             view,
-            messages: Messages::new(view),
+            messages: Messages::new(&site.config.log_reader, view),
             comparisons: comparisons.collect(),
             commands,
         }

@@ -2,78 +2,87 @@
 
 use super::IssueView;
 use crate::catalog::{CellId, Stage};
+use crate::logs::Reader;
+use crate::markup;
 use crate::verdict::{Output, Shows};
-use crate::{markup, prose};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
-use std::borrow::Cow;
 
+/// The lines of an output that make its message.
 const LINES: usize = 8;
 
-/// The first eight non-blank lines of an output.
-pub fn message(output: &str) -> Cow<'_, str> {
-    let end = memchr::memchr_iter(b'\n', output.as_bytes())
-        .nth(LINES - 1)
-        .map_or(output.len(), |at| at + 1);
-    let is_blank = |line: &str| line.trim_start().is_empty();
-    match prose::lines(&output[..end]).any(is_blank) {
-        false => output[..end].trim_end_matches('\n').into(),
-        true => prose::lines(output)
-            .filter(|line| !is_blank(line))
-            .take(LINES)
-            .collect::<Vec<_>>()
-            .join("\n")
-            .into(),
-    }
+/// About eight lines of an output, around its cause, with each cut marked.
+pub fn message(reader: &Reader, output: &Output) -> String {
+    output.excerpt(reader, LINES)
 }
 
 /// One exact message, and the cells that have it.
 pub struct Message<'a> {
-    pub text: Cow<'a, str>,
+    /// See [`message`].
+    pub text: String,
+    /// The first output that has it.
     pub output: &'a Output,
+    /// In the order of the matrix.
     pub cells: Vec<CellId>,
 }
 
-/// Messages that differ in their numbers alone. The issue's own come first.
+/// Lists of messages that differ in their numbers alone. The issue's own come first.
 pub struct Messages<'a>(pub Vec<Vec<Message<'a>>>);
 
+/// What two messages must share to be one, or to be alike.
+#[derive(PartialEq, Eq, Hash)]
+struct Likeness<Text> {
+    shows: Shows,
+    stage: Stage,
+    text: Text,
+}
+
+impl<Text> Likeness<Text> {
+    fn new(output: &Output, text: Text) -> Self {
+        Self {
+            shows: output.shows,
+            stage: output.stage,
+            text,
+        }
+    }
+}
+
 impl<'a> Messages<'a> {
-    pub fn new(view: IssueView<'a>) -> Self {
-        let mut exact =
-            IndexMap::<(Shows, Stage, Cow<str>), (&Output, Vec<CellId>), FxBuildHasher>::default();
-        for (index, cell) in view.verdict.program.iter() {
+    /// The messages of all failures of an issue's program.
+    pub fn new(reader: &Reader, view: IssueView<'a>) -> Self {
+        let mut exact = IndexMap::<Likeness<String>, Message, FxBuildHasher>::default();
+        for (id, cell) in view.verdict.program.iter() {
             for output in cell.outputs().iter().filter(|output| output.is_failure()) {
-                let (_, cells) = exact
-                    .entry((output.shows, output.stage, message(output.text())))
-                    .or_insert((output, Vec::new()));
-                if cells.last() != Some(&index) {
-                    cells.push(index);
+                let likeness = Likeness::new(output, message(reader, output));
+                let message = exact
+                    .entry(likeness)
+                    .or_insert_with_key(|likeness| Message {
+                        text: likeness.text.clone(),
+                        output,
+                        cells: Vec::new(),
+                    });
+                if message.cells.last() != Some(&id) {
+                    message.cells.push(id);
                 }
             }
         }
-        let mut alike = IndexMap::<_, Vec<Message>, FxBuildHasher>::default();
-        for ((shows, stage, text), (output, cells)) in exact {
-            alike
-                .entry((shows, stage, markup::without_numbers(&text)))
-                .or_default()
-                .push(Message {
-                    text,
-                    output,
-                    cells,
-                });
+        let mut alike = IndexMap::<Likeness<_>, Vec<Message>, FxBuildHasher>::default();
+        for message in exact.into_values() {
+            let likeness = Likeness::new(message.output, markup::without_numbers(&message.text));
+            alike.entry(likeness).or_default().push(message);
         }
-        alike.sort_by(|a, _, b, _| a.0.cmp(&b.0));
+        alike.sort_by_key(|likeness, _| likeness.shows);
         Self(alike.into_values().collect())
     }
 
+    /// Every message, the issue's own first.
     pub fn all(&self) -> impl Iterator<Item = &Message<'a>> {
         self.0.iter().flatten()
     }
 
     /// The first output that shows the issue.
     pub fn observed(&self) -> Option<&'a Output> {
-        self.all()
-            .map(|message| message.output)
-            .find(|output| output.shows == Shows::Issue)
+        let mut outputs = self.all().map(|message| message.output);
+        outputs.find(|output| output.shows == Shows::Issue)
     }
 }

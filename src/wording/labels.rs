@@ -214,11 +214,7 @@ pub fn unknown_because(cell: &Cell) -> Cow<'static, str> {
     match cell.reason {
         Reason::None | Reason::NotApplicable => "".into(),
         Reason::VariesBetweenRuns | Reason::VariesBetweenEnvironments => {
-            let failed = cell.runs()
-                - cell
-                    .evidence
-                    .as_ref()
-                    .map_or(0, |evidence| evidence.pass.count);
+            let failed = cell.runs() - cell.passes();
             match cell.issue_runs() {
                 0 => format!("{failed} of {} runs fail", cell.runs()).into(),
                 shown => format!("intermittent: {shown} of {} runs", cell.runs()).into(),
@@ -227,6 +223,8 @@ pub fn unknown_because(cell: &Cell) -> Cow<'static, str> {
         Reason::NothingToCompare
         | Reason::RanOnHost
         | Reason::Unchecked
+        | Reason::MachineFailed
+        | Reason::BrokenInstall
         | Reason::NoResult
         | Reason::NotRun => cell.reason.as_str().into(),
     }

@@ -1,76 +1,97 @@
-//! Says how many runs a cell rests on, where they ran and when.
+//! Says what a verdict rests on: how many runs, where and when, what was set aside, and what a fix
+//! still lacks.
 
-use crate::catalog::Env;
-use crate::keyword::Keyword;
+use crate::catalog::{Config, Env};
+use crate::logs::Fault;
 use crate::prose::{self, count};
-use crate::verdict::{Cell, Reason};
+use crate::verdict::{Cell, Evidence, FamilyVerdict, Reason, Runs, Shortfall, Verdict, Why};
+use itertools::Itertools;
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
-/// How many runs agree, in which environments and when.
+/// How many runs agree, in which environments and when; and which were set aside.
 pub fn describe(cell: &Cell) -> Cow<'static, str> {
     let Some(evidence) = &cell.evidence else {
         return "Not run yet.".into();
     };
-    let total = evidence.runs.count;
-    let counted = match (cell.reason, total) {
-        (Reason::NotApplicable, _) => return "The harness found this cell not applicable.".into(),
-        (Reason::RanOnHost, _) => {
-            return "It passed, but reported running on the host, which says nothing about the GPU.".into();
+    let counted = counted(cell.reason, evidence);
+    match set_aside(cell) {
+        Some(set_aside) => format!("{counted} {set_aside}").into(),
+        None => counted,
+    }
+}
+
+fn counted(reason: Reason, evidence: &Evidence) -> Cow<'static, str> {
+    let runs = count(evidence.runs.count, "run");
+    let mut text = match reason {
+        Reason::NotApplicable => return "The harness found this cell not applicable.".into(),
+        Reason::RanOnHost => {
+            return "It passed, but reported running on the host, which says nothing about the GPU."
+                .into();
         }
-        (Reason::Unchecked, _) => {
-            return "It ran to its end, but nothing says what the right answer is, so a wrong one would too.".into();
+        Reason::Unchecked => {
+            return "It ran to its end, but nothing says what the right answer is, so a wrong one \
+                    would too."
+                .into();
         }
-        (Reason::NoResult | Reason::NotRun, _) => return "The harness gave no result.".into(),
-        (Reason::NothingToCompare, _) => {
+        Reason::NoResult | Reason::NotRun => return "The harness gave no result.".into(),
+        Reason::MachineFailed | Reason::BrokenInstall => return "There is no result.".into(),
+        Reason::NothingToCompare => format!(
+            "{runs} failed, with nothing to compare with: no affected compiler has shown the \
+             symptom"
+        ),
+        Reason::None if evidence.runs.count == 1 => runs,
+        Reason::None => format!("All {runs} agree"),
+        Reason::VariesBetweenRuns => {
             format!(
-                "{} failed, with nothing to compare with: no affected compiler has shown the symptom",
-                count(total, "run")
+                "The result varies between runs: of {runs}, {}",
+                shares(evidence)
             )
         }
-        (Reason::None, 1) => "1 run".to_owned(),
-        (Reason::None, _) => ["All ", &count(total, "run"), " agree"].concat(),
-        (Reason::VariesBetweenRuns | Reason::VariesBetweenEnvironments, _) => {
-            let (issue, pass) = (evidence.issue.count, evidence.pass.count);
-            let parts = [
-                (issue, "with this issue"),
-                (total - issue - pass, "failing otherwise"),
-                (pass, "correct"),
-            ];
-            let parts = parts
-                .iter()
-                .filter(|(runs, _)| *runs > 0)
-                .map(|(runs, what)| format!("{runs} {what}"));
+        Reason::VariesBetweenEnvironments => {
             format!(
-                "The result {}: of {total} runs, {}",
-                cell.reason.as_str(),
-                prose::and(parts)
+                "The result varies between environments: of {runs}, {}",
+                shares(evidence)
             )
         }
     };
-    let mut text = String::with_capacity(counted.len() + 128) + &counted;
-    let environments = Env::ALL
-        .iter()
-        .filter(|&&env| evidence.runs.envs & 1 << env as u8 != 0)
-        .map(|&env| environment(env));
-    environments
-        .enumerate()
-        .for_each(|(at, name)| text.extend([if at == 0 { " (" } else { ", " }, name]));
-    text.push(')');
-    if let Some((first, last)) = evidence
-        .runs
-        .first
-        .zip(evidence.runs.last)
-        .map(|(first, last)| (first.day(), last.day()))
-    {
-        text.extend(if first == last {
-            [", on ", &first, "", ""]
-        } else {
-            [", from ", &first, " to ", &last]
-        });
-    }
-    (text + ".").into()
+    add_where_and_when(&mut text, evidence.runs);
+    text.into()
 }
 
+/// `1 with this issue and 7 correct`
+fn shares(evidence: &Evidence) -> String {
+    let mut parts = Vec::new();
+    for (runs, what) in [
+        (evidence.issue.count, "with this issue"),
+        (
+            evidence.other.count + evidence.uncompared.count,
+            "failing otherwise",
+        ),
+        (evidence.pass.count, "correct"),
+    ] {
+        if runs > 0 {
+            parts.push(format!("{runs} {what}"));
+        }
+    }
+    prose::and(parts)
+}
+
+fn add_where_and_when(text: &mut String, runs: Runs) {
+    text.extend([" (", &runs.envs.iter().map(environment).join(", "), ")"]);
+    if let Some((first, last)) = runs.first.zip(runs.last) {
+        let first = first.day();
+        let last = last.day();
+        if first == last {
+            text.extend([", on ", &first]);
+        } else {
+            text.extend([", from ", &first, " to ", &last]);
+        }
+    }
+    text.push('.');
+}
+
+/// An environment, as readers know it.
 pub fn environment(env: Env) -> &'static str {
     match env {
         Env::First => "first run",
@@ -78,4 +99,86 @@ pub fn environment(env: Env) -> &'static str {
         Env::OtherNode => "another node",
         Env::Repeat => "a repeat",
     }
+}
+
+/// Why runs were set aside, as a clause to follow "because".
+pub fn why(why: Why) -> &'static str {
+    match why {
+        Why::BrokenInstall => "the install was broken (most controls fail in the same way)",
+        Why::Machine(Fault::Time) => "the job hit its time limit",
+        Why::Machine(Fault::Memory) => "the job hit its memory limit",
+        Why::Machine(Fault::Scheduler) => "the scheduler did not run the job",
+        Why::Machine(Fault::Licence) => "the compiler had no licence",
+        Why::Machine(Fault::Disk) => "a disk was full or failed",
+        Why::Machine(Fault::Command) => "a command was missing",
+        Why::Machine(Fault::Module) => "an environment module did not load",
+        Why::Machine(Fault::Library) => "a shared library was missing",
+        Why::Machine(Fault::Gpu) => "no GPU could be used",
+        Why::Machine(Fault::Killed) => "the job was killed, as when memory runs out",
+        Why::Machine(Fault::Cancelled) => "the job was cancelled",
+        Why::Machine(Fault::Listed) => "the machine failed",
+    }
+}
+
+/// `Set aside: 2 runs because the job hit its time limit.` `None` if the cell has no such run.
+pub fn set_aside(cell: &Cell) -> Option<String> {
+    set_aside_sentence(cell.set_aside().iter().map(|runs| (runs.why, runs.runs)))
+}
+
+/// The same for all cells of some issues, as the summary of a build has it.
+pub fn set_aside_summary<'a>(verdicts: impl Iterator<Item = &'a Verdict>) -> Option<String> {
+    let mut totals = BTreeMap::<Why, u32>::new();
+    for runs in verdicts
+        .flat_map(Verdict::all_cells)
+        .flat_map(Cell::set_aside)
+    {
+        *totals.entry(runs.why).or_default() += runs.runs;
+    }
+    set_aside_sentence(totals.into_iter())
+}
+
+fn set_aside_sentence(counts: impl Iterator<Item = (Why, u32)>) -> Option<String> {
+    let mut parts =
+        counts.map(|(reason, runs)| format!("{} because {}", count(runs, "run"), why(reason)));
+    let parts = parts.join("; ");
+    (!parts.is_empty()).then(|| format!("Set aside: {parts}."))
+}
+
+/// Why an issue is not called fixed though a later build passes: that is a pre-release, or it has
+/// too few passes. `None` if neither is so.
+pub fn unconfirmed_fix(config: &Config, family: &FamilyVerdict) -> Option<String> {
+    let mut sentences = Vec::new();
+    if let Some(release) = family.fixed_in_prerelease {
+        let label = &config.releases[release].label;
+        sentences.push(format!("It is fixed in the pre-release {label}."));
+    }
+    for shortfalls in family.shortfalls.chunk_by(|a, b| a.release == b.release) {
+        let label = &config.releases[shortfalls[0].release].label;
+        let needs = prose::and(
+            shortfalls
+                .iter()
+                .map(|shortfall| need(config, shortfall))
+                .unique(),
+        );
+        sentences.push(format!(
+            "{label} passes, but the failure is intermittent: to count as a fix it needs {needs}."
+        ));
+    }
+    (!sentences.is_empty()).then(|| sentences.join(" "))
+}
+
+/// `17 more passes on MI250X`
+fn need(config: &Config, shortfall: &Shortfall) -> String {
+    let noun = if shortfall.passes == 1 {
+        "pass"
+    } else {
+        "passes"
+    };
+    let target = &config.targets[shortfall.target].short;
+    let passes = format!("{} more {noun} on {target}", shortfall.passes);
+    if shortfall.envs.is_empty() {
+        return passes;
+    }
+    let envs = shortfall.envs.iter().map(environment).join(", ");
+    format!("{passes}, where it failed ({envs})")
 }

@@ -7,10 +7,7 @@ use crate::wording::cells;
 
 /// Controls that fail somewhere.
 pub fn failing(site: &SiteView) -> Vec<Diagnostic> {
-    let fails = |cell: &Cell| {
-        let evidence = cell.evidence.as_ref();
-        evidence.is_some_and(|evidence| evidence.pass.count < evidence.runs.count)
-    };
+    let fails = |cell: &Cell| cell.passes() < cell.runs();
     let mut warnings = Vec::new();
     for view in site.listed_issues() {
         for (control, matrix) in view.issue.controls.iter().zip(&view.verdict.controls) {

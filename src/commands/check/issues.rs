@@ -1,9 +1,8 @@
 //! Warnings about issues whose evidence or settings are weak.
 
-use crate::catalog::Obs;
 use crate::diagnostic::Diagnostic;
 use crate::prose;
-use crate::verdict::{Cell, Shows, Signature};
+use crate::verdict::{Cell, Shows};
 use crate::view::{IssueView, SiteView};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -74,13 +73,13 @@ pub fn twins(site: &SiteView) -> Vec<Diagnostic> {
     let mut warnings = Vec::new();
     for view in site.listed_issues() {
         let mut warning = None;
-        for signature in rare_signatures(view) {
-            let other = first_with.entry(signature.clone()).or_insert(view).issue;
+        for key in rare_causes(site, view) {
+            let other = first_with.entry(key.clone()).or_insert(view).issue;
             if other.head != view.issue.head {
-                let signature = prose::clip(&signature, 100);
+                let key = prose::clip(&key, 100);
                 let id = &view.issue.id;
                 warning = Some(view.issue.keys.start.warning(
-                    format!("`{id}` and `{}` have one signature: {signature}", other.id),
+                    format!("`{id}` and `{}` have one signature: {key}", other.id),
                     format!("if they are one defect, add `same_as = {:?}`", other.id),
                 ));
             }
@@ -90,13 +89,11 @@ pub fn twins(site: &SiteView) -> Vec<Diagnostic> {
     warnings
 }
 
-/// The signatures of an issue that two unrelated defects are unlikely to share.
-fn rare_signatures(view: IssueView) -> BTreeSet<String> {
+/// The keys of an issue's causes that two unrelated defects are unlikely to share.
+fn rare_causes(site: &SiteView, view: IssueView) -> BTreeSet<String> {
     let outputs = view.verdict.program.values().flat_map(Cell::outputs);
     let shown = outputs.filter(|output| output.shows == Shows::Issue);
-    let signatures = shown.filter_map(|output| Some(Signature::of(&Obs::parse(&output.obs).ok()?)));
-    signatures
-        .filter(Signature::is_specific)
-        .map(|signature| signature.text())
-        .collect()
+    let causes = shown.filter_map(|output| output.log(&site.config.log_reader).cause());
+    let rare = causes.filter(|cause| !cause.is_common() && cause.key.split(' ').count() >= 3);
+    rare.map(|cause| cause.key).collect()
 }

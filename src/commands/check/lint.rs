@@ -1,6 +1,6 @@
 //! What `check` warns of: things that would undermine a report to a vendor.
 
-use super::{controls, issues};
+use super::{controls, issues, set_aside};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::view::{IssueView, SiteView};
 
@@ -22,6 +22,7 @@ pub fn lint(site: &SiteView, diagnostics: &Diagnostics) {
     let each_issue = |check: fn(IssueView) -> Option<Diagnostic>| {
         site.listed_issues().filter_map(check).collect()
     };
+    report("sets of runs were set aside", set_aside::warnings(site));
     report("controls fail", controls::failing(site));
     report(
         "controls never ran where their issue shows",

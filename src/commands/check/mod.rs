@@ -3,6 +3,7 @@
 mod controls;
 mod issues;
 mod lint;
+mod set_aside;
 
 use super::options::CatalogArgs;
 use super::{Done, print, succeed_if, terminal, work};
@@ -11,6 +12,7 @@ use crate::pipeline::{Job, Prepared};
 use crate::prose::count;
 use crate::site::Discard;
 use crate::view::SiteView;
+use crate::wording::runs;
 
 /// Do all of `build` but the writing, and warn of what undermines a report
 #[derive(clap::Args)]
@@ -54,6 +56,10 @@ pub fn run(args: &Args) -> Done {
             if let Some(checked) = &checked {
                 let issues = count(checked.published.catalog.issues.len(), "issue");
                 terminal::note(&format!("Checked {issues}. {}.", checked.row_counts));
+                if let Some(set_aside) = runs::set_aside_summary(checked.published.verdicts.iter())
+                {
+                    terminal::note(&set_aside);
+                }
             }
         }
     }

@@ -1,11 +1,13 @@
 //! `explain`: why a cell is what it is.
 
+mod text;
 mod trace;
 
 use super::options::{IssueArgs, find_issue};
 use super::{Done, print, reported};
 use crate::input::names;
 use crate::view::SiteView;
+use text::Explanation;
 use trace::Trace;
 
 /// Say why a cell is what it is
@@ -18,6 +20,7 @@ pub struct Args {
     target: Option<String>,
 }
 
+/// Prints each row of the cells that were asked for, and the rule that decided.
 pub fn run(args: &Args) -> Done {
     let trace = Trace::new(&args.subject.issue);
     let published = reported(&args.subject.input(), |job| {
@@ -34,10 +37,13 @@ pub fn run(args: &Args) -> Done {
         .as_ref()
         .map(|id| names::target(site.config, id))
         .transpose()?;
-    print(&trace.explain(
-        &site,
-        find_issue(&site, &args.subject.issue)?,
+    let view = find_issue(&site, &args.subject.issue)?;
+    let explanation = Explanation {
+        site: &site,
+        view,
+        runs: &trace.into_runs(),
         toolchain,
         target,
-    ))
+    };
+    print(&explanation.to_string())
 }

@@ -1,6 +1,6 @@
 //! Reads `catalog.toml`. Its families and toolchains are left to [`super::toolchains`].
 
-use super::toolchains;
+use super::{logs, toolchains};
 use crate::catalog::{
     Config, Expression, FamilyId, Privacy, PrivateParts, Rule, SiteSettings, Spec, Target, TargetId,
 };
@@ -48,6 +48,7 @@ fn public_settings(
     let mut config = Config {
         targets: targets(top),
         specs: top.tables("specs").into_iter().map(spec).collect(),
+        log_reader: logs::reader(top),
         ..Config::default()
     };
     toolchains::read(top, &mut config, diagnostics);

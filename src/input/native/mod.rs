@@ -4,6 +4,7 @@ mod config;
 mod groups;
 mod issue;
 mod issues;
+mod logs;
 mod recipes;
 mod support;
 mod toolchains;

@@ -3,7 +3,7 @@
 use super::recipes::{self, WrittenRecipe};
 use crate::catalog::{
     Config, Expression, Family, FamilyId, Release, ReleaseId, Toolchain, Tracker, TrackerStyle,
-    compare_versions,
+    compare_versions, is_prerelease,
 };
 use crate::diagnostic::{Checked, Diagnostics};
 use crate::input::{Fields, names};
@@ -89,11 +89,15 @@ fn toolchain(
     if let Some(family) = family {
         recipe = recipe.over(&family_recipes[family]);
     }
+    let version = fields.required("version");
     let mut toolchain = Toolchain {
         id: names::simple_id(fields),
         // After an error it stays under the first family, so that its rows raise no more.
         family: family.unwrap_or(FamilyId::new(0)),
-        version: fields.required("version"),
+        prerelease: fields
+            .flag("prerelease")
+            .unwrap_or_else(|| is_prerelease(&version)),
+        version,
         build: fields.filled("build"),
         pill: fields.filled("pill"),
         aliases: fields.list("aliases").unwrap_or_default(),
@@ -133,11 +137,13 @@ fn group_releases(config: &mut Config) {
                     family: toolchain.family,
                     version: toolchain.version.clone(),
                     label: format!("{} {}", family.name, toolchain.version),
+                    prerelease: true,
                     toolchains: Vec::new(),
                 })
             }
         };
         releases[toolchain.release].toolchains.push(id);
+        releases[toolchain.release].prerelease &= toolchain.prerelease;
         family.toolchains.push(id);
     }
     for toolchain in toolchains {

@@ -97,6 +97,7 @@ impl<'a> Router<'a> {
             date,
             before_since,
             obs: run.obs,
+            source: None,
             file,
             line,
         };

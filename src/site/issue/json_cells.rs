@@ -5,7 +5,6 @@ use crate::verdict::{Cell, Reason, State};
 use crate::view::messages;
 use serde::Serialize;
 use serde_json::value::RawValue;
-use std::borrow::Cow;
 use std::sync::OnceLock;
 
 /// One element of `cells`.
@@ -25,7 +24,7 @@ pub struct CellFields<'a> {
     target: &'a str,
     state: State,
     outcome: Option<Stage>,
-    message: Option<Cow<'a, str>>,
+    message: Option<String>,
     output: Option<&'a str>,
     envs: u32,
     reason: Reason,
@@ -46,9 +45,9 @@ impl<'a> CellFields<'a> {
             target: &target.id,
             state: cell.state,
             outcome: run.map(|run| run.stage),
-            message: failure.map(|run| messages::message(run.text())),
+            message: failure.map(|run| messages::message(&config.log_reader, run)),
             output: run.map(|run| run.text()),
-            envs: runs.map_or(0, |runs| runs.envs.count_ones()),
+            envs: runs.map_or(0, |runs| runs.envs.iter().count() as u32),
             reason: cell.reason,
             runs: cell.runs(),
             issue_runs: cell.issue_runs(),

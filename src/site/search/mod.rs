@@ -2,7 +2,8 @@
 
 use super::SiteWriter;
 use crate::catalog::IssueId;
-use crate::verdict::{Shows, is_diagnostic, is_generic};
+use crate::logs::{Cause, Phase, Reader};
+use crate::verdict::Shows;
 use crate::view::{IssueDetails, SiteView};
 use crate::wording::issue::ticket_label;
 use crate::{markup, paths, prose};
@@ -50,7 +51,7 @@ impl Searchable {
                 .filter(|line| says_something(line));
             let telling = worded
                 .enumerate()
-                .filter(|(at, line)| *at < 8 || is_diagnostic(line))
+                .filter(|(at, line)| *at < 8 || cause_of(line).is_some())
                 .take(MOST_LINES / 3);
             let new = telling.filter(|(_, line)| seen.insert(markup::without_numbers(line)));
             lines.extend(new.map(|(_, line)| {
@@ -165,7 +166,7 @@ impl<'a> SearchIndex<'a> {
         Self {
             lines: lines
                 .into_iter()
-                .map(|line| (line, is_generic(line)))
+                .map(|line| (line, cause_of(line).is_some_and(|cause| cause.is_common())))
                 .collect(),
             defects,
             csv_header,
@@ -184,4 +185,10 @@ pub(super) fn write(
         "offtargetSearch",
         &SearchIndex::new(out.site, issues, csv_header),
     );
+}
+
+/// What one line says on its own.
+fn cause_of(line: &str) -> Option<Cause> {
+    static READER: std::sync::LazyLock<Reader> = std::sync::LazyLock::new(Reader::default);
+    READER.read(line, Phase::Compile).cause()
 }

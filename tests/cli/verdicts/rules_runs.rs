@@ -156,7 +156,7 @@ fn outside_affected_a_symptom_needs_the_signature_of_an_affected_run() {
         (
             vec![
                 refused,
-                "COMPILE_FAIL rc=1\ny.c:90:1: ERROR: Bad clause 'w7' in /opt/z\n",
+                "COMPILE_FAIL rc=1\ny.c:90:1: fatal error: Bad clause 'v12' in /opt/z\n",
             ],
             true,
         ),
@@ -170,15 +170,12 @@ fn outside_affected_a_symptom_needs_the_signature_of_an_affected_run() {
         (
             vec![
                 refused,
-                "COMPILE_FAIL rc=1\nx.c:4:2: error: bad clause in\nStack dump:\n",
+                "COMPILE_FAIL rc=1\nx.c:4:2: error: bad clause 'v13' in\n",
             ],
             false,
         ),
         (
-            vec![
-                refused,
-                "COMPILE_FAIL rc=1\nx.c:4:2: error: bad clause in\nld: it failed\n",
-            ],
+            vec![refused, "RUN_FAIL rc=1\nCUDA error: bad clause 'v12' in\n"],
             false,
         ),
         (

@@ -1,0 +1,195 @@
+//! Writes the explanation: each cell's rows, how each was classed, and the rule that decided.
+
+use super::trace::Run;
+use crate::catalog::{CellId, TargetId, ToolchainId, Variant, VariantId};
+use crate::keyword::Keyword;
+use crate::prose::count;
+use crate::verdict::{Cell, Class, Reason, Shows, State, Why};
+use crate::view::{IssueView, SiteView};
+use crate::wording::{labels, runs};
+use itertools::Itertools;
+use std::fmt::{self, Display, Formatter};
+
+/// The cells of one toolchain or target; with neither, each cell that has rows.
+pub struct Explanation<'a> {
+    pub site: &'a SiteView<'a>,
+    pub view: IssueView<'a>,
+    pub runs: &'a [Run],
+    pub toolchain: Option<ToolchainId>,
+    pub target: Option<TargetId>,
+}
+
+impl Display for Explanation<'_> {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        let IssueView { issue, verdict, .. } = self.view;
+        let config = self.site.config;
+        writeln!(out, "{}: {}", issue.id, self.view.title)?;
+        writeln!(out, "{}", self.site.summary(self.view.id))?;
+        let status = labels::status(config, verdict.status, verdict.status_release);
+        writeln!(out, "status: {}", status.words)?;
+        for variant in issue.variants() {
+            write_heading(out, variant)?;
+            for cell in config.cells().filter(|&cell| self.is_asked(variant, cell)) {
+                self.write_cell(out, variant, cell)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Explanation<'_> {
+    fn runs_of(&self, variant: Variant, cell: CellId) -> impl Iterator<Item = &Run> {
+        let variant = variant.id;
+        self.runs
+            .iter()
+            .filter(move |run| run.variant == variant && run.cell == cell)
+    }
+
+    /// A cell without rows is explained only for the program, on a toolchain that was named.
+    fn is_asked(&self, variant: Variant, cell: CellId) -> bool {
+        let is_named = self.toolchain.is_some() && variant.id == VariantId::Program;
+        self.toolchain.is_none_or(|wanted| wanted == cell.toolchain)
+            && self.target.is_none_or(|wanted| wanted == cell.target)
+            && (is_named || self.runs_of(variant, cell).next().is_some())
+    }
+
+    fn write_cell(&self, out: &mut Formatter, variant: Variant, id: CellId) -> fmt::Result {
+        let IssueView { issue, verdict, .. } = self.view;
+        let cell = &verdict.matrix(variant.id)[id];
+        let (toolchain, target) = self.site.config.at(id);
+        let name = self.site.cell_name(id);
+        let state = labels::state(issue.outcome, cell.state);
+        writeln!(out, "\n  {name} [{} {}]: {state}", toolchain.id, target.id)?;
+        for run in self.runs_of(variant, id) {
+            write_run(out, variant, cell, run)?;
+        }
+
+        write!(
+            out,
+            "    rule: {}",
+            rule(cell, self.site.config.install(id).is_some())
+        )?;
+        if let Some(evidence) = cell
+            .evidence
+            .as_ref()
+            .filter(|evidence| evidence.has_symptoms)
+        {
+            let comparison = if variant.id != VariantId::Program || issue.affected.is_empty() {
+                "the symptom alone decides"
+            } else if issue.is_affected(id.toolchain) {
+                "the toolchain is in `affected`, so the symptom decides"
+            } else {
+                comparison(evidence.symptoms_show)
+            };
+            write!(out, "; {comparison}")?;
+        }
+        if cell.is_stale() {
+            write!(
+                out,
+                "; no current row has a result, so the older ones count"
+            )?;
+        }
+        writeln!(out)
+    }
+}
+
+fn write_heading(out: &mut Formatter, variant: Variant) -> fmt::Result {
+    match variant.id {
+        VariantId::Program => write!(out, "\nprogram")?,
+        VariantId::Control(_) => write!(out, "\ncontrol `{}`", variant.name)?,
+    }
+    let symptoms = variant
+        .rules
+        .symptoms
+        .iter()
+        .map(|pattern| &pattern.text)
+        .join("` or `");
+    let expect = &variant.rules.expect.text;
+    writeln!(
+        out,
+        " (sha {}): expect `{expect}`, symptom `{symptoms}`",
+        variant.source.sha
+    )
+}
+
+fn write_run(out: &mut Formatter, variant: Variant, cell: &Cell, run: &Run) -> fmt::Result {
+    write!(out, "    {}  env {}", run.place, run.env.as_str())?;
+    if let Some(date) = run.date {
+        write!(out, " {}", date.day())?;
+    }
+    write!(out, " {}: ", run.stage.as_str())?;
+    let is_broken = run
+        .cause
+        .is_some_and(|cause| cell.blames_the_install(cause, run.date));
+    match if is_broken {
+        Class::SetAside(Why::BrokenInstall)
+    } else {
+        run.class
+    } {
+        Class::Pass => write!(out, "pass: `expect` matches")?,
+        Class::Symptom => write!(out, "symptom")?,
+        Class::OtherFailure => {
+            write!(out, "other failure: neither `expect` nor a symptom matches")?
+        }
+        Class::PassOnHost => write!(out, "no result: a pass that ran on the host")?,
+        Class::Unchecked => write!(out, "no result: nothing says what the right answer is")?,
+        Class::SetAside(why) => write!(out, "set aside, because {}", runs::why(why))?,
+        Class::NoResult | Class::NotApplicable => write!(out, "no result")?,
+    }
+    if run.before_since {
+        write!(out, "; not counted: dated before the toolchain's `since`")?;
+    } else if let Some(sha) = run.sha.filter(|&sha| !variant.is_current(Some(sha))) {
+        if cell.is_stale() {
+            write!(out, "; stale: sha {sha}")?;
+        } else {
+            write!(out, "; not counted: an earlier text of the program ran")?;
+        }
+    }
+    writeln!(out)?;
+    for line in &run.cause_lines {
+        writeln!(out, "      cause: {line}")?;
+    }
+    if let Some(signature) = &run.signature {
+        writeln!(out, "      signature: {signature}")?;
+    }
+    Ok(())
+}
+
+/// The rule that gave a cell its state.
+fn rule(cell: &Cell, has_target: bool) -> String {
+    let runs = count(cell.runs(), "counted run");
+    let reason = cell.reason.as_str();
+    match cell.state {
+        State::FailsLike => format!("{runs}, and all show this issue"),
+        State::FailsDifferently => format!("{runs}, and all are other failures"),
+        State::Correct => format!("{runs}, and all pass"),
+        State::NotApplicable if cell.evidence.is_some() => {
+            "its only rows are NOT_APPLICABLE".to_owned()
+        }
+        State::NotApplicable if has_target => {
+            "no rows, and the family has no compile line for this model and language".to_owned()
+        }
+        State::NotApplicable => "no rows, and the toolchain lacks this target".to_owned(),
+        State::Unknown if cell.runs() == 0 => format!("no run has a result: {reason}"),
+        State::Unknown if cell.reason == Reason::NothingToCompare => {
+            format!("{runs}, all symptoms with nothing to compare with")
+        }
+        State::Unknown => {
+            let shown = cell.issue_runs();
+            format!("the runs disagree ({reason}): {shown} of {runs} show this issue")
+        }
+    }
+}
+
+/// What came of comparing a cell's symptom runs with those of the affected toolchains.
+fn comparison(symptoms_show: Shows) -> &'static str {
+    match symptoms_show {
+        Shows::Issue => {
+            "outside `affected`, a symptom run has the signature of an affected toolchain's"
+        }
+        Shows::Uncompared => "outside `affected`, and no affected toolchain has a symptom run",
+        Shows::OtherFailure | Shows::Pass | Shows::NoResult => {
+            "outside `affected`, no symptom run has the signature of an affected toolchain's"
+        }
+    }
+}

@@ -1,0 +1,263 @@
+//! What a cell's rows showed: counts, dates and a few outputs.
+
+use super::excerpt;
+use super::run::{Class, Shows, Why, read_output};
+use super::runs::Runs;
+use super::tally::{CauseId, Run, Sample, Tally};
+use crate::catalog::{Date, Stage};
+use crate::diagnostic::Place;
+use crate::limits;
+use crate::logs::{Log, Reader};
+use std::borrow::Cow;
+
+/// The runs of a cell that has rows.
+#[derive(Debug)]
+pub struct Evidence {
+    /// All counted runs with a result. Each is in one of the next four too.
+    pub runs: Runs,
+    /// Those that show this issue.
+    pub issue: Runs,
+    /// Those that fail in another way.
+    pub other: Runs,
+    /// Symptoms with nothing to compare with.
+    pub uncompared: Runs,
+    /// Those that pass.
+    pub pass: Runs,
+    /// Those that were observed, and not reported by someone else.
+    pub first_hand: Runs,
+    /// Whether a symptom matches any counted run.
+    pub has_symptoms: bool,
+    /// What this cell's symptom runs were found to be.
+    pub symptoms_show: Shows,
+    /// The counted runs are of an earlier text of the program.
+    pub stale: bool,
+    /// The output of a symptom run names a step of linking.
+    pub names_link_step: bool,
+    /// In a symptom run, the compiler timed out.
+    pub compiler_hung: bool,
+    /// The one that speaks for the cell comes first.
+    pub outputs: Vec<Output>,
+    pub(super) set_aside: Vec<SetAside>,
+    /// The cause and date of each run of a broken install.
+    pub(super) of_broken_install: Vec<(CauseId, Option<Date>)>,
+    pub(super) first_seen: Option<Date>,
+    pub(super) pass_dates: Vec<Date>,
+    pub(super) recorded: Recorded,
+}
+
+/// Some runs of a cell that say nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SetAside {
+    /// What failed.
+    pub why: Why,
+    /// How many runs.
+    pub runs: u32,
+}
+
+/// A cell's runs with a result, whichever text of the program is the present one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Recorded {
+    /// How many there are.
+    pub runs: u32,
+    /// How many of them pass.
+    pub passes: u32,
+    /// The date of the latest.
+    pub newest: Option<Date>,
+}
+
+/// What one run printed. It stands for all the cell's runs that look alike.
+#[derive(Debug)]
+pub struct Output {
+    /// What the run shows.
+    pub shows: Shows,
+    /// Why it shows nothing, if the machine or the install failed.
+    pub set_aside: Option<Why>,
+    /// How far it got.
+    pub stage: Stage,
+    /// When it ran.
+    pub date: Option<Date>,
+    /// The stage line and the output.
+    pub obs: String,
+    /// Where a second-hand run was reported.
+    pub source: Option<String>,
+    /// For diagnostics alone: the site never names a row's file.
+    pub place: Place,
+}
+
+impl Evidence {
+    pub(super) fn new(tally: Tally, symptoms_show: Shows) -> Self {
+        let mut evidence = Self {
+            runs: Runs::default(),
+            issue: Runs::default(),
+            other: Runs::default(),
+            uncompared: Runs::default(),
+            pass: Runs::default(),
+            first_hand: Runs::default(),
+            has_symptoms: false,
+            symptoms_show,
+            stale: tally.is_stale(),
+            names_link_step: false,
+            compiler_hung: false,
+            outputs: Vec::new(),
+            set_aside: Vec::new(),
+            of_broken_install: Vec::new(),
+            first_seen: None,
+            pass_dates: Vec::new(),
+            recorded: Recorded::default(),
+        };
+        for run in tally.counted() {
+            evidence.count(run);
+        }
+        for run in &tally.runs {
+            evidence.record(run);
+        }
+        evidence.pass_dates.sort_unstable();
+        evidence.set_aside.sort_by_key(|set_aside| set_aside.why);
+        evidence.outputs = best_outputs(tally, symptoms_show);
+        evidence
+    }
+
+    /// Takes in a run that speaks for the cell.
+    fn count(&mut self, run: &Run) {
+        let alike = match shows(run.class, self.symptoms_show) {
+            Shows::Issue => &mut self.issue,
+            Shows::OtherFailure => &mut self.other,
+            Shows::Uncompared => &mut self.uncompared,
+            Shows::Pass => &mut self.pass,
+            Shows::NoResult => return,
+        };
+        alike.add(run.env, run.date);
+        self.runs.add(run.env, run.date);
+        if !run.is_second_hand {
+            self.first_hand.add(run.env, run.date);
+        }
+        if run.class == Class::Symptom {
+            self.has_symptoms = true;
+            self.compiler_hung |= run.stage == Stage::CompileTimeout;
+            self.names_link_step |= run.failure.as_ref().is_some_and(|how| how.names_link_step);
+        }
+    }
+
+    /// Takes in a run of any text of the program.
+    fn record(&mut self, run: &Run) {
+        if run.class.has_result() {
+            self.recorded.runs += 1;
+            self.recorded.newest = self.recorded.newest.max(run.date);
+        }
+        if run.class == Class::SetAside(Why::BrokenInstall) {
+            self.of_broken_install
+                .extend(run.cause().map(|cause| (cause, run.date)));
+        }
+        match run.class {
+            Class::Symptom => self.first_seen = self.first_seen.into_iter().chain(run.date).min(),
+            Class::Pass => {
+                self.recorded.passes += 1;
+                self.pass_dates.extend(run.date);
+            }
+            Class::SetAside(why) => match self.set_aside.iter_mut().find(|runs| runs.why == why) {
+                Some(set_aside) => set_aside.runs += 1,
+                None => self.set_aside.push(SetAside { why, runs: 1 }),
+            },
+            _ => {}
+        }
+    }
+}
+
+fn shows(class: Class, symptoms_show: Shows) -> Shows {
+    match class {
+        Class::Symptom => symptoms_show,
+        Class::OtherFailure => Shows::OtherFailure,
+        Class::Pass => Shows::Pass,
+        Class::PassOnHost
+        | Class::Unchecked
+        | Class::SetAside(_)
+        | Class::NoResult
+        | Class::NotApplicable => Shows::NoResult,
+    }
+}
+
+/// A few of each class: those that show the issue, then other results, then the rest. Beside a
+/// result, what the machine or a broken install printed is no evidence, and is left out.
+fn best_outputs(tally: Tally, symptoms_show: Shows) -> Vec<Output> {
+    let current = tally.current_runs_count();
+    let has_result = tally.counted().any(|run| run.class.has_result());
+    let mut samples = tally.samples;
+    samples.retain(|sample| match sample.run.class {
+        Class::SetAside(_) => !has_result,
+        _ => sample.run.is_current == current,
+    });
+    let precedence = |sample: &Sample| match shows(sample.run.class, symptoms_show) {
+        Shows::Issue => 0,
+        Shows::OtherFailure | Shows::Uncompared | Shows::Pass => 1,
+        Shows::NoResult => 2,
+    };
+    samples.sort_by(|a, b| (precedence(a), a.rank()).cmp(&(precedence(b), b.rank())));
+
+    let mut classes = Vec::new();
+    let mut outputs = Vec::with_capacity(samples.len());
+    for Sample {
+        run,
+        obs,
+        source,
+        place,
+    } in samples
+    {
+        if classes.iter().filter(|&&class| class == run.class).count() == limits::KEPT_OUTPUTS {
+            continue;
+        }
+        classes.push(run.class);
+        outputs.push(Output {
+            shows: shows(run.class, symptoms_show),
+            set_aside: match run.class {
+                Class::SetAside(why) => Some(why),
+                _ => None,
+            },
+            stage: run.stage,
+            date: run.date,
+            obs,
+            source,
+            place,
+        });
+    }
+    outputs
+}
+
+impl Output {
+    /// The first line of its `obs`, such as `RUN_FAIL rc=139 signal=11`.
+    pub fn stage_line(&self) -> &str {
+        self.obs
+            .split_once('\n')
+            .map_or(&self.obs, |(line, _)| line)
+    }
+
+    /// What the compiler or the program printed.
+    pub fn text(&self) -> &str {
+        self.obs.split_once('\n').map_or("", |(_, text)| text)
+    }
+
+    /// Its text as the log reader sees it.
+    pub fn log<'a>(&'a self, reader: &'a Reader) -> Log<'a> {
+        read_output(reader, self.stage, self.text())
+    }
+
+    /// About so many lines of its text, around the cause, with each cut marked.
+    pub fn excerpt(&self, reader: &Reader, lines: usize) -> String {
+        self.log(reader).excerpt(lines)
+    }
+
+    /// Its text if that fits in `bytes`; else its start, cause and end, with each cut marked.
+    pub fn excerpt_within(&self, reader: &Reader, bytes: usize) -> Cow<'_, str> {
+        if self.text().len() <= bytes {
+            return self.text().into();
+        }
+        excerpt::within(&self.log(reader), bytes).into()
+    }
+
+    /// Whether the compiler or the program failed.
+    pub fn is_failure(&self) -> bool {
+        matches!(
+            self.shows,
+            Shows::Issue | Shows::OtherFailure | Shows::Uncompared
+        )
+    }
+}

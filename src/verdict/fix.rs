@@ -1,0 +1,111 @@
+//! How many passes it takes to call a failure gone. One pass does not fix a race.
+
+use super::runs::EnvSet;
+use super::{Cell, Reason};
+
+/// The greatest chance at which we accept that passes were mere luck.
+const LUCK: f64 = 0.1;
+
+/// What a later release must show on one target.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Demand {
+    /// The fewest passes: 1 for a steady failure.
+    pub passes: u32,
+    /// Environments that must be among those of the passes.
+    pub envs: EnvSet,
+}
+
+/// The passes of one release on one target.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Passes {
+    /// How many there are.
+    pub count: u32,
+    /// Where they ran. A repeat counts as the first environment.
+    pub envs: EnvSet,
+}
+
+impl Default for Demand {
+    fn default() -> Self {
+        Self {
+            passes: 1,
+            envs: EnvSet::default(),
+        }
+    }
+}
+
+impl Demand {
+    /// Whether these passes are enough.
+    pub fn is_met_by(self, passes: Passes) -> bool {
+        self.left_after(passes).is_none()
+    }
+
+    /// What is still needed after these passes; `None` if they are enough.
+    pub fn left_after(self, passes: Passes) -> Option<Self> {
+        let envs = self.envs.without(passes.envs);
+        let one_in_each = envs.iter().count() as u32;
+        let more = self.passes.saturating_sub(passes.count).max(one_in_each);
+        (more > 0).then_some(Self { passes: more, envs })
+    }
+
+    /// Raises it to what the failure in one more cell demands.
+    pub(super) fn include(&mut self, cell: &Cell) {
+        let Some(evidence) = cell.evidence.as_ref().filter(|_| cell.has_issue()) else {
+            return;
+        };
+        if cell.reason == Reason::VariesBetweenRuns {
+            self.passes = self
+                .passes
+                .max(passes_to_fix(cell.issue_runs(), cell.runs()));
+        } else if cell.reason == Reason::VariesBetweenEnvironments {
+            self.envs = self.envs.union(evidence.issue.envs.places());
+        }
+    }
+}
+
+impl Passes {
+    /// Adds those of one more cell.
+    pub(super) fn include(&mut self, cell: &Cell) {
+        if let Some(evidence) = &cell.evidence {
+            self.count += evidence.pass.count;
+            self.envs = self.envs.union(evidence.pass.envs.places());
+        }
+    }
+}
+
+/// The least n with (1 − p)ⁿ ≤ 0.1, where p is the share of runs that show the issue.
+fn passes_to_fix(issue_runs: u32, runs: u32) -> u32 {
+    let chance_of_a_pass = f64::from(runs - issue_runs) / f64::from(runs);
+    let passes = LUCK.ln() / chance_of_a_pass.ln();
+    (passes.ceil() as u32).max(1)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::catalog::Env;
+
+    #[test]
+    fn a_rarer_failure_needs_more_passes() {
+        for (issue_runs, runs, passes) in
+            [(1, 8, 18), (1, 2, 4), (7, 8, 2), (9, 10, 1), (1, 100, 230)]
+        {
+            assert_eq!(
+                passes_to_fix(issue_runs, runs),
+                passes,
+                "{issue_runs} of {runs}"
+            );
+        }
+    }
+
+    #[test]
+    fn passes_elsewhere_do_not_stand_for_an_environment_that_failed() {
+        let envs = EnvSet::from_iter([Env::OtherDirectory]);
+        let demand = Demand { passes: 1, envs };
+        let elsewhere = Passes {
+            count: 50,
+            envs: EnvSet::from_iter([Env::First]),
+        };
+        assert_eq!(demand.left_after(elsewhere), Some(demand));
+        assert!(demand.is_met_by(Passes { count: 1, envs }));
+    }
+}

@@ -1,0 +1,77 @@
+//! Counts of runs, with their environments and dates.
+
+use crate::catalog::{Date, Env};
+use crate::keyword::Keyword;
+
+/// A set of environments.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct EnvSet([bool; Env::ALL.len()]);
+
+impl EnvSet {
+    /// Whether it has this one.
+    pub fn contains(self, env: Env) -> bool {
+        self.0[env as usize]
+    }
+
+    /// Its members, in order.
+    pub fn iter(self) -> impl Iterator<Item = Env> {
+        Env::ALL
+            .iter()
+            .copied()
+            .filter(move |&env| self.contains(env))
+    }
+
+    /// Whether it has none.
+    pub fn is_empty(self) -> bool {
+        self == Self::default()
+    }
+
+    /// The members of either set.
+    pub fn union(self, other: Self) -> Self {
+        self.iter().chain(other.iter()).collect()
+    }
+
+    /// The members that `other` lacks.
+    pub fn without(self, other: Self) -> Self {
+        self.iter().filter(|&env| !other.contains(env)).collect()
+    }
+
+    /// The places where the runs were: a repeat is the first environment again.
+    pub fn places(self) -> Self {
+        let place = |env| if env == Env::Repeat { Env::First } else { env };
+        self.iter().map(place).collect()
+    }
+}
+
+impl FromIterator<Env> for EnvSet {
+    fn from_iter<I: IntoIterator<Item = Env>>(envs: I) -> Self {
+        let mut set = Self::default();
+        for env in envs {
+            set.0[env as usize] = true;
+        }
+        set
+    }
+}
+
+/// Some of a cell's runs, summed up.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Runs {
+    /// How many there are.
+    pub count: u32,
+    /// Where they ran.
+    pub envs: EnvSet,
+    /// The date of the earliest that has one.
+    pub first: Option<Date>,
+    /// The date of the latest that has one.
+    pub last: Option<Date>,
+}
+
+impl Runs {
+    /// Counts one more.
+    pub(super) fn add(&mut self, env: Env, date: Option<Date>) {
+        self.count = self.count.saturating_add(1);
+        self.envs.0[env as usize] = true;
+        self.first = self.first.into_iter().chain(date).min();
+        self.last = self.last.max(date);
+    }
+}
