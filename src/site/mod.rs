@@ -43,12 +43,10 @@ pub fn write(
 /// Each issue's files, and those that gather something from every issue.
 fn write_issues(out: &SiteWriter, page_done: &(dyn Fn(usize) + Sync)) {
     let digests = issue::write_each(out, page_done);
-    let searchable: index_vec::IndexVec<_, _> = digests
-        .iter()
-        .map(|digest| (&digest.searchable, digest.csv.as_str()))
-        .collect();
+    let searchable: index_vec::IndexVec<_, _> =
+        digests.iter().map(|digest| &digest.searchable).collect();
     rayon::join(
-        || search::write(out, &searchable, issue::CSV_HEADER),
+        || search::write(out, &searchable),
         || issue::write_index(out, &digests),
     );
     digests.raw.into_par_iter().for_each(drop);

@@ -1,0 +1,151 @@
+//! The cause of a failing run, in the form that a pasted log is compared with.
+
+use crate::catalog::{Source, Stage};
+use crate::logs::{Cause, CauseKind, Log, Role};
+use crate::prose;
+use crate::syntax::OwnNames;
+use itertools::Itertools;
+use serde::Serialize;
+
+/// Longer lines are cut, here and in `static/paste-log.js`.
+const LONGEST_LINE: usize = 1000;
+
+/// Words of the compile errors that a typo causes as readily as a defect does.
+#[rustfmt::skip]
+const WORDS_OF_MISTAKES: &[&str] = &[
+    "expected", "syntax error", "parse error", "failed to match", "unclassifiable", "junk",
+    "undeclared", "declared", "is undefined", "explicit type", "implicit type", "unknown",
+    "unrecognized", "invalid character", "not found", "no such file", "outer context",
+    "not specified", "explicitly specified", "appears both", "more than once",
+];
+
+/// Words of a compiler's crash, which is no mistake of the reader's whatever else it says.
+const WORDS_OF_CRASHES: &[&str] = &[
+    "internal",
+    "assertion",
+    "unreachable",
+    "not yet implemented",
+];
+
+/// A cause that an issue's program is known to print.
+#[derive(Debug, PartialEq, Eq, Hash, Serialize)]
+pub struct KnownCause {
+    lines: Vec<String>,
+    kind: Telling,
+    /// The source that it quotes, and the caret under that.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    quote: Vec<String>,
+    /// The words of `lines` and `quote` that are the program's own names, in lower case.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    names: Vec<String>,
+}
+
+/// How much it says when a reader's log has the same cause.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Telling {
+    /// A message that is a match by itself.
+    Message,
+    /// The top frames of a backtrace, which are a match together.
+    Frames,
+    /// A message that many mistakes print. It needs the same construct in its quoted line.
+    Common,
+    /// A line that many unrelated failures print. It is never more than a weak match.
+    Vague,
+}
+
+impl KnownCause {
+    /// The cause of a run of `program` that ended at `stage`. `None` if nothing but the program's
+    /// own words tell of it, as with a wrong answer.
+    pub fn of(log: &Log, stage: Stage, program: &Source, names: &OwnNames) -> Option<Self> {
+        if !matches!(stage, Stage::CompileFail | Stage::RunFail) {
+            return None;
+        }
+        let cause = log.cause();
+        let lacks_message = cause
+            .as_ref()
+            .is_none_or(|cause| cause.kind == CauseKind::Signal);
+        if lacks_message && let Some(line) = unknown_message(log, program) {
+            return Some(Self::new(log, &[line], Telling::Message, names));
+        }
+        let cause = cause?;
+        // A closing line, such as "Broken module found", only points at the message before it.
+        let is_closed = log.role(cause.lines[0]).is_none();
+        let lines = if is_closed {
+            &cause.lines[..1]
+        } else {
+            &cause.lines
+        };
+        Some(Self::new(log, lines, telling(&cause, stage), names))
+    }
+
+    fn new(log: &Log, lines: &[usize], kind: Telling, own: &OwnNames) -> Self {
+        let text = |&line: &usize| prose::clip(log.line(line), LONGEST_LINE);
+        let quote: Vec<String> = quoted(log, lines[0]).iter().map(text).collect();
+        let lines: Vec<String> = lines.iter().map(text).collect();
+        // The functions of a backtrace are the compiler's.
+        let named = if kind == Telling::Frames {
+            &[]
+        } else {
+            &lines[..]
+        };
+        let all = named.iter().chain(&quote).join(" ").to_ascii_lowercase();
+        let words = all.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+        let names = words.unique().filter(|word| own.contains(word));
+        Self {
+            names: names.map(str::to_owned).collect(),
+            lines,
+            kind,
+            quote,
+        }
+    }
+}
+
+fn telling(cause: &Cause, stage: Stage) -> Telling {
+    let has_any = |words: &[&str]| words.iter().any(|word| cause.key.contains(word));
+    if cause.is_common() {
+        Telling::Vague
+    } else if cause.kind == CauseKind::Frames {
+        Telling::Frames
+    } else if stage == Stage::CompileFail
+        && has_any(WORDS_OF_MISTAKES)
+        && !has_any(WORDS_OF_CRASHES)
+    {
+        Telling::Common
+    } else {
+        Telling::Message
+    }
+}
+
+/// The first line that the log reader does not know and that the program does not print itself:
+/// the message of a tool that the tables lack.
+fn unknown_message(log: &Log, program: &Source) -> Option<usize> {
+    log.numbers()
+        .filter(|&line| log.role(line).is_none())
+        .find(|&line| {
+            let words = log.line(line).split(|c: char| !c.is_ascii_alphabetic());
+            let mut long_words = words.filter(|word| word.len() > 3);
+            if long_words.clone().count() < 3 {
+                return false;
+            }
+            let code = program.lexed.without_comments(program.text());
+            long_words.any(|word| !code.contains(word))
+        })
+}
+
+/// The lines of source that belong to a message: those right after it, else those before it.
+fn quoted(log: &Log, message: usize) -> Vec<usize> {
+    let is_source = |&line: &usize| log.role(line) == Some(Role::Source);
+    let after: Vec<usize> = log
+        .numbers()
+        .skip(message + 1)
+        .take_while(is_source)
+        .take(2)
+        .collect();
+    if !after.is_empty() {
+        return after;
+    }
+    let mut before: Vec<usize> = (0..message).rev().take_while(is_source).take(2).collect();
+    before.reverse();
+    before
+}
