@@ -1,10 +1,11 @@
 //! Checks that every link inside the site leads to a file, and to an anchor in it.
 
+mod page;
+
 use crate::diagnostic::{Diagnostics, Place, lock};
 use crate::paths;
 use crate::view::SiteView;
-use html5gum::emitters::callback::{CallbackEmitter, CallbackEvent};
-use html5gum::{Span, Tokenizer};
+use page::Page;
 use relative_path::RelativePath;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
@@ -32,7 +33,7 @@ impl LinkCheck {
     /// Notes a file. `false` when its name is taken.
     pub fn add(&self, path: &str, bytes: &[u8]) -> bool {
         let Page { anchors, mut links } = if path.ends_with(".html") {
-            Page::read(bytes)
+            Page::read(str::from_utf8(bytes).unwrap_or_default())
         } else {
             Page::default()
         };
@@ -107,64 +108,6 @@ impl Seen {
                 .is_ok();
         (!found).then_some("there is no such anchor")
     }
-}
-
-/// The anchors of a page, and its links that stay inside the site.
-#[derive(Default)]
-struct Page {
-    /// Hashed, and sorted.
-    anchors: Vec<u64>,
-    links: Vec<String>,
-}
-
-impl Page {
-    fn read(html: &[u8]) -> Self {
-        let mut page = Self::default();
-        let mut attribute = Attribute::Other;
-        let mut emitter = CallbackEmitter::new(|event: CallbackEvent, _: Span<()>| {
-            match (event, attribute) {
-                (CallbackEvent::AttributeName { name }, _) => attribute = Attribute::named(name),
-                (CallbackEvent::AttributeValue { value }, Attribute::Anchor) => {
-                    page.anchors.push(xxh3_64(value))
-                }
-                (CallbackEvent::AttributeValue { value }, Attribute::Link)
-                    if is_relative(value) =>
-                {
-                    page.links.push(String::from_utf8_lossy(value).into_owned());
-                }
-                _ => {}
-            }
-            None::<()>
-        });
-        // The text of a script or a style is not markup.
-        emitter.naively_switch_states(true);
-        Tokenizer::new_with_emitter(html, emitter).for_each(drop);
-        page.anchors.sort_unstable();
-        page
-    }
-}
-
-#[derive(Clone, Copy)]
-enum Attribute {
-    Anchor,
-    Link,
-    Other,
-}
-
-impl Attribute {
-    fn named(name: &[u8]) -> Self {
-        match name {
-            b"id" => Self::Anchor,
-            b"href" | b"src" => Self::Link,
-            _ => Self::Other,
-        }
-    }
-}
-
-/// Whether a link leads to a file or an anchor by a way that starts at its own page.
-fn is_relative(link: &[u8]) -> bool {
-    let has_scheme = link.iter().find(|byte| b":/?#".contains(byte)) == Some(&b':');
-    !(link.is_empty() || link.starts_with(b"/") || link.starts_with(b"?") || has_scheme)
 }
 
 /// The catalog file in which a page's link was written; else the page.
