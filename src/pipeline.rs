@@ -9,7 +9,7 @@ use crate::input::{self, Input, ThemeFiles, Tree, checkout};
 use crate::output::{Output, Protected, Written};
 use crate::paths;
 use crate::privacy::redact::Secrets;
-use crate::privacy::{Censor, Published};
+use crate::privacy::{Censor, Published, Review};
 use crate::site::{self, Discard, Sink, Theme};
 use crate::verdict::{Judge, Judged};
 use crate::view::SiteView;
@@ -62,9 +62,25 @@ impl<'a> Job<'a> {
 
     /// Reads, judges and redacts. There may be a result despite errors.
     pub fn publish(self, tree: &Tree, watch: RowWatcher) -> Option<(Published, RowCounts)> {
+        self.publish_under(None, tree, watch)
+    }
+
+    /// What redaction removes from the catalog, and what it leaves that might be private.
+    pub fn review(self, tree: &Tree) -> Option<Review> {
+        let review = Review::default();
+        self.publish_under(Some(&review), tree, &|_, _| ())?;
+        Some(review)
+    }
+
+    fn publish_under(
+        self,
+        review: Option<&Review>,
+        tree: &Tree,
+        watch: RowWatcher,
+    ) -> Option<(Published, RowCounts)> {
         let (mut catalog, private) = input::native::read(tree, &self.input.urls, self.diagnostics)?;
         let (mut judged, row_counts, secrets) = self.judge(tree, &catalog, &private, watch);
-        let censor = Censor::new(&catalog, &private, secrets, self.diagnostics);
+        let censor = Censor::new(&catalog, &private, secrets, self.diagnostics).with_review(review);
         // A row from run.sh has the hash of the published program, and the rows themselves decide
         // what is redacted in that. Where such rows were taken for stale, judge again.
         let published_shas = censor.programs(&mut catalog);
@@ -74,7 +90,9 @@ impl<'a> Job<'a> {
         {
             (judged, _, _) = self.judge(tree, &catalog, &private, watch);
         }
-        Some((censor.seal(catalog, judged.verdicts), row_counts))
+        let mut published = censor.seal(catalog, judged.verdicts);
+        published.last_credible_date = row_counts.last_credible_date();
+        Some((published, row_counts))
     }
 
     fn judge(

@@ -21,6 +21,11 @@ impl Date {
         Some(Self(instant.as_microsecond()))
     }
 
+    /// The inverse of [`Self::seconds`]. `None` outside the years -9999 to 9999.
+    pub fn from_seconds(seconds: i64) -> Option<Self> {
+        Some(Self(Timestamp::from_second(seconds).ok()?.as_microsecond()))
+    }
+
     /// `2026-10-22`
     pub fn day(self) -> String {
         let mut day = String::with_capacity(10);

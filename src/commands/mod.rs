@@ -10,6 +10,7 @@ mod import;
 mod init;
 mod new;
 mod options;
+mod redactions;
 mod report;
 mod serve;
 mod terminal;

@@ -1,7 +1,7 @@
 //! Tells a name that could be a person's or a machine's from one that anybody might use.
 
 /// Names that belong to nobody in particular.
-const GENERIC: &str = "user users username name test tests testing runner localhost localdomain \
+pub const GENERIC: &str = "user users username name test tests testing runner localhost localdomain \
     root admin ubuntu debian guest home host node login master main head compute server build \
     builder builds work workspace data shared share public common default project projects \
     scratch temp cache local docker jenkins gitlab github vagrant nobody linux linuxbrew spack \

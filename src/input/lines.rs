@@ -4,10 +4,17 @@ use super::Tree;
 use super::text::not_utf8;
 use crate::diagnostic::{Checked, Diagnostic, Diagnostics, Problem};
 use crate::limits;
+use regex::{Captures, Regex};
+use std::borrow::Cow;
 use std::io::{BufRead, BufReader, Read};
+use std::sync::LazyLock;
 
 /// After this many broken lines, a file is given up.
 const MOST_ERRORS: usize = 20;
+
+/// For reading a whole file, and for looking at its start.
+const LARGE_BUFFER: usize = 128 << 10;
+pub const SMALL_BUFFER: usize = 4 << 10;
 
 /// Why a line was refused.
 pub enum Refusal {
@@ -33,22 +40,36 @@ pub fn is_json_lines(path: &str) -> bool {
     lower.ends_with(".jsonl") || lower.ends_with(".jsonl.gz")
 }
 
+/// Whether a file has nothing but blank lines.
+pub fn is_blank(tree: &Tree, path: &str) -> bool {
+    let Ok(mut lines) = Lines::open(tree, path, SMALL_BUFFER) else {
+        return false;
+    };
+    loop {
+        match lines.next_line().map(std::str::from_utf8) {
+            Ok(Ok("")) => return true,
+            Ok(Ok(line)) if trimmed(line).is_empty() => {}
+            _ => return false,
+        }
+    }
+}
+
 /// Hands each line that is not blank to `visit`, with its number, and reports those that it
-/// refuses. The result is the number of lines that were cut short: the last one, or none.
+/// refuses. A line that only Python takes for JSON comes a second time, mended. The result is the number of lines that were cut short: the last one, or none.
 pub fn each_line(
     tree: &Tree,
     path: &str,
     diagnostics: &Diagnostics,
     mut visit: impl FnMut(&str, usize) -> Result<(), Refusal>,
 ) -> usize {
-    let Some(mut lines) = diagnostics.ok(Lines::open(tree, path)) else {
+    let Some(mut lines) = diagnostics.ok(Lines::open(tree, path, LARGE_BUFFER)) else {
         return 0;
     };
     let file = tree.place(path);
     let mut errors = 0;
     for number in 1.. {
         let place = || file.at_line(number);
-        let line = match lines.next() {
+        let line = match lines.next_line() {
             Ok([]) => break,
             Ok(line) => line,
             Err(problem) => {
@@ -84,7 +105,7 @@ pub fn each_line(
 }
 
 /// The lines of a file, unpacked if its name ends in `.gz`.
-struct Lines<'a> {
+pub struct Lines<'a> {
     reader: BufReader<Box<dyn Read + 'a>>,
     is_gzip: bool,
     /// The length of the last line, if it was lent from the reader's buffer and not copied.
@@ -94,14 +115,15 @@ struct Lines<'a> {
 }
 
 impl<'a> Lines<'a> {
-    fn open(tree: &'a Tree, path: &str) -> Result<Self, Diagnostic> {
+    pub fn open(tree: &'a Tree, path: &str, buffer: usize) -> Result<Self, Diagnostic> {
         let mut source = tree.reader(path)?;
         let is_gzip = path.to_ascii_lowercase().ends_with(".gz");
-        if is_gzip {
+        // A job that was killed before it wrote leaves no gzip header, and that is no damage.
+        if is_gzip && tree.size(path) > 0 {
             source = Box::new(flate2::read::MultiGzDecoder::new(source));
         }
         Ok(Self {
-            reader: BufReader::with_capacity(128 << 10, source),
+            reader: BufReader::with_capacity(buffer, source),
             is_gzip,
             lent: 0,
             line: Vec::new(),
@@ -109,7 +131,7 @@ impl<'a> Lines<'a> {
     }
 
     /// The next line with its line end. It is empty at the end of the file.
-    fn next(&mut self) -> Checked<&[u8]> {
+    pub fn next_line(&mut self) -> Checked<&[u8]> {
         self.reader.consume(std::mem::take(&mut self.lent));
         if let Some(end) = memchr::memchr(b'\n', self.reader.buffer()) {
             self.lent = end + 1;
@@ -149,7 +171,10 @@ enum Fault {
     Broken(Problem),
 }
 
-fn take_line(bytes: &[u8], visit: impl FnOnce(&str) -> Result<(), Refusal>) -> Result<(), Fault> {
+fn take_line(
+    bytes: &[u8],
+    mut visit: impl FnMut(&str) -> Result<(), Refusal>,
+) -> Result<(), Fault> {
     let is_unfinished = !bytes.ends_with(b"\n");
     let text = match std::str::from_utf8(bytes) {
         Ok(text) => trimmed(text),
@@ -160,7 +185,12 @@ fn take_line(bytes: &[u8], visit: impl FnOnce(&str) -> Result<(), Refusal>) -> R
         return Ok(());
     }
     let result = if text.starts_with('{') {
-        visit(text)
+        match visit(text) {
+            Err(Refusal::Json(_)) if let Cow::Owned(json) = without_pythonisms(text) => {
+                visit(&json)
+            }
+            result => result,
+        }
     } else {
         Err(Problem::new("the line is not a JSON object", "write one `{...}` a line").into())
     };
@@ -174,10 +204,30 @@ fn take_line(bytes: &[u8], visit: impl FnOnce(&str) -> Result<(), Refusal>) -> R
 }
 
 /// Files joined with `cat` keep their byte-order marks, and a DOS tool ends one with Ctrl-Z.
-fn trimmed(line: &str) -> &str {
+pub fn trimmed(line: &str) -> &str {
     line.trim_start_matches('\u{feff}')
         .trim_end_matches('\x1a')
         .trim_ascii()
+}
+
+/// Python writes `NaN` and `Infinity`, and a byte that is no UTF-8 as half a surrogate pair. None
+/// is JSON: they become `null` and the replacement character.
+fn without_pythonisms(json: &str) -> Cow<'_, str> {
+    static STRING_OR_CONSTANT: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#""(?:[^"\\]|\\.)*"|NaN|-?Infinity"#).expect("a valid expression")
+    });
+    static ESCAPE: LazyLock<Regex> = LazyLock::new(|| {
+        let pattern = r"(?i)\\\\|\\ud[89ab]..\\ud[c-f]..|(?<lone>\\ud[89a-f]..)";
+        Regex::new(pattern).expect("a valid expression")
+    });
+    let mend_escape = |escape: &Captures| match escape.name("lone") {
+        Some(_) => r"\ufffd".to_owned(),
+        None => escape[0].to_owned(),
+    };
+    STRING_OR_CONSTANT.replace_all(json, |found: &Captures| match &found[0] {
+        string if string.starts_with('"') => ESCAPE.replace_all(string, mend_escape).into_owned(),
+        _ => "null".to_owned(),
+    })
 }
 
 fn broken_json(error: &serde_json::Error) -> Problem {

@@ -6,6 +6,7 @@ mod lint;
 mod set_aside;
 
 use super::options::CatalogArgs;
+use super::redactions::Listing;
 use super::{Done, print, succeed_if, terminal, work};
 use crate::diagnostic::Severity;
 use crate::pipeline::{Job, Prepared};
@@ -23,6 +24,9 @@ pub struct Args {
     /// Exit with 1 on a warning too
     #[arg(long)]
     strict: bool,
+    /// List what redaction removes, and the paths and host-like words that stay
+    #[arg(long)]
+    redactions: bool,
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
 }
@@ -37,6 +41,12 @@ enum Format {
 pub fn run(args: &Args) -> Done {
     let input = args.catalog.input();
     let (checked, diagnostics) = work(&input, check);
+    let mut redactions = None;
+    if args.redactions {
+        // Its diagnostics are those that the check has just given.
+        let (review, _) = work(&input, |job| job.review(&job.open()?));
+        redactions = review.map(Listing::new);
+    }
     let errors = diagnostics
         .iter()
         .filter(|each| each.severity == Severity::Error)
@@ -44,14 +54,20 @@ pub fn run(args: &Args) -> Done {
     match args.format {
         Format::Json => {
             let warnings = diagnostics.len() - errors;
-            let json = serde_json::json!({
+            let mut json = serde_json::json!({
                 "errors": errors,
                 "warnings": warnings,
                 "diagnostics": diagnostics,
             });
+            if let Some(redactions) = &redactions {
+                json["redactions"] = serde_json::json!(redactions);
+            }
             print(&format!("{json:#}\n"))?;
         }
         Format::Text => {
+            if let Some(redactions) = &redactions {
+                print(&redactions.text())?;
+            }
             terminal::diagnostics(&input.folder, &diagnostics);
             if let Some(checked) = &checked {
                 let issues = count(checked.published.catalog.issues.len(), "issue");

@@ -1,6 +1,8 @@
 //! Counts the rows that were read and skipped, for a command's summary.
 
+use super::doubts::Doubts;
 use super::strays::Strays;
+use crate::catalog::Date;
 use crate::prose::count;
 use std::fmt;
 
@@ -16,9 +18,15 @@ pub struct RowCounts {
     pub(super) unpublished: usize,
     pub(super) cut_short: usize,
     pub(super) strays: Strays,
+    pub(super) doubts: Doubts,
 }
 
 impl RowCounts {
+    /// Set when some rows are dated far past all the others: the latest date to believe.
+    pub fn last_credible_date(&self) -> Option<Date> {
+        self.doubts.last_credible_date()
+    }
+
     pub(super) fn merge(mut self, other: Self) -> Self {
         self.files += other.files;
         self.counted += other.counted;
@@ -28,6 +36,7 @@ impl RowCounts {
         self.unpublished += other.unpublished;
         self.cut_short += other.cut_short;
         self.strays.merge(other.strays);
+        self.doubts.merge(other.doubts);
         self
     }
 }

@@ -1,44 +1,73 @@
 //! Chooses the files of `rows/` to read, and warns of the others.
 
+use super::copies;
 use crate::diagnostic::Diagnostics;
-use crate::input::lines::is_json_lines;
+use crate::input::lines::{is_blank, is_json_lines};
 use crate::input::{Links, Tree};
+use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-/// The paths of the row files, each file once.
+/// Past this many files that are not read, the rest share one warning.
+const MOST_LISTED: usize = 20;
+
+/// The paths of the row files: each file once, and no copy of another.
 pub fn to_read(tree: &Tree, diagnostics: &Diagnostics) -> Vec<String> {
-    let mut files = Vec::new();
+    let (mut files, others): (Vec<_>, Vec<_>) = tree
+        .list("rows", Links::Anywhere, diagnostics)
+        .into_iter()
+        .partition(|path| is_json_lines(path));
+    warn_of_unread(tree, &others, diagnostics);
+    // With `latest -> 2026-10`, a file has two names.
     let mut real_paths = FxHashSet::default();
-    for path in tree.list("rows", Links::Anywhere, diagnostics) {
-        if is_json_lines(&path) {
-            // With `latest -> 2026-10`, a file has two names.
-            if real_paths.insert(tree.real_path(&path)) {
-                files.push(path);
-            }
-        } else if looks_like_results(&path) {
-            diagnostics.push(tree.place(&path).warning(
-                "this looks like results, but is not read",
-                "only .jsonl and .jsonl.gz are read: rename or unpack it, or move it out of rows/",
-            ));
-        }
+    files.retain(|path| real_paths.insert(tree.real_path(path)));
+    warn_of_empty(tree, &files, diagnostics);
+    for copy in copies::find(tree, &files) {
+        let original = tree.place(&copy.original);
+        diagnostics.push(tree.place(&copy.path).warning(
+            format!("this is a copy of {original}, so its runs count once"),
+            "delete it; if they are further runs, give each row its own `date`",
+        ));
+        files.retain(|path| *path != copy.path);
     }
     warn_of_packed_twins(tree, &files, diagnostics);
     files
 }
 
-fn looks_like_results(path: &str) -> bool {
-    const ARCHIVES: [&str; 6] = [".gz", ".tgz", ".zip", ".xz", ".zst", ".tar"];
-    let name = path.rsplit('/').next().unwrap_or(path).to_ascii_lowercase();
-    name.contains("json") || ARCHIVES.iter().any(|ending| name.ends_with(ending))
+fn warn_of_empty(tree: &Tree, files: &[String], diagnostics: &Diagnostics) {
+    files
+        .par_iter()
+        .filter(|path| is_blank(tree, path))
+        .for_each(|path| {
+            diagnostics.push(tree.place(path).warning(
+            "this file has no rows",
+            "its job may have been killed, or have hit a quota: run it again, or delete the file",
+        ));
+        });
 }
 
+fn warn_of_unread(tree: &Tree, paths: &[String], diagnostics: &Diagnostics) {
+    let fix = "only .jsonl and .jsonl.gz are read: rename or unpack it, or move it out of rows/";
+    let (listed, rest) = paths.split_at(paths.len().min(MOST_LISTED));
+    for path in listed {
+        diagnostics.push(tree.place(path).warning("this file is not read", fix));
+    }
+    if let Some((first, others)) = rest.split_first() {
+        let cause = format!(
+            "this file is not read, nor are {} more in rows/",
+            others.len()
+        );
+        diagnostics.push(tree.place(first).warning(cause, fix));
+    }
+}
+
+/// Of `x.jsonl` and `x.jsonl.gz` that are no copies, one may still have rows of the other.
 fn warn_of_packed_twins(tree: &Tree, files: &[String], diagnostics: &Diagnostics) {
     let in_lower_case: FxHashSet<String> = files.iter().map(|path| path.to_lowercase()).collect();
     for path in files {
         if in_lower_case.contains(&format!("{}.gz", path.to_lowercase())) {
             diagnostics.push(tree.place(path).warning(
-                "a .gz file of the same name stands beside it, so its runs would count twice",
-                "delete one of the two",
+                "a different .gz file has the same name, and runs in both would count twice",
+                "if they share runs, delete one of the two; if not, rename one",
             ));
         }
     }

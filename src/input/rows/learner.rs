@@ -21,8 +21,8 @@ pub trait Learner: Default + Send {
 /// Teaches from a row and the `line` that it was read from. Any field may hold a path, those that
 /// are not read too.
 pub fn teach(learner: &mut impl Learner, row: &RawRow, line: &str) {
-    if let Some(host) = row.host() {
-        learner.add_host(host);
+    for host in row.hosts() {
+        learner.add_host(&host);
     }
     if let Some(dir) = row.build_dir() {
         learner.add_build_dir(dir);

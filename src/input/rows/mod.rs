@@ -3,7 +3,9 @@
 //! [`files`] says which files are read. Each line becomes a [`raw`] row, which the [`router`]
 //! checks and resolves. What cannot be used is counted in [`RowCounts`], and reported.
 
+mod copies;
 mod counts;
+mod doubts;
 mod files;
 mod learner;
 mod raw;
@@ -71,5 +73,6 @@ pub fn read<L: Learner>(
         .fold(Gathered::default, read_file)
         .reduce(Gathered::default, Gathered::merge);
     gathered.counts.strays.report(catalog, diagnostics);
+    gathered.counts.doubts.report(&catalog.config, diagnostics);
     (gathered.counts, gathered.learner)
 }

@@ -27,8 +27,9 @@ pub struct RawRow<'a> {
     sha: Option<Text<'a>>,
     date: Option<Text<'a>>,
     obs: Option<Text<'a>>,
-    host: Option<Text<'a>>,
+    host: Option<&'a RawValue>,
     build_dir: Option<Text<'a>>,
+    source: Option<&'a RawValue>,
 }
 
 /// Enough of a line to tell a run from the harness's other records, whose fields have other types.
@@ -63,9 +64,7 @@ impl<'a> RawRow<'a> {
             return Err(error);
         }
         Ok(Self {
-            host: record
-                .host
-                .and_then(|host| serde_json::from_str(host.get()).ok()),
+            host: record.host,
             ..Self::default()
         })
     }
@@ -111,8 +110,25 @@ impl<'a> RawRow<'a> {
         text(&self.date).map(names::date).transpose()
     }
 
-    pub fn host(&self) -> Option<&str> {
-        text(&self.host)
+    /// The URL of a second-hand result. A harness may mean something else by `source`, such as a
+    /// file's name, and that is ignored.
+    pub fn source(&self) -> Option<Cow<'a, str>> {
+        let Text(url) = serde_json::from_str(self.source?.get()).ok()?;
+        let is_web = url.starts_with("https://") || url.starts_with("http://");
+        (is_web && !url.contains(char::is_whitespace)).then_some(url)
+    }
+
+    /// The `host`, which may be a text or an array of them.
+    pub fn hosts(&self) -> Vec<Cow<'a, str>> {
+        let Some(json) = self.host.map(RawValue::get) else {
+            return Vec::new();
+        };
+        let hosts: serde_json::Result<Vec<Text>> = if json.starts_with('[') {
+            serde_json::from_str(json)
+        } else {
+            serde_json::from_str(json).map(|host| vec![host])
+        };
+        hosts.into_iter().flatten().map(|Text(host)| host).collect()
     }
 
     pub fn build_dir(&self) -> Option<&str> {

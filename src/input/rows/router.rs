@@ -1,6 +1,7 @@
 //! Finds the issue, the variant and the cell that a row names.
 
 use super::counts::RowCounts;
+use super::doubts::{self, Doubt};
 use super::raw::{RawRow, Run};
 use super::strays::Stray;
 use crate::catalog::{Catalog, CellId, IssueId, PrivateParts, Row, ToolchainId, VariantId};
@@ -67,7 +68,7 @@ impl<'a> Router<'a> {
         let mut owners = of_case.filter(|owner| owner.variant_name == run.variant);
         let Some(first) = owners.next() else {
             match self.unowned(&run) {
-                Some(stray) => counts.strays.add(stray, file.at_line(line)),
+                Some(stray) => counts.strays.add(stray, file, line),
                 None => counts.unpublished += 1,
             }
             return Ok(());
@@ -75,32 +76,34 @@ impl<'a> Router<'a> {
         let cell = match self.cell(run.toolchain, run.machine, mode) {
             Ok(cell) => cell,
             Err(stray) => {
-                counts.strays.add(stray, file.at_line(line));
+                counts.strays.add(stray, file, line);
                 return Ok(());
             }
         };
-        let env = raw.env()?;
-        let date = raw.date()?;
         let since = self.catalog.config.toolchains[cell.toolchain].since;
+        let mut date = raw.date()?;
         let before_since = date.zip(since).is_some_and(|(date, since)| date < since);
-        if before_since {
-            counts.before_since += 1;
-        } else {
-            counts.counted += 1;
-        }
+        let has_unset_clock = date
+            .take_if(|date| doubts::is_from_an_unset_clock(*date))
+            .is_some();
+        let source = raw.source();
         let mut row = Row {
             issue: first.issue,
             variant: first.variant,
             cell,
-            env,
+            env: raw.env()?,
             sha: raw.sha(),
             date,
             before_since,
             obs: run.obs,
-            source: None,
+            source: source.as_deref(),
             file,
             line,
         };
+        if has_unset_clock {
+            counts.doubts.add(Doubt::ClockNotSet, file, line);
+        }
+        self.count(&row, counts);
         (self.record)(&row);
         for owner in owners {
             row.issue = owner.issue;
@@ -108,6 +111,29 @@ impl<'a> Router<'a> {
             (self.record)(&row);
         }
         Ok(())
+    }
+
+    fn count(&self, row: &Row, counts: &mut RowCounts) {
+        if row.before_since {
+            counts.before_since += 1;
+            return;
+        }
+        counts.counted += 1;
+        let toolchain = row.cell.toolchain;
+        match row.date {
+            Some(date) => counts.doubts.add_date(date, row.file, row.line),
+            None if self.catalog.config.toolchains[toolchain].since.is_some() => {
+                counts
+                    .doubts
+                    .add(Doubt::Undated(toolchain), row.file, row.line);
+            }
+            None => {}
+        }
+        if doubts::has_output_on_the_stage_line(&row.obs) {
+            counts
+                .doubts
+                .add(Doubt::OutputOnTheStageLine, row.file, row.line);
+        }
     }
 
     /// What the catalog lacks for a run that no program takes. `None` if it is skipped on purpose.

@@ -38,8 +38,8 @@ struct NewToolchain<'a> {
 }
 
 impl Strays {
-    pub fn add(&mut self, stray: Stray, place: Place) {
-        self.0.add(stray, place);
+    pub fn add(&mut self, stray: Stray, file: &Place, line: usize) {
+        self.0.add(stray, file, line);
     }
 
     pub fn merge(&mut self, other: Self) {

@@ -47,7 +47,8 @@ impl<K> Default for Tally<K> {
 
 impl<K: Ord> Tally<K> {
     /// Counts one row.
-    pub fn add(&mut self, key: K, place: Place) {
+    pub fn add(&mut self, key: K, file: &Place, line: usize) {
+        let place = file.at_line(line);
         self.add_rows(
             key,
             Rows {

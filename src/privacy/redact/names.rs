@@ -1,88 +1,139 @@
-//! Finds any of many names at the start of a word, whatever its letter case.
-//!
-//! A general multi-pattern search pays for every byte. Here four bytes rule out nearly every position.
+//! Finds known names as whole words, whatever their letter case.
 
-use rustc_hash::FxHashMap;
-use std::collections::BTreeSet;
+use super::rules::is_domain_ending;
+use super::{Found, Kind};
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use std::ops::Range;
 
-pub struct Names<T> {
-    known: FxHashMap<Vec<u8>, T>,
-    lengths: BTreeSet<usize>,
-    /// Whether a name has an opening with this hash.
-    openings: Box<[bool; 1 << 16]>,
-    /// The bytes of a window that make an opening: as many as the shortest name has.
-    mask: u32,
+/// Up to this many names get the fastest automaton, whose size grows quickly.
+const MOST_FOR_A_DFA: usize = 4000;
+
+/// How a name is private.
+#[derive(Clone, Copy)]
+pub enum Role {
+    /// As it stands.
+    Word(Kind),
+    /// Only with a number or a domain after it, which make it the name of one of its nodes.
+    Machine,
 }
 
-/// Letters of either case give one hash; so do some other bytes, which costs only a look-up.
-fn hash(window: &[u8], mask: u32) -> usize {
-    let bytes = window
-        .first_chunk()
-        .copied()
-        .unwrap_or_else(|| std::array::from_fn(|at| window.get(at).copied().unwrap_or(0)));
-    (((u32::from_le_bytes(bytes) | 0x2020_2020) & mask).wrapping_mul(0x9e37_79b1) >> 16) as usize
+/// A set of private names.
+#[derive(Default)]
+pub struct Names {
+    words: Words,
+    roles: Vec<Role>,
 }
 
-impl<T: Copy> Names<T> {
-    /// Of two equal names, the later counts.
-    pub fn new<'a>(names: impl IntoIterator<Item = (&'a str, T)>) -> Self {
-        let known: FxHashMap<Vec<u8>, T> = names
-            .into_iter()
-            .map(|(name, value)| (name.as_bytes().to_ascii_lowercase(), value))
-            .collect();
-        let lengths: BTreeSet<usize> = known
-            .keys()
-            .map(Vec::len)
-            .filter(|&length| length > 0)
-            .collect();
-        let mask = u32::MAX >> (8 * 4_usize.saturating_sub(lengths.first().copied().unwrap_or(4)));
-        let mut openings = Box::new([false; 1 << 16]);
-        known
-            .keys()
-            .for_each(|name| openings[hash(name, mask)] = true);
+impl Names {
+    pub fn new<'a>(names: impl IntoIterator<Item = (&'a str, Role)>) -> Self {
+        let names = names.into_iter().filter(|(name, _)| !name.is_empty());
+        let (names, roles): (Vec<&str>, Vec<Role>) = names.unzip();
         Self {
-            known,
-            lengths,
-            openings,
-            mask,
+            words: Words::new(&names),
+            roles,
         }
     }
 
-    /// Overlapping ones too.
-    pub fn find(&self, text: &str, mut found: impl FnMut(Range<usize>, T)) {
-        let (bytes, mut lower) = (text.as_bytes(), Vec::new());
-        let longest = self.lengths.last().copied().unwrap_or(0);
-        let may_open = |window: &[u8]| self.openings[hash(window, self.mask)];
-        let whole = bytes
-            .array_windows::<4>()
-            .enumerate()
-            .filter(|(_, window)| may_open(*window))
-            .map(|(start, _)| start);
-        let last = bytes.len().saturating_sub(3)..bytes.len();
-        whole
-            .chain(last)
-            .filter(|&start| starts_word(&bytes[..start]))
-            .for_each(|start| {
-                lower.clear();
-                lower.extend(
-                    bytes[start..]
-                        .iter()
-                        .take(longest)
-                        .map(u8::to_ascii_lowercase),
-                );
-                for name in self.lengths.iter().map_while(|&length| lower.get(..length)) {
-                    self.known
-                        .get(name)
-                        .into_iter()
-                        .for_each(|&value| found(start..start + name.len(), value));
+    /// Each use of a name, with the domain that follows a host. The finds may overlap.
+    pub fn find(&self, text: &str) -> Vec<Found> {
+        let mut found = Vec::new();
+        for (index, Range { start, mut end }) in self.words.starts(text) {
+            let rest = &text[end..];
+            let is_placeholder = text[..start].ends_with('<') && rest.starts_with('>');
+            let kind = match self.roles[index] {
+                Role::Word(_) if goes_on(rest) => continue,
+                Role::Word(_) if is_placeholder && Kind::is_placeholder(&text[start - 1..=end]) => {
+                    continue;
                 }
+                Role::Word(kind) => kind,
+                Role::Machine if node_number_length(rest) + domain_length(rest) == 0 => continue,
+                Role::Machine => {
+                    end += node_number_length(rest);
+                    Kind::Host
+                }
+            };
+            if kind == Kind::Host {
+                end += domain_length(&text[end..]);
+            }
+            found.push(Found {
+                range: start..end,
+                kind,
             });
+        }
+        found
     }
 }
 
-fn starts_word(before: &[u8]) -> bool {
+/// A search for many words at once.
+#[derive(Default)]
+pub struct Words(Option<AhoCorasick>);
+
+impl Words {
+    pub fn new(words: &[&str]) -> Self {
+        if words.is_empty() {
+            return Self(None);
+        }
+        let automaton = AhoCorasick::builder()
+            .ascii_case_insensitive(true)
+            .kind((words.len() <= MOST_FOR_A_DFA).then_some(AhoCorasickKind::DFA))
+            .build(words)
+            .expect("an automaton has room for more names than memory does");
+        Self(Some(automaton))
+    }
+
+    /// Each place where a word of the text starts with one of the words, and that one's index.
+    pub fn starts<'a>(&'a self, text: &'a str) -> impl Iterator<Item = (usize, Range<usize>)> {
+        let matches = self
+            .0
+            .iter()
+            .flat_map(move |words| words.find_overlapping_iter(text));
+        matches
+            .filter(|found| starts_a_word(text, found.start()))
+            .map(|found| (found.pattern().as_usize(), found.range()))
+    }
+}
+
+/// Whether the text after a name makes it part of a longer word.
+pub fn goes_on(rest: &str) -> bool {
+    rest.starts_with(|c: char| c.is_ascii_alphanumeric())
+}
+
+fn starts_a_word(text: &str, at: usize) -> bool {
+    let (before, word) = text.split_at(at);
     // In source code `\n` ends a word, though its `n` is a letter.
-    matches!(before, [.., b'\\', b'n' | b't'])
-        || !before.last().is_some_and(u8::is_ascii_alphanumeric)
+    word.starts_with('/')
+        || before.ends_with("\\n")
+        || before.ends_with("\\t")
+        || !before.ends_with(|c: char| c.is_ascii_alphanumeric())
+}
+
+/// The length of the `2207`, `3b` or `-gpu3` that starts this text.
+fn node_number_length(text: &str) -> usize {
+    let number = text.strip_prefix("-gpu").unwrap_or(text);
+    if !number.starts_with(|c: char| c.is_ascii_digit()) {
+        return 0;
+    }
+    text.len()
+        - number
+            .trim_start_matches(|c: char| c.is_ascii_alphanumeric())
+            .len()
+}
+
+/// The length of the domain that starts this text: `.lab.gov` and `.local`, but not `.log`.
+fn domain_length(text: &str) -> usize {
+    const LONGEST: usize = 255;
+    let Some(rest) = text.strip_prefix('.') else {
+        return 0;
+    };
+    let in_domain = |byte: &u8| byte.is_ascii_alphanumeric() || b".-".contains(byte);
+    let run = rest.bytes().take(LONGEST).take_while(in_domain).count();
+    let mut end = 0;
+    let mut length = 0;
+    for label in rest[..run].split('.').take_while(|label| !label.is_empty()) {
+        end += label.len() + 1;
+        if is_domain_ending(label) {
+            length = end;
+        }
+    }
+    length
 }

@@ -1,101 +1,80 @@
-//! What the input reveals to be private. The result does not depend on the order it is taught in.
+//! Gathers the names that rows and files reveal. The result does not depend on their order.
 
-use super::paths;
+use super::homes::{self, Evidence};
 use crate::input::rows::Learner;
-use rustc_hash::FxHashSet;
-use xxhash_rust::xxh3::xxh3_64;
+use memchr::memmem::Finder;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::sync::LazyLock;
 
-/// No real path has more parts; the bound keeps a search through prefixes linear.
-const DEEPEST: usize = 64;
-
-#[derive(Clone, Debug, Default)]
+/// Candidates for private names. A [`Redactor`](super::Redactor) picks those that it can replace
+/// without harm to other text.
+#[derive(Debug, Default)]
 pub struct Secrets {
+    /// The `host` fields, as they were written.
     pub(super) hosts: FxHashSet<String>,
-    pub(super) users: FxHashSet<String>,
-    /// Build directories that are no plain absolute path, and so are searched for as text.
-    pub(super) odd_dirs: FxHashSet<String>,
-    /// The others, as hashes: a harness makes a new one for every row.
-    dirs: Vec<u64>,
+    /// Each with the best evidence that it is one.
+    pub(super) accounts: FxHashMap<String, Evidence>,
+    pub(super) build_dirs: FxHashSet<String>,
 }
 
-fn add(set: &mut FxHashSet<String>, name: &str) {
-    if !set.contains(name) {
-        set.insert(name.to_owned());
+impl Secrets {
+    pub(super) fn sure_accounts(&self) -> impl Iterator<Item = &str> {
+        let sure = self
+            .accounts
+            .iter()
+            .filter(|(_, evidence)| **evidence == Evidence::Strong);
+        sure.map(|(name, _)| name.as_str())
+    }
+
+    fn add_account(&mut self, name: &str, evidence: Evidence) {
+        match self.accounts.get_mut(name) {
+            Some(known) => *known = evidence.max(*known),
+            None => _ = self.accounts.insert(name.to_owned(), evidence),
+        }
     }
 }
 
 impl Learner for Secrets {
     fn add_host(&mut self, host: &str) {
-        add(&mut self.hosts, host.trim().trim_end_matches('.'));
+        if !self.hosts.contains(host) {
+            self.hosts.insert(host.to_owned());
+        }
     }
 
     fn add_build_dir(&mut self, dir: &str) {
-        let dir = dir.trim().trim_end_matches('/');
-        if !(dir.starts_with('/') && dir.bytes().all(paths::is_path_byte)) {
-            add(&mut self.odd_dirs, dir);
-        } else if dir != "/tmp" {
-            let hash = xxh3_64(dir.as_bytes());
-            if self.dirs.last() != Some(&hash) {
-                self.dirs.push(hash);
-            }
+        // A harness may make one for each row. These go by the rule for paths in any case.
+        let is_usual = ["/tmp/", "/home/"].iter().any(|top| dir.starts_with(top));
+        if !(is_usual && homes::is_plain_path(dir) || self.build_dirs.contains(dir)) {
+            self.build_dirs.insert(dir.to_owned());
         }
     }
 
-    /// Notes the account name of each per-user directory in the text.
     fn learn_from(&mut self, text: &str) {
-        for path in paths::absolute_paths(text).map(|range| &text[range]) {
-            if let Some(dir) = paths::user_dir(path).filter(|dir| dir.is_account) {
-                self.add_user(&path[dir.name]);
+        static USER: LazyLock<Finder> = LazyLock::new(|| Finder::new("USER="));
+        for home in homes::find(text) {
+            let below = &text[home.name.end..];
+            let is_install = ["/bin/", "/lib/", "/lib64/"]
+                .iter()
+                .any(|it| below.starts_with(it));
+            if home.evidence == Evidence::Strong || !is_install {
+                self.add_account(&text[home.name], home.evidence);
             }
         }
-    }
-
-    fn merge(mut self, mut other: Self) -> Self {
-        if self.dirs.len() < other.dirs.len() {
-            std::mem::swap(&mut self, &mut other);
+        for at in USER.find_iter(text.as_bytes()) {
+            let value = &text[at + USER.needle().len()..];
+            let name = value
+                .split(|c: char| !c.is_alphanumeric() && !"._-".contains(c))
+                .next();
+            self.add_account(name.unwrap_or(value).trim_end_matches('.'), Evidence::Weak);
         }
+    }
+
+    fn merge(mut self, other: Self) -> Self {
         self.hosts.extend(other.hosts);
-        self.users.extend(other.users);
-        self.odd_dirs.extend(other.odd_dirs);
-        self.dirs.extend(other.dirs);
+        self.build_dirs.extend(other.build_dirs);
+        for (name, evidence) in other.accounts {
+            self.add_account(&name, evidence);
+        }
         self
-    }
-}
-
-impl Secrets {
-    fn add_user(&mut self, name: &str) {
-        add(&mut self.users, name.trim());
-    }
-
-    pub(super) fn finish(&mut self) {
-        self.dirs.sort_unstable();
-    }
-
-    /// Where the longest build directory in a path ends. It may stand below a mount point: `/mnt/proj/run7`.
-    pub(super) fn build_dir_in(&self, path: &str) -> Option<usize> {
-        let bytes = path.as_bytes();
-        let ends = || {
-            memchr::memchr2_iter(b'/', b'.', bytes)
-                .take(DEEPEST)
-                .chain([path.len()])
-        };
-        let longest = |start: usize| {
-            // Further in, a name of one part such as `/build` would match by chance.
-            let least = if start == 0 {
-                0
-            } else {
-                start + 1 + memchr::memchr(b'/', &bytes[start + 1..])?
-            };
-            ends()
-                .filter(|&end| {
-                    end > least
-                        && self
-                            .dirs
-                            .binary_search(&xxh3_64(&bytes[start..end]))
-                            .is_ok()
-                })
-                .last()
-        };
-        memchr::memchr_iter(b'/', bytes).take(4).find_map(longest)
     }
 }

@@ -154,8 +154,8 @@ fn what_is_skipped_is_counted_and_warned_of() {
     .holds("rows/all.jsonl:4: the case `x` has no variant `ctl`")
     .holds("rows/all.jsonl:6: the last line is cut short")
     .holds("would count twice")
-    .holds("rows/more.json: this looks like results")
-    .holds("rows/old.jsonl.xz: this looks like results")
+    .holds("rows/more.json: this file is not read")
+    .holds("rows/old.jsonl.xz: this file is not read")
     .holds("6 rows read from 2 files, 5 skipped");
     catalog.remove("site").run("build --strict").exits(1);
     assert!(!catalog.path("site").exists());

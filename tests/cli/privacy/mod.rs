@@ -1,3 +1,4 @@
 //! What is never published.
 
+mod corpus;
 mod redaction;

@@ -8,80 +8,46 @@ fn crash(output: &str) -> serde_json::Value {
 }
 
 #[test]
-fn each_private_shape_is_replaced_and_the_rest_stays() {
+fn names_that_the_rows_reveal_are_replaced_and_the_rest_stays() {
     let cases = [
-        ("/var/spool/job77/w/k.c:3: bad", "<dir>/k.c:3: bad"),
-        ("on cn0931.lab.example.org: fault", "on <host>: fault"),
-        ("[CN0931:4471] fault", "[<host>:4471] fault"),
+        ("cn0931 and runs/job 77/k.c:3", "<host> and <dir>/k.c:3"),
+        (
+            "[GULL] fault, gull.lab.site",
+            "[<host>] fault, <host>.lab.site",
+        ),
+        ("tern08 tern10 tern11", "<host> <host> tern11"),
         (
             "granite2207 and basalt-gpu3.example.org died",
             "<host> and <host> died",
         ),
         (
-            "-I/home/lmoreau3/inc /Users/kdevries/a.c",
-            "-I<home>/inc <home>/a.c",
+            "k.c:12: test failed on granite",
+            "k.c:12: test failed on granite",
         ),
-        (
-            "/g/g12/pnakamura/a.f90 /p/lustre5/pnakamura/b",
-            "<home>/a.f90 <home>/b",
-        ),
-        (
-            "/nethome/ttwo/a /scratch/tthree/b /usr/workspace/tfour/c",
-            "<home>/a <home>/b <home>/c",
-        ),
+        ("/home/lmoreau3/inc /g/g12/kdevries/a.c", "<dir> <dir>/a.c"),
         (
             "quota of lmoreau3 (job_kdevries_1)",
             "quota of <user> (job_<user>_1)",
         ),
-        ("/tmp/cc-81f/x/k.c:12:3: error", "<dir>/k.c:12:3: error"),
-        (
-            "k.c:12: test failed on granite",
-            "k.c:12: test failed on granite",
-        ),
+        ("host/device lmoreau35", "host/device lmoreau35"),
         (
             "/home/bob/a: bob, /home/runner/b: runner",
-            "<home>/a: bob, <home>/b: runner",
+            "<dir>: bob, <dir>: runner",
         ),
-        (
-            "/home/maintainers/a by maintainers",
-            "<home>/a by maintainers",
-        ),
+        ("/home/maintainers/a by maintainers", "<dir> by maintainers"),
         (
             "/scratch/project_465000/aalto11/x.c by aalto11",
-            "<home>/x.c by <user>",
+            "<dir>/x.c by <user>",
         ),
         (
             "/scratch/gpfs/bbirk/x.c on gpfs by bbirk",
-            "<home>/x.c on gpfs by <user>",
+            "<dir>/x.c on gpfs by <user>",
         ),
+        ("~ggray7/x.c: ggray7", "<dir>/x.c: <user>"),
+        ("USER=hhale, so hhale", "USER=<user>, so <user>"),
         (
-            "/work/01234/ccole/x.c /lustre/ddunn4/y.c: ddunn4",
-            "<home>/x.c <home>/y.c: <user>",
-        ),
-        (
-            "/gpfs/fs1/home/eekert/x.c /autofs/svm1_home1/ffox/y.c",
-            "<home>/x.c <home>/y.c",
-        ),
-        (
-            "~ggray7/x.c obj/../../home/hhale/x.c: ggray7 hhale",
-            "<home>/x.c obj<home>/x.c: <user> <user>",
-        ),
-        ("/mnt/var/spool/job77/w/k.c", "<dir>/k.c"),
-        (
-            "/scratch/4471234/repro.c:3: repro.c",
-            "<home>/repro.c:3: repro.c",
-        ),
-        (
-            "/scratch/4471234/offload/k.c: offload failed",
-            "<home>/k.c: offload failed",
-        ),
-        (
-            "/local/scratch/foo.c:4 /work/build/k.c ~10/s",
-            "/local/scratch/foo.c:4 /work/build/k.c ~10/s",
-        ),
-        (
-            "host/device /usr/lib/libc.so.6 lmoreau35",
-            "host/device /usr/lib/libc.so.6 lmoreau35",
+            "/scratch/4471234/mapping/k.c: mapping failed",
+            "<dir>/k.c: mapping failed",
         ),
     ];
     let catalog = Catalog::new();
@@ -92,7 +58,8 @@ fn each_private_shape_is_replaced_and_the_rest_stays() {
             .rows([with(crash(output), json!({ "case": case }))]);
     }
     // A row that belongs to no issue still teaches what is private.
-    let private = json!({ "case": "gone", "host": "cn0931.lab.example.org", "build_dir": "/var/spool/job77/w" });
+    let private =
+        json!({ "case": "gone", "host": ["gull", "tern[08-10]"], "build_dir": "runs/job 77" });
     catalog.rows([with(crash(""), private)]).build();
     for (number, (_, public)) in cases.iter().enumerate() {
         assert_eq!(
@@ -146,7 +113,7 @@ fn no_output_of_any_command_holds_a_name_wherever_it_was_written() {
         .lacks("cn0931");
     assert_eq!(
         catalog.read("site/files/x/repro.c"),
-        format!("/* seen by <user> on <host>\n   <home>/x */\n//<home>/y\n{PROGRAM}")
+        format!("/* seen by <user> on <host>\n   <dir> */\n//<dir>\n{PROGRAM}")
     );
 }
 

@@ -1,0 +1,89 @@
+//! Finds the row files that are copies of others, so that no run counts twice.
+//!
+//! A copy has the same lines, whatever its packing and its line ends. An older copy of a file that
+//! has since grown is its beginning. Equal lines within one file are repeats, and all count.
+
+use super::raw::RawRow;
+use crate::input::Tree;
+use crate::input::lines::{Lines, SMALL_BUFFER, trimmed};
+use itertools::Itertools;
+use rayon::prelude::*;
+use std::cmp::Reverse;
+use xxhash_rust::xxh3::xxh3_64;
+
+pub struct FileCopy {
+    pub path: String,
+    pub original: String,
+}
+
+/// A file's lines, as hashes.
+struct Content<'a> {
+    path: &'a str,
+    lines: Vec<u64>,
+    /// Without a date, two files can start alike by chance.
+    starts_with_a_date: bool,
+}
+
+/// Only files that start with the same line are read whole. Damaged ones are never copies, so
+/// that reading them reports the damage.
+pub fn find(tree: &Tree, files: &[String]) -> Vec<FileCopy> {
+    let starts: Vec<Content> = files
+        .par_iter()
+        .filter_map(|path| read(tree, path, 1))
+        .collect();
+    let by_start = starts.into_iter().into_group_map_by(|start| start.lines[0]);
+    let mut copies = Vec::new();
+    for alike in by_start.into_values().filter(|alike| alike.len() > 1) {
+        let wholes = alike
+            .par_iter()
+            .filter_map(|start| read(tree, start.path, usize::MAX));
+        copies.extend(copies_among(wholes.collect()));
+    }
+    copies
+}
+
+/// Of equal files, the one with the shortest name is the original.
+fn copies_among(mut files: Vec<Content>) -> Vec<FileCopy> {
+    files.sort_by_key(|file| (Reverse(file.lines.len()), file.path.len(), file.path));
+    let mut originals: Vec<Content> = Vec::new();
+    let mut copies = Vec::new();
+    for file in files {
+        let original = originals.iter().find(|original| {
+            original.lines == file.lines
+                || file.starts_with_a_date && original.lines.starts_with(&file.lines)
+        });
+        match original {
+            Some(original) => copies.push(FileCopy {
+                path: file.path.to_owned(),
+                original: original.path.to_owned(),
+            }),
+            None => originals.push(file),
+        }
+    }
+    copies
+}
+
+/// At most `limit` lines that are not blank. `None` if there is none, or the file is damaged.
+fn read<'a>(tree: &Tree, path: &'a str, limit: usize) -> Option<Content<'a>> {
+    let mut reader = Lines::open(tree, path, SMALL_BUFFER).ok()?;
+    let mut content = Content {
+        path,
+        lines: Vec::new(),
+        starts_with_a_date: false,
+    };
+    while content.lines.len() < limit {
+        let line = match reader.next_line().ok()? {
+            [] => break,
+            bytes => trimmed(std::str::from_utf8(bytes).ok()?),
+        };
+        if line.is_empty() {
+            continue;
+        }
+        if content.lines.is_empty() {
+            let row = RawRow::parse(line);
+            content.starts_with_a_date = row.is_ok_and(|row| matches!(row.date(), Ok(Some(_))));
+        }
+        content.lines.push(xxh3_64(line.as_bytes()));
+    }
+    (!content.lines.is_empty()).then_some(content)
+}

@@ -1,0 +1,166 @@
+//! Redacts one text at a time, and reports what cannot be published.
+
+use super::Forbidden;
+use super::redact::{Redactor, Scope, Secrets};
+use super::review::{self, Fate, Review};
+use crate::catalog::{Catalog, PrivateParts};
+use crate::diagnostic::{Diagnostic, Diagnostics, Document, Place};
+use crate::input::rows::Learner;
+use rayon::prelude::*;
+use std::borrow::Cow;
+
+/// Says where a part of a text was written.
+pub(super) type Locate<'a> = &'a dyn Fn(&str) -> Place;
+
+/// Takes a catalog through redaction: first its [`programs`](Self::programs), and then, with
+/// [`seal`](Self::seal), all the rest.
+pub struct Censor<'a> {
+    pub(super) redactor: Redactor,
+    pub(super) forbidden: Forbidden,
+    pub(super) private: &'a PrivateParts,
+    pub(super) diagnostics: &'a Diagnostics,
+    review: Option<&'a Review>,
+}
+
+impl<'a> Censor<'a> {
+    /// `secrets` come from the rows. The catalog's own files add to them.
+    pub fn new(
+        catalog: &Catalog,
+        private: &'a PrivateParts,
+        secrets: Secrets,
+        diagnostics: &'a Diagnostics,
+    ) -> Self {
+        let secrets = secrets.merge(secrets_in_files(catalog, private));
+        Self {
+            redactor: Redactor::new(catalog, &private.privacy, &secrets),
+            forbidden: Forbidden::new(&private.privacy.forbid),
+            private,
+            diagnostics,
+            review: None,
+        }
+    }
+
+    /// Given a review, records there what it removes and what it leaves.
+    pub fn with_review(self, review: Option<&'a Review>) -> Self {
+        Self { review, ..self }
+    }
+
+    /// Redacts what an author wrote in sentences.
+    pub(super) fn text(&self, text: &mut String, locate: Locate) {
+        self.rewrite(text, Scope::Prose, locate);
+    }
+
+    /// Redacts a setting or a reference: see [`Scope::Label`].
+    pub(super) fn label(&self, text: &mut String, locate: Locate) {
+        self.rewrite(text, Scope::Label, locate);
+    }
+
+    /// Refuses private text in what would mean something else if it were rewritten. `what` names
+    /// the text in the message.
+    pub(super) fn fixed(&self, text: &str, what: &str, document: &Document) {
+        for found in self.redactor.find_in_code(text) {
+            let name = &text[found.range];
+            self.diagnostics
+                .push(cannot_rewrite(&document.locate(name), what, name));
+        }
+        let locate = |found: &str| document.locate(found);
+        self.review_what_stays(text, &locate);
+        self.forbidden.check(text, &locate, self.diagnostics);
+    }
+
+    /// Redacts a text, and refuses what is forbidden in the result.
+    pub(super) fn rewrite(&self, text: &mut String, scope: Scope, locate: Locate) {
+        if let Cow::Owned(public) = self.redacted(text, scope, locate) {
+            *text = public;
+        }
+        self.forbidden.check(text, locate, self.diagnostics);
+    }
+
+    /// The text after the catalog's own rules and the built-in ones.
+    pub(super) fn redacted<'t>(&self, raw: &'t str, scope: Scope, locate: Locate) -> Cow<'t, str> {
+        let by_rules = self.diagnostics.ok(self.redactor.apply_rules(raw));
+        let mut text = by_rules.unwrap_or_default();
+        if let Some(review) = self.review {
+            for (found, _) in self.redactor.ruled_out(raw) {
+                review.add(Fate::RemovedByRule, &found, locate(&found));
+            }
+        }
+        let mut witness = |kind, found: &str| {
+            if let Some(review) = self.review {
+                review.add(Fate::Removed(kind), found, locate(found));
+            }
+        };
+        if let Cow::Owned(public) = self.redactor.replace_before(&mut witness, &text, scope) {
+            text = public.into();
+        }
+        if has_control_characters(&text) {
+            text = text.chars().map(visible).collect();
+        }
+        self.review_what_stays(&text, locate);
+        text
+    }
+
+    pub(super) fn review_what_stays(&self, text: &str, locate: Locate) {
+        let Some(review) = self.review else { return };
+        let accounts = self
+            .redactor
+            .spared_names(text)
+            .map(|word| (Fate::AccountStays, word));
+        for (fate, word) in review::suspects(text).chain(accounts) {
+            if !self.redactor.is_public(word) {
+                review.add(fate, word, locate(word));
+            }
+        }
+    }
+}
+
+pub(super) fn cannot_rewrite(place: &Place, what: &str, name: &str) -> Diagnostic {
+    place.error(
+        format!("{what} holds the private name `{name}`, and cannot be rewritten"),
+        "take it out (a recipe can use a variable such as $ROOT), or list a harmless word under \
+         `[privacy] public`",
+    )
+}
+
+fn secrets_in_files(catalog: &Catalog, private: &PrivateParts) -> Secrets {
+    let sources = catalog.issues.iter().flat_map(|issue| issue.sources());
+    let documents = sources
+        .map(|source| &source.document)
+        .chain(&private.issue_files)
+        .chain(&private.page_files)
+        .chain([&private.config_file]);
+    let mut texts: Vec<&str> = documents.map(|document| document.text.as_str()).collect();
+    for test in &catalog.support {
+        texts.extend(test.results.iter().map(|result| result.reason.as_str()));
+    }
+    let learn = |mut secrets: Secrets, text| {
+        secrets.learn_from(text);
+        secrets
+    };
+    texts
+        .into_par_iter()
+        .fold(Secrets::default, learn)
+        .reduce(Secrets::default, Secrets::merge)
+}
+
+/// Whether [`visible`] may change a character. U+FFFE and U+FFFF start with the byte 0xEF.
+fn has_control_characters(text: &str) -> bool {
+    // With no early exit, the compiler tests many bytes at once.
+    let mut any = false;
+    for byte in text.bytes() {
+        any |= byte < b' ' && byte != b'\n' && byte != b'\t' || byte == 0xef;
+    }
+    any
+}
+
+/// A character that HTML, XML and terminals can all carry.
+fn visible(c: char) -> char {
+    const CONTROL_PICTURES: u32 = 0x2400;
+    match c {
+        '\n' | '\t' => c,
+        '\r' => '\n',
+        '\0'..='\x1f' => char::from_u32(CONTROL_PICTURES + u32::from(c)).unwrap_or(c),
+        '\u{fffe}' | '\u{ffff}' => char::REPLACEMENT_CHARACTER,
+        _ => c,
+    }
+}

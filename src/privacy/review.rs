@@ -1,0 +1,120 @@
+//! Keeps a record of redaction, for a maintainer to read before the site goes public.
+
+use super::redact::Kind;
+use crate::diagnostic::{Place, lock};
+use regex::bytes::{Regex, RegexBuilder};
+use std::collections::BTreeMap;
+use std::sync::{LazyLock, Mutex};
+
+/// What happened to a text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Fate {
+    Removed(Kind),
+    /// A `[[redact]]` rule of the catalog matched it.
+    RemovedByRule,
+    /// The name of a home directory, which is also a short or an ordinary word.
+    AccountStays,
+    PathStays,
+    /// It has a domain, an `@`, or a number as nodes have.
+    HostLikeWordStays,
+}
+
+/// One distinct text.
+#[derive(Debug)]
+pub struct Entry {
+    pub fate: Fate,
+    pub text: String,
+    pub count: usize,
+    /// The first of the places where it stands.
+    pub place: Place,
+}
+
+/// All that was removed, and all that stays and might be private. It holds private text, so it is
+/// no part of [`Published`](super::Published).
+#[derive(Default)]
+pub struct Review(Mutex<BTreeMap<(Fate, String), Entry>>);
+
+impl Review {
+    /// By fate, and then by text.
+    pub fn into_entries(self) -> Vec<Entry> {
+        std::mem::take(&mut *lock(&self.0)).into_values().collect()
+    }
+
+    pub(super) fn add(&self, fate: Fate, text: &str, place: Place) {
+        let mut entries = lock(&self.0);
+        let entry = entries
+            .entry((fate, text.to_owned()))
+            .or_insert_with(|| Entry {
+                fate,
+                text: text.to_owned(),
+                count: 0,
+                place: place.clone(),
+            });
+        entry.count += 1;
+        if place < entry.place {
+            entry.place = place;
+        }
+    }
+}
+
+/// The paths and the host-like words of a text. This takes far more than redaction does, since a
+/// person will judge them.
+pub(super) fn suspects(text: &str) -> impl Iterator<Item = (Fate, &str)> {
+    static WORD: LazyLock<Regex> = LazyLock::new(|| {
+        let built = RegexBuilder::new(r"(?:<\w+>|://|[\w/.@$~+-])+")
+            .unicode(false)
+            .build();
+        built.expect("a valid expression")
+    });
+    WORD.find_iter(text.as_bytes()).filter_map(|found| {
+        let word = text[found.range()].trim_end_matches('.');
+        Some((fate_of(word)?, word))
+    })
+}
+
+fn fate_of(word: &str) -> Option<Fate> {
+    static HOST_LIKE: LazyLock<Regex> = LazyLock::new(|| {
+        let numbered = r"[a-z][a-z-]*[a-z]-?\d\d+[a-z\d-]*|[a-z]+\d+[a-z]\d[a-z\d-]*";
+        let dotted = r"[a-z][\w-]*(?:\.[a-z][\w-]*)+\.[a-z]{2,}|\d+(?:\.\d+){3}";
+        let pattern = format!(r"(?i)\A(?:{numbered}|{dotted}|\w.*@\w.*)\z");
+        RegexBuilder::new(&pattern)
+            .unicode(false)
+            .build()
+            .expect("a valid expression")
+    });
+    // In `<dir>/repro.c` and `./repro`, only a file's name is left.
+    let file = word.strip_prefix("./").or(word.strip_prefix("<dir>/"));
+    if file.is_some_and(|file| file.is_empty() || file.starts_with("repro") && !file.contains('/'))
+    {
+        return None;
+    }
+    let has_letters = |part: &str| part.bytes().filter(u8::is_ascii_alphabetic).count() > 1;
+    if word.contains('/') {
+        has_letters(word).then_some(Fate::PathStays)
+    } else {
+        let is_hex = word.bytes().all(|byte| byte.is_ascii_hexdigit());
+        (!is_hex && HOST_LIKE.is_match(word.as_bytes())).then_some(Fate::HostLikeWordStays)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn paths_and_host_like_words_are_suspect() {
+        let text = "/usr/bin/ld: runs/jdoe/k.c:3 on tern12, a.b.site and 1.2.3.4. \
+                    ./repro <dir>/repro.c a/2 ab12cd34 x86_64 k.c 6.4.3 error";
+        let words: Vec<&str> = suspects(text).map(|(_, word)| word).collect();
+        assert_eq!(
+            words,
+            [
+                "/usr/bin/ld",
+                "runs/jdoe/k.c",
+                "tern12",
+                "a.b.site",
+                "1.2.3.4"
+            ]
+        );
+    }
+}

@@ -1,0 +1,84 @@
+//! Turns a catalog and its verdicts into what may be published.
+
+use super::redact::Scope;
+use super::{Censor, Forbidden};
+use crate::catalog::{Catalog, Date, FeatureTest, IssueId};
+use crate::verdict::{Group, Verdict};
+use index_vec::IndexVec;
+use rayon::prelude::*;
+
+/// A catalog and its verdicts with all private text gone. Only [`Censor::seal`] makes one.
+#[non_exhaustive]
+pub struct Published {
+    pub catalog: Catalog,
+    pub verdicts: IndexVec<IssueId, Verdict>,
+    pub groups: IndexVec<IssueId, Group>,
+    /// Set when some rows are dated far past all the others. A later date is a mistake, and must
+    /// not date a feed or the site.
+    pub last_credible_date: Option<Date>,
+    /// For the text that templates and static files add.
+    pub forbidden: Forbidden,
+}
+
+impl Censor<'_> {
+    /// Redacts everything but the programs.
+    pub fn seal(self, mut catalog: Catalog, mut verdicts: IndexVec<IssueId, Verdict>) -> Published {
+        self.config(&mut catalog.config, &self.private.config_file);
+        let issues = catalog.issues.raw.par_iter_mut();
+        issues
+            .zip(&self.private.issue_files.raw)
+            .for_each(|(issue, file)| self.issue(issue, file));
+        verdicts
+            .raw
+            .par_iter_mut()
+            .for_each(|verdict| self.verdict(verdict));
+        for (page, file) in catalog.pages.iter_mut().zip(&self.private.page_files) {
+            self.fixed(&page.name, "the file's name", file);
+            self.text(&mut page.markdown, &|found| file.locate(found));
+        }
+        catalog
+            .support
+            .par_iter_mut()
+            .for_each(|test| self.feature_test(test));
+        Published {
+            groups: Group::all(&catalog.config, &catalog.issues, &verdicts),
+            catalog,
+            verdicts,
+            last_credible_date: None,
+            forbidden: self.forbidden,
+        }
+    }
+
+    fn verdict(&self, verdict: &mut Verdict) {
+        for cell in verdict.all_cells_mut() {
+            let Some(evidence) = cell.evidence.as_deref_mut() else {
+                continue;
+            };
+            for output in &mut evidence.outputs {
+                let locate = |_: &str| output.place.clone();
+                self.rewrite(&mut output.obs, Scope::Output, &locate);
+                if let Some(url) = &mut output.source {
+                    self.rewrite(url, Scope::Link, &locate);
+                }
+            }
+            evidence
+                .outputs
+                .dedup_by(|a, b| a.obs == b.obs && a.source == b.source);
+        }
+    }
+
+    fn feature_test(&self, test: &mut FeatureTest) {
+        let locate = |_: &str| test.place.clone();
+        for label in [
+            &mut test.feature,
+            &mut test.id,
+            &mut test.version,
+            &mut test.citation,
+        ] {
+            self.label(label, &locate);
+        }
+        for result in &mut test.results {
+            self.rewrite(&mut result.reason, Scope::Output, &locate);
+        }
+    }
+}
