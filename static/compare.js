@@ -1,58 +1,104 @@
-// Compares the two releases that the address names. The rules arrive as data.
+// Compares the two releases that the address names. The rules and their words arrive as data.
 (() => {
   const FIRST_SHOWN = 100;
   const data = window.offtargetCompare;
-  const form = /** @type {HTMLFormElement} */ (document.getElementById("choice"));
-  const [from, to, target] = form.querySelectorAll("select");
-  const targetNames = [...target.options].slice(1).map((option) => option.text);
+  /** @param {string} id */
+  const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+  const [from, to, gpu] = element("choice").querySelectorAll("select");
+  const sections = [...element("groups").querySelectorAll("section")];
+  /** The first option stands for all GPUs. */
+  const targetNames = [...gpu.options].slice(1).map((option) => option.text);
+  const everyTarget = [...targetNames.keys()];
 
   /**
    * @param {string} tag
    * @param {object} properties
    */
-  const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
+  const make = (tag, properties = {}) => Object.assign(document.createElement(tag), properties);
+  /** @param {HTMLSelectElement} side */
+  const releaseOf = (side) => data.releases[side.selectedIndex];
+  /** @param {HTMLSelectElement} select */
+  const nameOf = (select) => select.selectedOptions[0].text;
+  /** @param {number[]} targets */
+  const namesOf = (targets) => targets.map((target) => targetNames[target]).join(", ");
 
   /**
-   * A defect's group on one target, and the findings behind it. Of several programs, the most cautious decides.
-   * @param {string[]} programs
-   * @param {number} column
+   * A defect's outcome on each of some targets. Of several programs, the most cautious decides.
+   * @param {ComparedDefect} defect
+   * @param {number[]} targets
    */
-  function outcome(programs, column) {
-    const results = programs.flatMap((digits) => {
-      const [before, after] = [from, to].map((side) => Number(digits[side.selectedIndex * targetNames.length + column]));
-      const group = data.outcomes[before][after];
-      return group ? [{ group, before, after }] : [];
-    });
-    return results.sort((a, b) => data.precedence.indexOf(a.group) - data.precedence.indexOf(b.group)).at(0);
+  function decide(defect, targets) {
+    const firstBefore = from.selectedIndex * targetNames.length;
+    const firstAfter = to.selectedIndex * targetNames.length;
+    /** @type {Decision[]} */
+    const decisions = [];
+    for (const target of targets) {
+      /** @type {Decision | undefined} */
+      let decision;
+      for (const program of defect.programs) {
+        const before = program.results[firstBefore + target];
+        const outcome = data.table[before][program.results[firstAfter + target]];
+        if (outcome === null || (decision && decision.outcome <= outcome)) continue;
+        decision = { target, program, outcome };
+      }
+      if (decision) decisions.push(decision);
+    }
+    return decisions;
   }
 
-  /** @param {number[]} columns */
-  function sortIntoGroups(columns) {
-    /** @type {Map<string, Compared[]>} */
-    const groups = new Map(data.precedence.map((group) => [group, []]));
+  /**
+   * The defects of each group, by its id. What is known to fail comes before what never ran.
+   * @param {number[]} targets
+   */
+  function sortIntoGroups(targets) {
+    /** @type {Record<string, Compared[]>} */
+    const groups = Object.fromEntries(sections.map((section) => [section.id, []]));
     for (const defect of data.defects) {
-      for (const column of columns) {
-        const result = outcome(defect.programs, column);
-        const entries = result && groups.get(result.group);
-        if (!entries) continue;
-        if (entries.at(-1)?.defect !== defect) entries.push({ defect, where: new Map(), worst: Infinity });
-        const entry = entries[entries.length - 1];
-        const [was, is] = [data.findings[result.before], data.findings[result.after]];
-        const change = was === is ? `${was} in both` : `${was} → ${is}`;
-        entry.where.set(change, [...(entry.where.get(change) ?? []), targetNames[column]]);
-        entry.worst = Math.min(entry.worst, result.before, result.after);
+      for (const decision of decide(defect, targets)) {
+        const entries = groups[data.outcomes[decision.outcome].group];
+        if (entries.at(-1)?.defect !== defect) entries.push({ defect, decisions: [] });
+        entries[entries.length - 1].decisions.push(decision);
       }
     }
+    /** @param {Compared} entry */
+    const worst = (entry) => Math.min(...entry.decisions.map((decision) => decision.outcome));
+    for (const entries of Object.values(groups)) entries.sort((a, b) => worst(a) - worst(b));
     return groups;
   }
 
-  /** @param {Compared} entry */
-  function item({ defect, where }) {
-    const link = make("a", { href: defect.href });
-    link.append(...defect.title.split(/`([^`]+)`/).map((part, at) => (at % 2 ? make("code", { textContent: part }) : part)));
-    const places = [...where].map(([change, names]) => `${names.join(", ")}: ${change}`);
-    const line = make("li", {});
-    line.append(link, " ", make("small", { textContent: [defect.failure, ...places].join(" · ") }));
+  /**
+   * What must stand beside "now correct": the targets that had the issue, and may still have it.
+   * @param {ComparedDefect} defect
+   */
+  function notConfirmed(defect) {
+    const targets = new Set(defect.not_confirmed?.[releaseOf(to).family]);
+    for (const { target, outcome } of decide(defect, everyTarget)) {
+      const { group, had_issue: hadIssue } = data.outcomes[outcome];
+      if (group === "unsure" && hadIssue) targets.add(target);
+      if (group === "fixed") targets.delete(target);
+    }
+    const ordered = everyTarget.filter((target) => targets.has(target));
+    return ordered.length > 0 ? [`not confirmed on ${namesOf(ordered)}`] : [];
+  }
+
+  /**
+   * One defect: a link to each program that decided, with what happens to it and where.
+   * @param {Compared} entry
+   */
+  function item({ defect, decisions }) {
+    const line = make("li");
+    for (const [program, own] of Map.groupBy(decisions, (decision) => decision.program)) {
+      const notes = [program.failure];
+      for (const [outcome, alike] of Map.groupBy(own, (decision) => decision.outcome)) {
+        const targets = alike.map((decision) => decision.target);
+        notes.push(`${namesOf(targets)}: ${data.outcomes[outcome].words}`);
+      }
+      if (data.outcomes[own[0].outcome].group === "fixed") notes.push(...notConfirmed(defect));
+      const [head] = defect.programs;
+      if (program !== head) notes.push(`a reproducer of “${head.title.replaceAll("`", "")}”`);
+      const note = make("small", { textContent: notes.join(" · ") });
+      line.append(window.offtargetTitleLink(program.title, program.href), " ", note);
+    }
     return line;
   }
 
@@ -62,54 +108,122 @@
    */
   function fill(list, entries) {
     list.replaceChildren(...entries.slice(0, FIRST_SHOWN).map(item));
-    const last = make("li", { className: "aside", textContent: entries.length > 0 ? "" : "None." });
+    if (entries.length === 0) list.append(make("li", { className: "aside", textContent: "None." }));
+    if (entries.length <= FIRST_SHOWN) return;
+    const last = make("li");
     const showAll = () => {
       last.replaceWith(...entries.slice(FIRST_SHOWN).map(item));
       list.children[FIRST_SHOWN].querySelector("a")?.focus();
     };
-    if (entries.length > FIRST_SHOWN) last.append(make("button", { textContent: `Show all ${entries.length}`, onclick: showAll }));
-    if (last.hasChildNodes()) list.append(last);
+    last.append(make("button", { textContent: `Show all ${entries.length}`, onclick: showAll }));
+    list.append(last);
   }
 
-  function render() {
-    const [before, after] = [from, to].map((side) => data.releases[side.selectedIndex]);
-    const shared = before.targets.filter((column) => after.targets.includes(column));
-    const either = [...new Set([...before.targets, ...after.targets])];
-    const groups = sortIntoGroups(target.value ? [target.selectedIndex - 1] : shared.length > 0 ? shared : either);
-    const totals = [...document.querySelectorAll("section")].map((section) => {
-      // What is known to fail on one side matters more than what ran on neither.
-      const entries = (groups.get(section.id) ?? []).sort((a, b) => a.worst - b.worst);
-      /** @type {Element} */ (section.querySelector("h2 small")).textContent = String(entries.length);
+  const sharedTargets = () =>
+    releaseOf(from).targets.filter((target) => releaseOf(to).targets.includes(target));
+
+  /** The chosen GPU; else those that both releases have; else those that either has. */
+  function comparedTargets() {
+    if (gpu.value) return [gpu.selectedIndex - 1];
+    if (sharedTargets().length > 0) return sharedTargets();
+    return [...releaseOf(from).targets, ...releaseOf(to).targets];
+  }
+
+  /**
+   * What differs besides the compiler itself, over each step from one release to the other.
+   * @param {number[]} targets
+   */
+  function otherChanges(targets) {
+    if (releaseOf(from).family !== releaseOf(to).family) {
+      const apart = sharedTargets().length > 0 ? "" : ", with no GPU in common";
+      return `These are different compilers${apart}.`;
+    }
+    const upward = data.releases.slice(from.selectedIndex + 1, to.selectedIndex + 1);
+    const downward = data.releases.slice(to.selectedIndex + 1, from.selectedIndex + 1).reverse();
+    const changes = [...upward.flatMap((step) => step.up), ...downward.flatMap((step) => step.down)]
+      .filter((change) => change.targets.some((target) => targets.includes(target)))
+      .map((change) => change.words);
+    if (changes.length === 0) return "";
+    return `The recipe changes too, which may be the cause: ${[...new Set(changes)].join("; ")}.`;
+  }
+
+  /** Why there is nothing to compare, as sentences; none when there is. */
+  function obstacles() {
+    const parameters = new URLSearchParams(location.search);
+    const unchosen = [from, to, gpu].filter((select) => select.selectedIndex < 0);
+    if (unchosen.length > 0) {
+      return unchosen.map((select) => {
+        const what = select === gpu ? "GPU" : "release";
+        const name = parameters.get(select.name);
+        return name ? `This catalog has no ${what} “${name}”.` : `Choose a ${what}.`;
+      });
+    }
+    if (!gpu.value) return [];
+    return [from, to]
+      .filter((side) => !releaseOf(side).targets.includes(gpu.selectedIndex - 1))
+      .map((side) => `${nameOf(side)} does not target ${nameOf(gpu)}.`);
+  }
+
+  function draw() {
+    const reasons = new Set(obstacles());
+    element("groups").hidden = reasons.size > 0;
+    if (reasons.size > 0) {
+      for (const section of sections) section.querySelector("ul")?.replaceChildren();
+      element("totals").textContent = [...reasons].join(" ");
+      element("recipe").textContent = "";
+      return;
+    }
+    const targets = comparedTargets();
+    const groups = sortIntoGroups(targets);
+    const totals = [];
+    for (const section of sections) {
+      const entries = groups[section.id];
+      /** @type {Element} */ (section.querySelector("h2 small")).textContent = `${entries.length}`;
       fill(/** @type {Element} */ (section.querySelector("ul")), entries);
-      return `${entries.length} ${section.dataset.group?.toLowerCase()}`;
-    });
-    const [oldName, newName] = [from, to].map((side) => side.selectedOptions[0].text);
-    /** @type {Element} */ (document.getElementById("totals")).textContent = `${oldName} to ${newName}: ${totals.join(", ")}.`;
-    const changes = before.changes[to.selectedIndex];
-    const recipe = changes?.length ? `The recipe changes too, which may be the cause: ${changes.join("; ")}.` : "";
-    const different = `These are different compilers${shared.length > 0 ? "" : ", with no GPU in common"}.`;
-    /** @type {Element} */ (document.getElementById("recipe")).textContent = changes ? recipe : different;
+      totals.push(`${entries.length} ${section.dataset.group?.toLowerCase()}`);
+    }
+    element("totals").textContent = `${nameOf(from)} to ${nameOf(to)}: ${totals.join(", ")}.`;
+    element("recipe").textContent = otherChanges(targets);
   }
 
+  /**
+   * The release one step away in the same family, or the same one where there is none.
+   * @param {number} index
+   * @param {1 | -1} step
+   */
+  function neighbour(index, step) {
+    const isInFamily = data.releases[index + step]?.family === data.releases[index]?.family;
+    return index >= 0 && isInFamily ? index + step : index;
+  }
+
+  /** The newest release of the first family that has two. */
+  function latestUpgrade() {
+    /** @param {number} index */
+    const isLatest = (index) => neighbour(index, -1) !== index && neighbour(index, 1) === index;
+    return [...data.releases.keys()].find(isLatest) ?? 0;
+  }
+
+  /** A name that the catalog lacks leaves its box empty. A side left out gets a neighbour. */
   function readAddress() {
     const parameters = new URLSearchParams(location.search);
-    const { releases } = data;
-    const named = (/** @type {string} */ name) => releases.findIndex(({ ids }) => ids.includes(parameters.get(name) ?? ""));
-    const neighbour = (/** @type {number} */ index, /** @type {number} */ step) =>
-      releases[index + step]?.family === releases[index].family ? index + step : index;
-    // With nothing named: the last upgrade of the first family that has one.
-    const newest = releases.findIndex((_, index) => neighbour(index, -1) !== index && neighbour(index, 1) === index);
-    to.selectedIndex = named("to") >= 0 ? named("to") : named("from") >= 0 ? neighbour(named("from"), 1) : Math.max(newest, 0);
-    from.selectedIndex = named("from") >= 0 ? named("from") : neighbour(to.selectedIndex, -1);
-    target.selectedIndex = Math.max([...target.options].findIndex((option) => option.value === parameters.get("tg")), 0);
-    render();
+    /** @param {string | null} id */
+    const find = (id) => (id ? data.releases.findIndex(({ ids }) => ids.includes(id)) : undefined);
+    const before = find(parameters.get("from"));
+    const after = find(parameters.get("to"));
+    to.selectedIndex = after ?? (before === undefined ? latestUpgrade() : neighbour(before, 1));
+    from.selectedIndex = before ?? neighbour(to.selectedIndex, -1);
+    gpu.value = parameters.get("tg") ?? "";
+    draw();
   }
 
   if (data.releases.length === 0) return;
-  form.addEventListener("input", () => {
-    const chosen = [from, to, target].filter((select) => select.value).map((select) => [select.name, select.value]);
-    history.pushState(null, "", `?${new URLSearchParams(chosen)}`);
-    render();
+  element("choice").addEventListener("input", () => {
+    const parameters = new URLSearchParams();
+    for (const select of [from, to, gpu]) {
+      if (select.value) parameters.set(select.name, select.value);
+    }
+    history.pushState(null, "", `?${parameters}`);
+    draw();
   });
   addEventListener("popstate", readAddress);
   readAddress();

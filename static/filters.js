@@ -1,87 +1,120 @@
-// The issue list's filters: what the address asks for, which rows pass, and how many each choice would show.
+// The issue list's filters: what an address asks for, and which rows pass. It draws nothing.
+//
+// A row passes when one of its programs meets every filter at once. The Fortran member of a group
+// does not pass "Fortran, on Clang 19" because the C member fails there.
 window.offtargetFilters = (data) => {
-  const DEFAULT_STATUSES = ["open", "changed", "mixed"];
-  /** @type {("kinds" | "stages" | "legal" | "langs" | "models")[]} */
-  const PLAIN = ["kinds", "stages", "legal", "langs", "models"];
-  const columns = data.targets.length;
+  /** The value of `st` that stands for every status. */
+  const ANY_STATUS = "all";
 
-  /**
-   * A search looks at every status: an error that has been fixed is still known.
-   * @param {Choices} choices
-   * @param {boolean} isSearch
-   */
-  const statuses = (choices, isSearch) => choices.st ?? (isSearch ? [] : DEFAULT_STATUSES);
-
-  /**
-   * Compiler, release, GPU and status must hold together, for one family.
-   * @param {Choices} choices
-   * @param {boolean} isSearch
-   * @returns {(row: ListRow) => boolean}
-   */
-  function test(choices, isSearch) {
-    const { fam = [], vers = [], tg = [], con = [] } = choices;
-    const st = statuses(choices, isSearch);
-    const chosen = data.toolchains.map((toolchain) => vers.includes(toolchain.value));
-    const narrowed = new Set(data.toolchains.filter((_, index) => chosen[index]).map((toolchain) => toolchain.family));
-    const onTarget = data.targets.map((target) => tg.length === 0 || tg.includes(target));
-    const families = new Set([...fam, ...narrowed]);
-    const constructs = con.map((name) => data.constructs.indexOf(name));
-    const plain = PLAIN.filter((name) => choices[name]?.length);
-
-    /** @param {ListFamily} family */
-    const passes = (family) => {
-      if (families.size > 0 && !families.has(family.id)) return false;
-      if (st.length > 0 && !st.includes("all") && !st.includes(family.st)) return false;
-      if ((choices.reg && !family.reg) || (choices.unreported && !family.unreported)) return false;
-      const byRelease = narrowed.has(family.id);
-      if (!byRelease && tg.length === 0) return true;
-      return family.cells.some((cell) => onTarget[cell % columns] && (!byRelease || chosen[Math.floor(cell / columns)]));
-    };
-    return (row) =>
-      plain.every((name) => row[name].some((value) => choices[name]?.includes(value))) &&
-      (constructs.length === 0 || constructs.some((construct) => row.con.includes(construct))) &&
-      row.fams.some(passes);
-  }
-
-  /**
-   * Reads the address. A value that is not among `known` is ignored.
-   * @param {URLSearchParams} parameters
-   * @param {Record<string, string[]>} known
-   */
+  /** @type {Filters["read"]} A value that is not among `known` is ignored. */
   function read(parameters, known) {
+    /** @param {string} name */
+    const given = (name) => parameters.getAll(name).flatMap((list) => list.split(","));
     /** @type {Choices} */
     const choices = {};
-    const given = (/** @type {string} */ name) => parameters.getAll(name).flatMap((list) => list.split(","));
-    for (const [name, values] of Object.entries({ ...known, st: [...known.st, "all"], con: data.constructs })) {
-      const valid = given(name).filter((value) => values.includes(value));
-      if (valid.length > 0 && name !== "vers") choices[name] = valid;
+    for (const [name, values] of Object.entries({ ...known, con: data.constructs })) {
+      const wanted = name === "vers" ? releasesNamed(given(name), given("fam")) : given(name);
+      const valid = new Set(wanted.filter((value) => values.includes(value)));
+      if (valid.size > 0) choices[name] = [...valid];
     }
-    // Two families can share a version; a link that names one of them means that one.
-    const vers = given("vers").flatMap((name) => {
-      const named = data.toolchains.filter((toolchain) => toolchain.names.includes(name));
-      const inFamily = named.filter((toolchain) => choices.fam?.includes(toolchain.family));
-      return (inFamily.length > 0 ? inFamily : named).map((toolchain) => toolchain.value);
-    });
-    if (vers.length > 0) choices.vers = vers;
     return choices;
   }
 
   /**
-   * How many of the rows there would be with this value as the filter's only choice.
-   * @param {ListRow[]} rows
-   * @param {Choices} choices
-   * @param {boolean} isSearch
-   * @param {string} name
-   * @param {string} value
+   * The values of the release boxes that some names mean. Two families can share a version, and a
+   * link that names one of those families means its release.
+   * @param {string[]} names
+   * @param {string[]} families
    */
-  function count(rows, choices, isSearch, name, value) {
-    const alone = { ...choices, [name]: [value] };
-    const familyOf = (/** @type {string} */ version) => data.toolchains.find((each) => each.value === version)?.family;
-    if (name === "vers") delete alone.fam;
-    if (name === "fam") alone.vers = choices.vers?.filter((version) => familyOf(version) === value);
-    const passes = test(alone, isSearch);
-    return rows.reduce((total, row) => total + Number(passes(row)), 0);
+  function releasesNamed(names, families) {
+    return names.flatMap((name) => {
+      const named = data.toolchains.filter((toolchain) => toolchain.names.includes(name));
+      const inFamily = named.filter((toolchain) => families.includes(toolchain.family));
+      return (inFamily.length > 0 ? inFamily : named).map((toolchain) => toolchain.value);
+    });
   }
 
-  return { statuses, test, read, count };
+  /** @type {Filters["toggle"]} The choices after a box is ticked or cleared. */
+  function toggle(choices, name, value, isOn) {
+    let values = (choices[name] ?? []).filter((other) => other !== value);
+    if (isOn) {
+      const replacesOthers = name === "st" && (value === ANY_STATUS || values.includes(ANY_STATUS));
+      values = replacesOthers ? [value] : [...values, value];
+    }
+    const toggled = { ...choices, [name]: values };
+    if (values.length === 0) delete toggled[name];
+    return toggled;
+  }
+
+  /**
+   * Whether a filter lets a value through. One with nothing chosen lets all through.
+   * @param {string[] | undefined} chosen
+   * @param {string} value
+   */
+  const allows = (chosen, value) => chosen === undefined || chosen.includes(value);
+
+  /** @type {Filters["filter"]} */
+  function filter(choices, showsAnyStatus) {
+    const { fam, vers, tg, st, reg, unreported, kinds, stages, langs, models, legal } = choices;
+    const constructs = choices.con?.map((name) => data.constructs.indexOf(name));
+    const releases = data.toolchains.filter((toolchain) => vers?.includes(toolchain.value));
+    const familiesOfReleases = releases.map((toolchain) => toolchain.family);
+    const families = fam || vers ? [...(fam ?? []), ...familiesOfReleases] : undefined;
+    const isChosenCell = data.toolchains.flatMap((toolchain) => {
+      const counts = releases.includes(toolchain) || !familiesOfReleases.includes(toolchain.family);
+      return data.targets.map((target) => counts && allows(tg, target));
+    });
+    /** @param {number} cell */
+    const isChosen = (cell) => isChosenCell[cell];
+
+    /**
+     * @param {FamilyStatus} standing
+     * @param {FamilyResult} result
+     */
+    function passesIn(standing, result) {
+      if (!allows(families, standing.family)) return false;
+      if (unreported && !standing.unreported) return false;
+      const isByRelease = familiesOfReleases.includes(standing.family);
+      // What fails on a chosen release is shown, even if a later one fixed it.
+      const statuses = st ?? (showsAnyStatus || isByRelease ? undefined : data.default_statuses);
+      if (!allows(statuses, standing.status) && !allows(statuses, ANY_STATUS)) return false;
+      if (reg) return result.regressed?.some(isChosen) ?? false;
+      return isByRelease || tg ? result.fails.some(isChosen) : true;
+    }
+
+    /**
+     * @param {ListRow} row
+     * @param {ListProgram} program
+     */
+    const isDescribed = (row, program) =>
+      allows(langs, program.lang) &&
+      allows(kinds, program.kind) &&
+      allows(stages, program.stage) &&
+      allows(models, program.model ?? "") &&
+      allows(legal, row.legality) &&
+      (constructs?.some((construct) => program.constructs.includes(construct)) ?? true);
+
+    /** @type {Filter["passes"]} */
+    function passes(row, program) {
+      if (!isDescribed(row, program)) return false;
+      for (const result of program.results) {
+        if (passesIn(row.statuses[result.status], result)) return true;
+      }
+      return false;
+    }
+
+    /** @type {Filter["statuses"]} */
+    function statuses(row) {
+      return row.programs
+        .filter((program) => isDescribed(row, program))
+        .flatMap((program) => program.results)
+        .filter((result) => passesIn(row.statuses[result.status], result))
+        .map((result) => result.status)
+        .sort((a, b) => a - b);
+    }
+
+    return { passes, statuses };
+  }
+
+  return { read, toggle, filter };
 };

@@ -1,172 +1,308 @@
 // The issue list: keeps the address, the controls and the rows in step.
+// filters.js decides which rows pass, search.js which ones a text finds; list-rows.js draws them.
 (() => {
-  /** A catalog of a few hundred issues is shown whole. A larger one comes in parts, which keeps every repaint quick. */
-  const PAGE = window.offtargetList.rows.length > 500 ? 100 : 500;
-  /** Servers refuse long addresses; a longer paste is cut to its diagnostics there, and kept whole in history. */
-  const LONGEST_QUERY = 1500;
-
   const data = window.offtargetList;
-  const filters = window.offtargetFilters(data);
-  const element = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
+  /** A few hundred issues are shown whole. More come in parts, which keeps every repaint quick. */
+  const PART = data.rows.length > 500 ? 100 : 500;
+  const MOST_LOOSE_MATCHES = 50;
+  /** @type {Record<string, "fixed_ago" | "failed_ago">} The sorts that follow the filters. */
+  const SORT_BY_AGE = { fixed: "fixed_ago", version: "failed_ago" };
+
+  /** @param {string} id */
+  const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
   const form = /** @type {HTMLFormElement} */ (element("controls"));
   const query = /** @type {HTMLTextAreaElement} */ (element("q"));
   const sort = /** @type {HTMLSelectElement} */ (form.querySelector("select"));
+  const weak = /** @type {HTMLDetailsElement} */ (element("weak"));
   const boxes = [...form.querySelectorAll("input")];
-  const list = element("issues");
-  const rows = [...list.children];
+  const filters = window.offtargetFilters(data);
+  const rows = window.offtargetListRows(element("issues"));
 
-  /** @type {Record<string, string[]>} */
+  /** @type {Record<string, string[]>} The values of each filter. */
   const known = {};
   for (const box of boxes) (known[box.name] ??= []).push(box.value);
+  /** @type {Candidate[]} */
+  const everyRow = data.rows.map((row, index) => {
+    return { index, row, programs: row.programs, matches: [] };
+  });
 
   /** @type {Choices} */
   let choices = {};
-  /** @type {number[]} */
+  /** @type {Listed[]} The rows that pass, of which the first `limit` are drawn. */
   let shown = [];
-  let limit = PAGE;
+  let limit = PART;
   /** @type {Searcher | undefined} */
   let searcher;
-  /** @type {Promise<Searcher> | undefined} */
-  let loading;
 
-  /** The index is a script, because a page opened from file:// cannot fetch. */
-  function loadSearcher() {
-    loading ??= new Promise((resolve, reject) => {
-      const script = Object.assign(document.createElement("script"), { src: "data/search.js" });
-      script.onerror = () => {
-        loading = undefined;
-        element("count").textContent = "The search index could not be loaded.";
-        reject(new Error("data/search.js could not be loaded"));
-      };
-      script.onload = async () => {
-        const made = window.offtargetSearcher(window.offtargetSearch);
-        let rested = performance.now();
-        for (const steps = made.prepare(); !steps.next().done; ) {
-          if (performance.now() - rested < 15) continue;
-          await new Promise((wake) => setTimeout(wake));
-          rested = performance.now();
-        }
-        resolve((searcher = made));
-      };
-      document.head.append(script);
-    });
-    return loading;
-  }
+  const isSearch = () => query.value.trim() !== "";
 
   /**
-   * Shows under a row the line of its message that matched.
-   * @param {Element} row
-   * @param {Hit | undefined} hit
+   * An error that has been fixed is still known, and "Recently fixed" is about fixes. So both look
+   * at every status, unless one is chosen.
+   * @param {Choices} chosen
    */
-  function annotate(row, hit) {
-    const text = row.firstElementChild;
-    if (text?.lastElementChild?.className === "hit") text.lastElementChild.remove();
-    if (!hit?.line) return;
-    const what = hit.isWeak ? "Weak match: many failures print this" : "Matches this message";
-    const other = hit.isOther ? ", from a run that fails another way" : "";
-    const note = Object.assign(document.createElement("p"), { className: "hit" });
-    const line = Object.assign(document.createElement("code"), { textContent: hit.line });
-    note.append(`${what}${other}${hit.via ? `, in its reproducer ${hit.via}` : ""}:`, line);
-    text?.append(note);
-  }
+  const filterFor = (chosen) => filters.filter(chosen, isSearch() || sort.value === "fixed");
 
   /**
-   * Makes the list hold these rows, moving as few as it can.
-   * @param {Element[]} wanted
+   * The rows of some matches, in the order of each row's best.
+   * @param {Match[]} matches
    */
-  function arrange(wanted) {
-    const kept = new Set(wanted);
-    for (const row of [...list.children]) if (!kept.has(row)) row.remove();
-    let next = list.firstElementChild;
-    for (const row of wanted) {
-      if (row === next) next = row.nextElementSibling;
-      else list.insertBefore(row, next);
+  function candidatesOf(matches) {
+    /** @type {Map<number, Candidate>} */
+    const found = new Map();
+    for (const match of matches) {
+      const index = match.row;
+      const row = data.rows[index];
+      const candidate = found.get(index) ?? { index, row, programs: [], matches: [] };
+      candidate.programs.push(row.programs[match.member]);
+      candidate.matches.push(match);
+      found.set(index, candidate);
     }
+    return [...found.values()];
+  }
+
+  /**
+   * The candidates that pass, each with the first of its programs that does.
+   * @param {Candidate[]} candidates
+   * @param {Filter} filter
+   */
+  function passing(candidates, filter) {
+    /** @type {Listed[]} */
+    const listed = [];
+    for (const { index, row, programs, matches } of candidates) {
+      const at = programs.findIndex((program) => filter.passes(row, program));
+      if (at >= 0) listed.push({ index, program: programs[at], match: matches[at] });
+    }
+    return listed;
+  }
+
+  /**
+   * Puts rows in the chosen order. With none chosen they stay as they are.
+   * @param {Listed[]} listed
+   * @param {Filter} filter
+   */
+  function sorted(listed, filter) {
+    if (!sort.value) return listed;
+    /** @type {number[]} By the index of the row; the lowest comes first. */
+    const ranks = [];
+    const age = SORT_BY_AGE[sort.value];
+    if (age) {
+      for (const { index } of listed) {
+        const row = data.rows[index];
+        const ages = filter.statuses(row).map((status) => row.statuses[status][age]);
+        ranks[index] = Math.min(...ages.map((ago) => ago ?? Number.MAX_SAFE_INTEGER));
+      }
+    } else {
+      for (const [rank, index] of data.orders[sort.value].entries()) ranks[index] = rank;
+    }
+    return listed.sort((a, b) => ranks[a.index] - ranks[b.index]);
   }
 
   /**
    * @param {string} id
-   * @param {string} text empty to hide it
+   * @param {string} text empty to hide the element
    */
-  function offer(id, text) {
+  function say(id, text) {
     Object.assign(element(id), { hidden: !text, textContent: text });
   }
 
-  function render() {
-    const isSearch = query.value.trim() !== "";
-    if (isSearch && !searcher) {
-      element("count").textContent = "Searching…";
-      loadSearcher().then(render, console.error);
-      return;
-    }
-    const hits = isSearch ? searcher?.search(query.value) : undefined;
-    const found = (data.orders[sort.value] ?? [...rows.keys()]).filter((index) => !hits || hits.has(index));
-    if (hits && !sort.value) found.sort((a, b) => (hits.get(b)?.score ?? 0) - (hits.get(a)?.score ?? 0));
-    const passes = filters.test(choices, isSearch);
-    shown = found.filter((index) => passes(data.rows[index]));
-    const page = shown.slice(0, limit);
-    for (const index of page) annotate(rows[index], hits?.get(index));
-    arrange(page.map((index) => rows[index]));
-
-    const candidates = found.map((index) => data.rows[index]);
-    const statuses = filters.statuses(choices, isSearch);
+  /**
+   * Ticks the chosen boxes, and writes beside each how many rows there are with it ticked.
+   * @param {Candidate[]} candidates
+   */
+  function drawBoxes(candidates) {
     for (const box of boxes) {
-      const count = filters.count(candidates, choices, isSearch, box.name, box.value);
-      box.checked = (box.name === "st" ? statuses : (choices[box.name] ?? [])).includes(box.value);
+      box.checked = choices[box.name]?.includes(box.value) ?? false;
+      const ticked = filters.toggle(choices, box.name, box.value, true);
+      const count = box.checked ? shown.length : passing(candidates, filterFor(ticked)).length;
       const label = /** @type {Element} */ (box.parentElement);
       label.classList.toggle("none", count === 0);
       /** @type {Element} */ (label.lastElementChild).textContent = String(count);
     }
-    const withheld = filters.count(candidates, choices, isSearch, "st", "all") - shown.length;
-    const using = choices.con ? ` with ${choices.con.join(" or ")}` : "";
-    element("count").textContent = `${shown.length} of ${rows.length} issues${using}`;
-    offer("widen", withheld > 0 ? `Show ${withheld} more with another status` : "");
-    offer("more", shown.length > limit ? `Show more (${shown.length - limit} left)` : "");
-    element("clear").hidden = !isSearch && Object.keys(choices).length === 0;
-    element("nothing").hidden = shown.length > 0;
+  }
+
+  /** A button for each active filter, which removes it. They show while the panel is closed. */
+  function drawActiveFilters() {
+    const buttons = [];
+    for (const [name, values = []] of Object.entries(choices)) {
+      for (const value of values) {
+        const box = boxes.find((each) => each.name === name && each.value === value);
+        const words = box?.dataset.words ?? `Uses ${value}`;
+        const button = Object.assign(document.createElement("button"), {
+          type: "button",
+          textContent: words,
+          ariaLabel: `Remove the filter: ${words}`,
+        });
+        button.addEventListener("click", () => {
+          choose(filters.toggle(choices, name, value, false));
+          element("results").focus();
+        });
+        buttons.push(button);
+      }
+    }
+    element("active").replaceChildren(...buttons);
+    element("active").hidden = buttons.length === 0;
+  }
+
+  /**
+   * Offers the rows that are held back, or says that there are none at all.
+   * @param {Candidate[]} candidates
+   * @param {Answer} [answer]
+   */
+  function drawOffers(candidates, answer) {
+    const withheld = passing(candidates, filterFor(widened())).length - shown.length;
+    let offer = `Show ${withheld} more with another status`;
+    if (answer && withheld === 1) offer = "1 match is hidden by your filters. Show it";
+    else if (answer) offer = `${withheld} matches are hidden by your filters. Show them`;
+    say("widen", withheld > 0 ? offer : "");
+    say("more", shown.length > limit ? `Show more (${shown.length - limit} left)` : "");
+    const noneKnown = element("nothing").dataset[answer?.kind ?? "filters"];
+    const isEmpty = shown.length + withheld === 0;
+    say("nothing", isEmpty ? `${noneKnown} That is no proof that the compiler is right.` : "");
+    element("clear").hidden = !answer && Object.keys(choices).length === 0;
+  }
+
+  /** The choices that "Show more" leads to: no filter in a search, and otherwise any status. */
+  const widened = () => (isSearch() ? {} : { ...choices, st: ["all"] });
+
+  /**
+   * Folds the rows that a search matches only loosely.
+   * @param {Match[]} matches
+   * @param {Filter} filter
+   */
+  function drawLooseMatches(matches, filter) {
+    const strongRows = new Set(matches.filter((match) => !match.isWeak).map((match) => match.row));
+    const loose = matches.filter((match) => !strongRows.has(match.row));
+    const listed = passing(candidatesOf(loose), filter).slice(0, MOST_LOOSE_MATCHES);
+    const [summary, list] = weak.children;
+    weak.hidden = listed.length === 0;
+    const noun = listed.length === 1 ? "match" : "matches";
+    summary.textContent = `${listed.length} loose ${noun}, not counted`;
+    rows.draw(list, weak.open ? listed : [], searcher);
+  }
+
+  /** Makes the page show the present choices. A search needs `searcher`: see `whenReady`. */
+  function draw() {
+    const answer = isSearch() ? searcher?.search(query.value) : undefined;
+    const strong = answer?.matches.filter((match) => !match.isWeak);
+    const candidates = strong ? candidatesOf(strong) : everyRow;
+    const filter = filterFor(choices);
+    shown = sorted(passing(candidates, filter), filter);
+    drawLooseMatches(answer?.matches ?? [], filter);
+    rows.draw(element("issues"), shown.slice(0, limit), searcher);
+    say("count", `${shown.length} of ${data.rows.length} issues`);
+    drawBoxes(candidates);
+    drawActiveFilters();
+    drawOffers(candidates, answer);
+  }
+
+  /**
+   * Acts at once, or for a first search as soon as the search index has loaded.
+   * @param {() => void} action
+   */
+  function whenReady(action) {
+    if (searcher || !isSearch()) return action();
+    say("count", "Searching…");
+    window.offtargetLoadSearch().then(
+      (loaded) => {
+        searcher = loaded;
+        action();
+      },
+      () => say("count", "The search index could not be loaded."),
+    );
+  }
+
+  /**
+   * Puts the present choices in the address. It holds only the telling lines of a long paste, and
+   * the browser's history holds the whole text.
+   * @param {boolean} isTyping a run of keystrokes is one step of history
+   */
+  function writeAddress(isTyping) {
+    const parameters = new URLSearchParams();
+    for (const [name, values] of Object.entries(choices)) parameters.set(name, String(values));
+    const shared = isSearch() && searcher?.search(query.value).shared;
+    if (shared) parameters.set("q", shared);
+    if (sort.value) parameters.set("sort", sort.value);
+    const search = String(parameters).replaceAll("%2C", ",");
+    const address = search ? `?${search}` : location.pathname;
+    const state = { isTyping, query: query.value };
+    if (isTyping && history.state?.isTyping) history.replaceState(state, "", address);
+    else history.pushState(state, "", address);
+    history.scrollRestoration = "auto";
+  }
+
+  /**
+   * Takes a step that Back undoes.
+   * @param {Choices} chosen
+   */
+  function choose(chosen, isTyping = false) {
+    choices = chosen;
+    limit = PART;
+    whenReady(() => {
+      draw();
+      writeAddress(isTyping);
+    });
+  }
+
+  /**
+   * Notes in the history the row that the reader leaves by. The browser's own scroll position
+   * would not lead back to it, because rows are moved and are measured only once they are seen.
+   * @param {MouseEvent} event
+   */
+  function rememberRow({ target }) {
+    const link = /** @type {Element} */ (target).closest("a");
+    const index = link ? rows.indexOf(link) : -1;
+    if (index < 0) return;
+    const { top } = rows.element(index).getBoundingClientRect();
+    history.scrollRestoration = "manual";
+    history.replaceState({ ...history.state, left: { index, top, limit, isOpen: weak.open } }, "");
   }
 
   function readAddress() {
     const parameters = new URLSearchParams(location.search);
+    const left = history.state?.left;
     choices = filters.read(parameters, known);
     query.value = history.state?.query ?? parameters.get("q") ?? "";
-    sort.value = Object.hasOwn(data.orders, parameters.get("sort") ?? "") ? String(parameters.get("sort")) : "";
-    limit = PAGE;
-    render();
+    sort.value = parameters.get("sort") ?? "";
+    if (sort.selectedIndex < 0) sort.value = "";
+    limit = left?.limit ?? PART;
+    weak.open = left?.isOpen ?? false;
+    whenReady(() => {
+      draw();
+      const row = left && rows.element(left.index);
+      if (!row?.isConnected) return;
+      row.querySelector("a")?.focus({ preventScroll: true });
+      scrollBy(0, row.getBoundingClientRect().top - left.top);
+    });
   }
 
-  /** @param {boolean} isTyping a run of keystrokes is one step of history */
-  function commit(isTyping) {
-    const parameters = new URLSearchParams(Object.entries(choices).map(([name, values]) => [name, String(values)]));
-    const text = query.value.trim();
-    const diagnostics = () => text.split("\n").filter((line) => /error|fatal|fault|abort|-[SF]-/i.test(line)).join("\n");
-    if (text) parameters.set("q", text.length <= LONGEST_QUERY ? text : (diagnostics() || text).slice(0, LONGEST_QUERY));
-    if (sort.value) parameters.set("sort", sort.value);
-    const search = String(parameters).replaceAll("%2C", ",");
-    const record = isTyping && history.state?.isTyping ? "replaceState" : "pushState";
-    limit = PAGE;
-    render();
-    history[record]({ isTyping, query: query.value }, "", search ? `?${search}` : location.pathname);
-  }
-
-  async function exportCsv() {
-    const { csv_header: header, defects } = (await loadSearcher()).data;
-    // The byte-order mark tells a spreadsheet that this is UTF-8.
-    const file = new Blob(["\ufeff", header, ...shown.map((index) => defects[index].csv)], { type: "text/csv" });
-    Object.assign(document.createElement("a"), { href: URL.createObjectURL(file), download: "issues.csv" }).click();
+  /** Saves the rows that pass, each with its status in the families that it passes by. */
+  function exportCsv() {
+    // The lines are a script, because a page opened from file:// cannot fetch.
+    const script = Object.assign(document.createElement("script"), { src: "data/export.js" });
+    script.onerror = () => say("count", "The CSV could not be loaded.");
+    script.onload = () => {
+      const { header, lines } = window.offtargetExport;
+      const filter = filterFor(choices);
+      const chosen = shown.map(({ index }) => lines[index][filter.statuses(data.rows[index])[0]]);
+      // The byte-order mark tells a spreadsheet that this is UTF-8.
+      const file = new Blob(["\ufeff", header, ...chosen], { type: "text/csv" });
+      const link = { href: URL.createObjectURL(file), download: "issues.csv" };
+      Object.assign(document.createElement("a"), link).click();
+    };
+    document.head.append(script);
   }
 
   form.addEventListener("input", ({ target }) => {
     if (target instanceof HTMLInputElement) {
-      const values = boxes.filter((box) => box.name === target.name && box.checked).map((box) => box.value);
-      if (values.length > 0) choices[target.name] = values;
-      else if (target.name === "st") choices.st = ["all"];
-      else delete choices[target.name];
+      choose(filters.toggle(choices, target.name, target.value, target.checked));
+    } else {
+      choose(choices, target === query);
     }
-    commit(target === query);
   });
   form.addEventListener("submit", (event) => event.preventDefault());
-  query.addEventListener("focus", () => loadSearcher().catch(console.error));
+  // Loading starts early. If it fails, the first search tries again and says so.
+  query.addEventListener("focus", () => window.offtargetLoadSearch().catch(console.error));
   query.addEventListener("keydown", (event) => {
     if (event.key === "Enter" && !event.shiftKey) event.preventDefault();
   });
@@ -175,24 +311,32 @@
     event.preventDefault();
     query.focus();
   });
+  element("skip").addEventListener("click", (event) => {
+    // Following the link would add a step of history that lacks the pasted text.
+    event.preventDefault();
+    element("results").focus();
+  });
   element("widen").addEventListener("click", () => {
-    choices.st = ["all"];
-    commit(false);
+    choose(widened());
+    element("results").focus();
   });
   element("clear").addEventListener("click", () => {
-    [choices, query.value] = [{}, ""];
-    commit(false);
+    query.value = "";
+    choose({});
     query.focus();
   });
   element("more").addEventListener("click", () => {
-    const first = rows[shown[limit]];
-    limit += PAGE;
-    render();
+    const first = rows.element(shown[limit].index);
+    limit += PART;
+    draw();
     first.querySelector("a")?.focus();
   });
+  element("results").addEventListener("click", rememberRow);
   element("export").addEventListener("click", exportCsv);
+  weak.addEventListener("toggle", () => whenReady(draw));
   addEventListener("popstate", readAddress);
 
-  /** @type {HTMLDetailsElement} */ (element("filters")).open = matchMedia("(min-width: 60rem)").matches;
+  const panel = /** @type {HTMLDetailsElement} */ (element("filters"));
+  panel.open = matchMedia("(min-width: 60rem)").matches;
   readAddress();
 })();

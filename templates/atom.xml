@@ -2,6 +2,9 @@
 <feed xmlns="http://www.w3.org/2005/Atom">
 <id>{{ feed.url }}</id>
 <title>{{ feed.title }}</title>
+{%- if feed.subtitle %}
+<subtitle>{{ feed.subtitle }}</subtitle>
+{%- endif %}
 <updated>{{ feed.updated }}</updated>
 <author><name>{{ feed.author }}</name></author>
 <link rel="self" href="{{ feed.url }}"/>

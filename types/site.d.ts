@@ -1,83 +1,157 @@
-// What the scripts in static/ share. The data types mirror src/view/list.rs, search.rs and compare.rs.
+// The data of the issue list and of the comparison, and what their scripts share.
+// The data types mirror src/site/list/data.rs and src/site/releases/compare_data.rs.
+/// <reference lib="es2024.collection" />
 
 /** The chosen values of each filter, by its name in the address. */
 type Choices = Partial<Record<string, string[]>>;
-
-interface ListFamily {
-  id: string;
-  st: string;
-  reg: boolean;
-  unreported: boolean;
-  cells: number[];
-}
-
-interface ListRow extends Record<"kinds" | "stages" | "legal" | "langs" | "models", string[]> {
-  con: number[];
-  fams: ListFamily[];
-}
 
 interface ListData {
   toolchains: { family: string; value: string; names: string[] }[];
   targets: string[];
   constructs: string[];
+  /** What the list shows until a status is chosen. */
+  default_statuses: string[];
+  /** In the order of the page. */
   rows: ListRow[];
+  /** For each sort that no filter affects, the indexes of the rows. */
   orders: Record<string, number[]>;
 }
 
+/** A defect: one program, or a `same_as` group of them. */
+interface ListRow {
+  legality: string;
+  /** The most open first. */
+  statuses: FamilyStatus[];
+  /** The head first. */
+  programs: ListProgram[];
+}
+
+/** How a defect stands in one family. `family` is empty for programs that fail in none. */
+interface FamilyStatus {
+  family: string;
+  status: string;
+  unreported: boolean;
+  /** How many releases ago it was fixed, and how many ago it last failed. */
+  fixed_ago?: number;
+  failed_ago?: number;
+}
+
+interface ListProgram {
+  kind: string;
+  stage: string;
+  lang: string;
+  /** Null for a program with no directive. */
+  model: string | null;
+  /** Indexes in `ListData.constructs`. */
+  constructs: number[];
+  results: FamilyResult[];
+  /** Absent for the head, which the row itself describes. */
+  link?: { title: string; href: string; facts: string };
+}
+
+/** One program in one family. A cell is a toolchain's index times the targets, plus a target's. */
+interface FamilyResult {
+  /** An index in `ListRow.statuses`. */
+  status: number;
+  fails: number[];
+  regressed?: number[];
+}
+
+/** What a set of choices lets through. */
+interface Filter {
+  passes(row: ListRow, program: ListProgram): boolean;
+  /** The indexes of the row's statuses that it passes by, the most open first. */
+  statuses(row: ListRow): number[];
+}
+
 interface Filters {
-  statuses(choices: Choices, isSearch: boolean): string[];
-  test(choices: Choices, isSearch: boolean): (row: ListRow) => boolean;
   read(parameters: URLSearchParams, known: Record<string, string[]>): Choices;
-  count(rows: ListRow[], choices: Choices, isSearch: boolean, name: string, value: string): number;
+  toggle(choices: Choices, name: string, value: string, isOn: boolean): Choices;
+  filter(choices: Choices, showsAnyStatus: boolean): Filter;
 }
 
-interface SearchData {
-  lines: [text: string, isGeneric: boolean][];
-  defects: {
-    names: string;
-    summary: string;
-    own: number[];
-    other: number[];
-    via: Record<number, string>;
-    csv: string;
-  }[];
-  csv_header: string;
+/** A row that the search box leaves in, with those of its programs that it found. */
+interface Candidate {
+  index: number;
+  row: ListRow;
+  programs: ListProgram[];
+  /** In a search, the match of each of `programs`. */
+  matches: Match[];
 }
 
-interface Hit {
-  score: number;
-  line?: string;
-  isWeak?: boolean;
-  isOther?: boolean;
-  via?: string;
+/** A row to draw, and why it is there. */
+interface Listed {
+  index: number;
+  program: ListProgram;
+  match?: Match;
 }
 
-interface Searcher {
-  data: SearchData;
-  prepare(): Iterator<void>;
-  search(query: string): Map<number, Hit>;
+interface ListRows {
+  element(index: number): Element;
+  draw(list: Element, listed: Listed[], searcher?: Searcher): void;
+  /** The index of the row that holds a node, or -1. */
+  indexOf(node: Element): number;
 }
 
 interface CompareData {
-  releases: { ids: string[]; family: number; targets: number[]; changes: (string[] | null)[] }[];
-  findings: string[];
-  outcomes: (string | null)[][];
-  precedence: string[];
-  defects: { title: string; href: string; failure: string; programs: string[] }[];
+  releases: ComparedRelease[];
+  /** What an upgrade can do to one program on one target, the most cautious first. */
+  outcomes: { group: string; words: string; had_issue: boolean }[];
+  /** For a result before and a result after, an index in `outcomes`; null for nothing to say. */
+  table: (number | null)[][];
+  defects: ComparedDefect[];
+}
+
+interface ComparedRelease {
+  /** Every name that an address may give it. */
+  ids: string[];
+  family: number;
+  targets: number[];
+  /** What else changes on the way up to it from the release before, and on the way back down. */
+  up: RecipeChange[];
+  down: RecipeChange[];
+}
+
+interface RecipeChange {
+  words: string;
+  targets: number[];
+}
+
+interface ComparedDefect {
+  /** The head first. */
+  programs: ComparedProgram[];
+  /** By family: the targets that had the issue, and on which its fix is not confirmed. */
+  not_confirmed?: Record<number, number[]>;
+}
+
+interface ComparedProgram {
+  title: string;
+  href: string;
+  failure: string;
+  /** For each release and then each target, an index in `CompareData.table`. */
+  results: number[];
+}
+
+/** The program that decides a defect's outcome on one target. */
+interface Decision {
+  target: number;
+  program: ComparedProgram;
+  /** An index in `CompareData.outcomes`. */
+  outcome: number;
 }
 
 /** A defect in one group of a comparison. */
 interface Compared {
-  defect: CompareData["defects"][number];
-  /** The targets of each change, in words. */
-  where: Map<string, string[]>;
-  worst: number;
+  defect: ComparedDefect;
+  decisions: Decision[];
 }
 
 interface Window {
   offtargetList: ListData;
-  offtargetSearch: SearchData;
+  /** For each row and each of its statuses, a line of CSV. */
+  offtargetExport: { header: string; lines: string[][] };
   offtargetCompare: CompareData;
   offtargetFilters(data: ListData): Filters;
-  offtargetSearcher(data: SearchData): Searcher;
+  offtargetListRows(list: Element): ListRows;
+  offtargetTitleLink(title: string, href: string): HTMLAnchorElement;
 }

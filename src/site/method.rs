@@ -1,37 +1,51 @@
-//! The method page: the parts of it that depend on the catalog.
+//! The method page: the parts of it that depend on the catalog. Its rules and terms are in
+//! `templates/method.html`.
 
 use super::SiteWriter;
-use crate::catalog::{Legality, Matrix, Spec};
+use crate::catalog::{Legality, Spec};
 use crate::keyword::Keyword;
 use crate::markup::{self, Html, Markdown};
 use crate::paths;
-use crate::verdict::{Reason, State};
-use crate::view::SiteView;
+use crate::verdict::history::{Coverage, is_still_to_run};
 use crate::view::grid::{self, Row};
+use crate::view::{Mention, SiteView};
 use crate::wording::labels::{self, Standing};
-use crate::wording::titles;
+use crate::wording::{cells, titles};
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 use std::collections::BTreeSet;
 
-/// The anchors of `method.html`.
-const SECTIONS: [&str; 7] = [
+/// The anchors of `method.html` that a heading of the catalog's own text could also get.
+const SECTIONS: [&str; 8] = [
     "main",
     "verdicts",
     "terms",
     "legality",
     "coverage",
+    "to-run",
     "privacy",
     "specifications",
 ];
 
+/// Writes `method.html`.
+pub(super) fn write(out: &SiteWriter) {
+    let page = MethodPage::new(out.site);
+    let path = paths::METHOD;
+    out.page("method.html", path, path, titles::method(), &page);
+}
+
 #[derive(Serialize)]
-pub struct MethodPage<'a> {
+struct MethodPage<'a> {
     legality: Vec<LegalityRow>,
+    /// `None` where a toolchain lacks the target.
     coverage: Vec<Row<'a, Option<Coverage>>>,
+    /// How many cells are still to run; and each program that has any, with which they are.
     to_run: usize,
+    still_to_run: Vec<Mention<'a>>,
     specs: Vec<Spec>,
     /// The OpenMP specification may be quoted only with a notice.
     quotes_openmp: bool,
+    /// The catalog's `pages/method.md`.
     own: Option<Html>,
 }
 
@@ -42,123 +56,94 @@ struct LegalityRow {
     standing: Standing,
 }
 
-/// The programs of one cell.
-#[derive(Clone, Copy, Default, Serialize)]
-struct Coverage {
-    ran: usize,
-    to_run: usize,
-}
-
 impl<'a> MethodPage<'a> {
-    pub fn new(site: &'a SiteView) -> Self {
-        let mut coverage = Matrix::from_fn(site.config, |_| Coverage::default());
-        for (total, cell) in site
-            .listed_issues()
-            .flat_map(|view| view.verdict.program.iter())
-        {
-            coverage[total].ran += usize::from(cell.runs() > 0);
-            coverage[total].to_run += usize::from(
-                cell.state == State::Unknown
-                    && matches!(
-                        cell.reason,
-                        Reason::NotRun | Reason::NoResult | Reason::RanOnHost
-                    ),
-            );
-        }
-        let issues = site.published.catalog.issues.iter();
-        let quoted: BTreeSet<&str> = issues
-            .flat_map(|issue| &issue.citations)
-            .map(|citation| citation.spec.as_str())
-            .collect();
-        let own = site
-            .published
-            .catalog
-            .pages
-            .iter()
-            .find(|page| page.name == "method");
+    fn new(site: &'a SiteView) -> Self {
+        let coverage = Coverage::of(site.history());
+        let specs = cited_specs(site);
+        let mut pages = site.published.catalog.pages.iter();
+        let own = pages.find(|page| page.name == "method");
+        let options = Markdown {
+            under_heading: 1,
+            taken_ids: &SECTIONS,
+            ..Markdown::default()
+        };
         Self {
-            legality: Legality::ALL
-                .iter()
-                .map(|&verdict| {
-                    let (words, standing) = labels::legality(verdict);
-                    LegalityRow {
-                        key: verdict,
-                        words,
-                        standing,
-                    }
-                })
-                .collect(),
+            legality: Legality::ALL.iter().copied().map(legality_row).collect(),
             to_run: coverage.values().map(|cell| cell.to_run).sum(),
             coverage: grid::rows(site, |cell| {
                 site.config.install(cell).map(|_| coverage[cell])
             }),
-            quotes_openmp: quoted.iter().any(|name| name.starts_with("OpenMP")),
-            specs: quoted
-                .into_iter()
-                .map(|name| {
-                    site.config
-                        .specs
-                        .iter()
-                        .find(|spec| spec.name == name)
-                        .cloned()
-                        .unwrap_or_else(|| known_spec(name))
-                })
-                .collect(),
-            own: own.map(|page| {
-                markup::markdown(
-                    &page.markdown,
-                    Markdown {
-                        under_heading: 1,
-                        taken_ids: &SECTIONS,
-                        ..Markdown::default()
-                    },
-                )
-            }),
+            still_to_run: still_to_run(site),
+            quotes_openmp: specs.iter().any(|spec| spec.name.starts_with("OpenMP")),
+            specs,
+            own: own.map(|page| markup::markdown(&page.markdown, options)),
         }
     }
+}
+
+fn legality_row(key: Legality) -> LegalityRow {
+    let (words, standing) = labels::legality(key);
+    LegalityRow {
+        key,
+        words,
+        standing,
+    }
+}
+
+fn still_to_run<'a>(site: &'a SiteView) -> Vec<Mention<'a>> {
+    // A campaign leaves the same gaps in many programs, so each set of cells is worded once.
+    let mut worded = FxHashMap::default();
+    let mut mentions = Vec::new();
+    for view in site.listed_issues() {
+        let gaps: Vec<_> = view.verdict.program.cells_where(is_still_to_run).collect();
+        if !gaps.is_empty() {
+            let words = worded
+                .entry(gaps)
+                .or_insert_with_key(|gaps| cells::describe(site.config, gaps.iter().copied()));
+            mentions.push(site.mention(view.id, words.clone()));
+        }
+    }
+    mentions
+}
+
+/// The credit of each specification that an issue cites, by name.
+fn cited_specs(site: &SiteView) -> Vec<Spec> {
+    let issues = site.published.catalog.issues.iter();
+    let citations = issues.flat_map(|issue| &issue.citations);
+    let names: BTreeSet<&str> = citations.map(|citation| citation.spec.as_str()).collect();
+    let credit = |name: &str| {
+        let given = site.config.specs.iter().find(|spec| spec.name == name);
+        given.cloned().unwrap_or_else(|| default_credit(name))
+    };
+    names.into_iter().map(credit).collect()
 }
 
 /// The credit for a specification that has no `[[specs]]` table.
-fn known_spec(name: &str) -> Spec {
-    let (title, copyright) = match name.split_once(' ') {
-        Some(("OpenMP", version)) => {
-            let years = [
-                ("4.5", 2015),
-                ("5.0", 2018),
-                ("5.1", 2020),
-                ("5.2", 2021),
-                ("6.0", 2024),
-            ];
-            let years = years
-                .iter()
-                .find(|(known, _)| *known == version)
-                .map(|(_, year)| format!("1997-{year} "))
-                .unwrap_or_default();
-            (
-                format!("OpenMP Application Programming Interface, Version {version}"),
-                format!("Copyright © {years}OpenMP Architecture Review Board."),
-            )
-        }
-        Some(("OpenACC", version)) => (
-            format!("The OpenACC Application Programming Interface, Version {version}"),
-            "Copyright © OpenACC-Standard.org.".to_owned(),
-        ),
-        _ => (name.to_owned(), "Copyright its publisher.".to_owned()),
-    };
-    Spec {
+fn default_credit(name: &str) -> Spec {
+    let spec = |title: String, copyright: &str| Spec {
         name: name.to_owned(),
         title,
-        copyright,
+        copyright: copyright.to_owned(),
+    };
+    if let Some(version) = name.strip_prefix("OpenMP ") {
+        let years = match version {
+            "4.5" => "1997-2015 ",
+            "5.0" => "1997-2018 ",
+            "5.1" => "1997-2020 ",
+            "5.2" => "1997-2021 ",
+            "6.0" => "1997-2024 ",
+            _ => "",
+        };
+        spec(
+            format!("OpenMP Application Programming Interface, Version {version}"),
+            &format!("Copyright © {years}OpenMP Architecture Review Board."),
+        )
+    } else if let Some(version) = name.strip_prefix("OpenACC ") {
+        spec(
+            format!("The OpenACC Application Programming Interface, Version {version}"),
+            "Copyright © OpenACC-Standard.org.",
+        )
+    } else {
+        spec(name.to_owned(), "Copyright its publisher.")
     }
-}
-
-/// Writes `method.html`.
-pub(super) fn write(out: &SiteWriter) {
-    out.page(
-        "method.html",
-        paths::METHOD,
-        paths::METHOD,
-        titles::method(),
-        &MethodPage::new(out.site),
-    );
 }

@@ -13,6 +13,7 @@ use crate::catalog::{CellId, Citation, Config, Issue, IssueId, Matrix};
 use crate::markup::{self, Html};
 use crate::paths;
 use crate::privacy::Published;
+use crate::verdict::history::History;
 use crate::verdict::{Group, Step, Verdict};
 use crate::wording::{labels, summary};
 use index_vec::IndexVec;
@@ -144,6 +145,16 @@ impl<'a> SiteView<'a> {
             verdict: &verdicts[id],
             group: &groups[id],
             title: &self.titles[id].text,
+        }
+    }
+
+    /// What questions about releases, upgrades and dates are asked of.
+    pub fn history(&self) -> History<'_> {
+        History {
+            config: self.config,
+            verdicts: &self.published.verdicts,
+            groups: &self.published.groups,
+            defects: &self.defects,
         }
     }
 

@@ -1,180 +1,274 @@
-//! The data that `static/list.js` filters and sorts the issue list by.
+//! The data that `static/filters.js` filters the list by. `types/site.d.ts` mirrors it.
+//!
+//! A row keeps its programs apart, because the filters must all hold for one and the same.
 
-use super::page::{names, version_parameter};
-use crate::catalog::{CellId, Lang, Legality, Model, ReleaseId, Toolchain};
+use super::page::program_facts;
+use super::versions::VersionNames;
+use crate::catalog::{CellId, Config, FamilyId, Lang, Legality, Model, ReleaseId};
+use crate::keyword::Keyword;
 use crate::paths;
-use crate::verdict::{Conclusion, Status, Step};
+use crate::verdict::{FamilyVerdict, Status, Step};
 use crate::view::{IssueView, SiteView};
+use crate::wording::history;
 use crate::wording::labels::{self, Kind};
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexSet;
 use serde::Serialize;
-use std::collections::BTreeSet;
+
+/// What the list shows until a status is chosen: all that is not known to be over.
+const DEFAULT_STATUSES: [Status; 4] =
+    [Status::Open, Status::Changed, Status::Mixed, Status::NotRun];
 
 #[derive(Serialize)]
-pub struct ListData<'a> {
+pub(super) struct ListData<'a> {
     toolchains: Vec<ToolchainData<'a>>,
     targets: Vec<&'a str>,
     /// The names that `con` takes.
     constructs: IndexSet<String>,
-    rows: Vec<RowData<'a>>,
-    /// For each value of `sort`, the indexes of the rows.
-    orders: IndexMap<&'static str, Vec<usize>>,
+    default_statuses: &'static [Status],
+    /// One for each defect, in the order of the page.
+    pub rows: Vec<RowData<'a>>,
+    orders: Orders,
 }
 
 #[derive(Serialize)]
 struct ToolchainData<'a> {
     family: &'a str,
-    value: String,
-    names: IndexSet<String>,
+    value: &'a str,
+    names: &'a IndexSet<String>,
+}
+
+/// For each sort that no filter affects, the indexes of the rows.
+#[derive(Serialize)]
+struct Orders {
+    construct: Vec<usize>,
+    title: Vec<usize>,
 }
 
 #[derive(Serialize)]
-struct RowData<'a> {
-    kinds: BTreeSet<Kind>,
-    stages: BTreeSet<Step>,
-    legal: [Legality; 1],
-    langs: BTreeSet<Lang>,
-    models: BTreeSet<Model>,
-    con: BTreeSet<usize>,
-    fams: Vec<FamilyData<'a>>,
+pub(super) struct RowData<'a> {
+    legality: Legality,
+    /// The most open first, and last the one of no family, if a program needs it.
+    pub statuses: Vec<FamilyStatus<'a>>,
+    programs: Vec<ProgramData<'a>>,
 }
 
-/// A defect in one family; in none, when it has no family to go by.
+/// How a defect stands in one family.
 #[derive(Serialize)]
-struct FamilyData<'a> {
-    id: &'a str,
-    st: Status,
-    reg: bool,
+pub(super) struct FamilyStatus<'a> {
+    /// Empty for programs that fail in no family. They have the status of their whole group.
+    family: &'a str,
+    pub status: Status,
+    /// The release that fixed or changed it.
+    #[serde(skip)]
+    pub release: Option<ReleaseId>,
     unreported: bool,
-    /// The cells that have the issue.
-    cells: Vec<usize>,
+    /// Versions of two families do not compare; how many releases ago does.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fixed_ago: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    failed_ago: Option<usize>,
+}
+
+#[derive(Serialize)]
+struct ProgramData<'a> {
+    kind: Kind,
+    stage: Step,
+    lang: Lang,
+    model: Option<Model>,
+    /// Indexes in [`ListData::constructs`].
+    constructs: Vec<usize>,
+    /// Never empty.
+    results: Vec<FamilyResult>,
+    /// `None` for the head, which the row itself describes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    link: Option<MemberLink<'a>>,
+}
+
+/// One program in one family. A cell is its toolchain's index times the targets, plus its target's.
+#[derive(Default, Serialize)]
+struct FamilyResult {
+    /// An index in [`RowData::statuses`].
+    status: usize,
+    fails: Vec<usize>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    regressed: Vec<usize>,
+}
+
+#[derive(Serialize)]
+struct MemberLink<'a> {
+    title: &'a str,
+    href: &'a str,
+    facts: String,
 }
 
 impl<'a> ListData<'a> {
-    pub fn new(site: &'a SiteView) -> Self {
+    pub fn new(site: &'a SiteView, versions: &'a VersionNames) -> Self {
         let config = site.config;
-        let mut known = IndexSet::new();
-        let row = |view: IssueView<'a>| {
-            let members = site.members(view);
-            let names = members.clone().flat_map(|m| {
-                m.issue
-                    .constructs
-                    .iter()
-                    .map(|c| paths::construct_name(m.issue.model(), c))
+        let mut constructs = IndexSet::new();
+        let mut rows = Vec::new();
+        for head in site.defects() {
+            rows.push(row(site, head, &mut constructs));
+        }
+        let mut toolchains = Vec::new();
+        for (id, toolchain) in config.toolchains.iter_enumerated() {
+            toolchains.push(ToolchainData {
+                family: &config.families[toolchain.family].id,
+                value: versions.value(id),
+                names: versions.all(id),
             });
-            RowData {
-                kinds: members
-                    .clone()
-                    .map(|member| labels::kind(member.issue.outcome))
-                    .collect(),
-                stages: members.clone().map(|member| member.verdict.step).collect(),
-                legal: [view.issue.legality],
-                langs: members
-                    .clone()
-                    .map(|member| member.issue.program.source.lang())
-                    .collect(),
-                models: members.map(|member| member.issue.model()).collect(),
-                con: names.map(|name| known.insert_full(name).0).collect(),
-                fams: families(site, view),
-            }
-        };
-        let rows = site.defects().map(row).collect();
-        let toolchain = |tc: &'a Toolchain| ToolchainData {
-            family: &config.families[tc.family].id,
-            value: version_parameter(config, tc),
-            names: names(config, tc),
-        };
+        }
+        let mut statuses = rows.iter().flat_map(|row| &row.statuses);
+        let default_shows_any = statuses.any(|each| DEFAULT_STATUSES.contains(&each.status));
         Self {
-            toolchains: config.toolchains.iter().map(toolchain).collect(),
+            toolchains,
             targets: config.target_ids().collect(),
-            constructs: known,
+            constructs,
+            default_statuses: if default_shows_any {
+                &DEFAULT_STATUSES
+            } else {
+                Status::ALL
+            },
             rows,
-            orders: orders(site),
+            orders: Orders::new(site),
         }
     }
 }
 
-fn families<'a>(site: &'a SiteView, view: IssueView<'a>) -> Vec<FamilyData<'a>> {
-    let (config, group) = (site.config, view.group);
-    if group.families.is_empty() {
-        return vec![FamilyData {
-            id: "",
-            st: group.status,
-            reg: false,
-            unreported: false,
-            cells: Vec::new(),
-        }];
+/// Adds the names of its programs' constructs to `constructs`.
+fn row<'a>(
+    site: &'a SiteView,
+    head: IssueView<'a>,
+    constructs: &mut IndexSet<String>,
+) -> RowData<'a> {
+    let mut families: Vec<&FamilyVerdict> = head.group.families.iter().collect();
+    families.sort_by_key(|family| family.status);
+
+    let mut programs = Vec::new();
+    let mut has_program_of_no_family = false;
+    for member in site.members(head) {
+        let mut results = family_results(site.config, member, &families);
+        if results.is_empty() {
+            has_program_of_no_family = true;
+            results.push(FamilyResult {
+                status: families.len(),
+                ..FamilyResult::default()
+            });
+        }
+        let issue = member.issue;
+        let names = issue.constructs.iter();
+        let names = names.map(|construct| paths::construct_name(issue.model(), construct));
+        programs.push(ProgramData {
+            kind: labels::kind(issue.outcome),
+            stage: member.verdict.step,
+            lang: issue.program.source.lang(),
+            model: Some(issue.model()),
+            constructs: names.map(|name| constructs.insert_full(name).0).collect(),
+            results,
+            link: (member.id != head.id).then(|| MemberLink {
+                title: member.title,
+                href: site.href(member.id),
+                facts: program_facts(member),
+            }),
+        });
     }
-    let has_issue = |&cell: &CellId| group.conclusions[cell] == Conclusion::HasIssue;
-    let is_reported = |family| {
-        site.members(view)
-            .flat_map(|member| &member.issue.tickets)
-            .any(|ticket| ticket.family == family)
-    };
-    let describe = |family: &crate::verdict::FamilyVerdict| FamilyData {
-        id: &config.families[family.family].id,
-        st: family.status,
-        reg: !family.regressions.is_empty(),
-        unreported: family.has_issue() && !is_reported(family.family),
-        cells: config
-            .cells_of(config.toolchains_of(family.family))
-            .filter(has_issue)
-            .map(|cell| cell.toolchain.index() * config.targets.len() + cell.target.index())
-            .collect(),
-    };
-    group.families.iter().map(describe).collect()
+
+    let statuses = families.iter().map(|each| family_status(site, head, each));
+    let mut statuses: Vec<FamilyStatus> = statuses.collect();
+    if has_program_of_no_family {
+        statuses.push(FamilyStatus {
+            family: "",
+            status: head.group.status,
+            release: head.group.status_release,
+            unreported: false,
+            fixed_ago: None,
+            failed_ago: None,
+        });
+    }
+    RowData {
+        legality: head.issue.legality,
+        statuses,
+        programs,
+    }
 }
 
-fn orders(site: &SiteView) -> IndexMap<&'static str, Vec<usize>> {
-    fn by<'s, K: Ord>(site: &'s SiteView, key: impl Fn(IssueView<'s>) -> K) -> Vec<usize> {
-        let mut rows: Vec<usize> = (0..site.defects.len()).collect();
-        rows.sort_by_cached_key(|&row| key(site.issue(site.defects[row])));
-        rows
+/// A program's results in the families of its group. Where the group has the issue, only the
+/// programs that show it have one.
+fn family_results(
+    config: &Config,
+    member: IssueView,
+    families: &[&FamilyVerdict],
+) -> Vec<FamilyResult> {
+    let mut results = Vec::new();
+    for (status, of_group) in families.iter().enumerate() {
+        let mut own = member.verdict.families.iter();
+        let Some(own) = own.find(|own| own.family == of_group.family) else {
+            continue;
+        };
+        if own.has_issue() != of_group.has_issue() {
+            continue;
+        }
+        let mut result = FamilyResult {
+            status,
+            ..FamilyResult::default()
+        };
+        for cell in config.cells_of(config.toolchains_of(own.family)) {
+            if member.verdict.program[cell].has_issue() {
+                let number = cell.toolchain.index() * config.targets.len() + cell.target.index();
+                result.fails.push(number);
+                if is_regression(config, own, cell) {
+                    result.regressed.push(number);
+                }
+            }
+        }
+        results.push(result);
     }
+    results
+}
+
+fn is_regression(config: &Config, family: &FamilyVerdict, cell: CellId) -> bool {
+    let release = config.toolchains[cell.toolchain].release;
+    let mut regressions = family.regressions.iter();
+    regressions.any(|each| each.release == release && each.target == cell.target)
+}
+
+fn family_status<'a>(
+    site: &'a SiteView,
+    head: IssueView,
+    verdict: &FamilyVerdict,
+) -> FamilyStatus<'a> {
     let config = site.config;
-    // Versions of two families do not compare; how many releases ago does.
-    let age = |release: ReleaseId| {
-        let of_family = &config.families[config.releases[release].family].releases;
-        of_family.iter().filter(|&&other| other >= release).count()
-    };
-    let newest = |ages: &mut dyn Iterator<Item = usize>| ages.min().unwrap_or(usize::MAX);
-    let fixed = |s: IssueView| {
-        newest(
-            &mut s
-                .group
-                .families
-                .iter()
-                .filter(|f| f.status == Status::Fixed)
-                .filter_map(|f| f.release)
-                .map(age),
-        )
-    };
-    let failing = |s: IssueView| {
-        newest(
-            &mut s
-                .group
-                .families
-                .iter()
-                .flat_map(|f| &f.toolchains)
-                .map(|&tc| age(config.toolchains[tc].release)),
-        )
-    };
-    IndexMap::from([
-        ("fixed", by(site, fixed)),
-        ("version", by(site, failing)),
-        (
-            "construct",
-            by(site, |s| {
-                (
-                    s.issue.constructs.is_empty(),
-                    s.issue
-                        .constructs
-                        .iter()
-                        .map(|c| &c.name)
-                        .collect::<Vec<_>>(),
-                )
-            }),
-        ),
-        ("title", by(site, |s| s.title.to_lowercase())),
-    ])
+    let mut tickets = site.members(head).flat_map(|member| &member.issue.tickets);
+    let is_reported = tickets.any(|ticket| ticket.family == verdict.family);
+    let fixed_in = verdict.release.filter(|_| verdict.status == Status::Fixed);
+    let last_failing = verdict.toolchains.last();
+    let last_failing = last_failing.map(|&toolchain| config.toolchains[toolchain].release);
+    FamilyStatus {
+        family: &config.families[verdict.family].id,
+        status: verdict.status,
+        release: verdict.release,
+        unreported: verdict.has_issue() && !is_reported,
+        fixed_ago: fixed_in.map(|release| releases_since(config, verdict.family, release)),
+        failed_ago: last_failing.map(|release| releases_since(config, verdict.family, release)),
+    }
+}
+
+fn releases_since(config: &Config, family: FamilyId, release: ReleaseId) -> usize {
+    let newest_first = config.families[family].releases.iter().rev();
+    newest_first.take_while(|&&other| other > release).count()
+}
+
+impl Orders {
+    fn new(site: &SiteView) -> Self {
+        let heads: Vec<IssueView> = site.defects().collect();
+        let mut construct: Vec<usize> = (0..heads.len()).collect();
+        let mut title = construct.clone();
+        construct.sort_by_cached_key(|&row| {
+            let constructs = heads[row].issue.constructs.iter();
+            let names: Vec<&str> = constructs.map(|each| each.name.as_str()).collect();
+            // An issue with none comes last.
+            (names.is_empty(), names)
+        });
+        title.sort_by_cached_key(|&row| history::without_ticks(heads[row].title).to_lowercase());
+        Self { construct, title }
+    }
 }

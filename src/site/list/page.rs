@@ -1,51 +1,38 @@
-//! The issue list: its order, its filters and its rows.
+//! What `templates/index.html` gets: every row, so that the list reads whole without scripts.
 
-use crate::catalog::{Config, FamilyId, Legality, Toolchain};
+use super::facets::{Facet, facets};
+use super::versions::VersionNames;
+use crate::catalog::{Config, FamilyId, ToolchainId};
 use crate::keyword::Keyword;
 use crate::prose;
-use crate::verdict::Conclusion;
+use crate::verdict::history::Caveats;
+use crate::verdict::{Cell, Conclusion};
 use crate::view::{IssueView, Mention, SiteView};
+use crate::wording::history;
 use crate::wording::labels::{self, Standing, Tag};
-use crate::wording::summary;
-use indexmap::IndexSet;
+use itertools::Itertools;
 use rayon::prelude::*;
 use serde::Serialize;
 
+/// A row names this many constructs, and then has an ellipsis.
 const MOST_CONSTRUCTS: usize = 5;
 
 #[derive(Serialize)]
-pub struct ListPage<'a> {
+pub(super) struct ListPage<'a> {
     defects: usize,
+    /// The programs: every member of a group counts.
     findings: usize,
     families: Vec<Heading<'a>>,
     facets: Vec<Facet>,
+    legend: Vec<Sign>,
     rows: Vec<ListRow<'a>>,
 }
 
+/// The top of one family's column.
 #[derive(Serialize)]
 struct Heading<'a> {
     name: &'a str,
     versions: String,
-}
-
-#[derive(Serialize)]
-struct Facet {
-    parameter: &'static str,
-    title: &'static str,
-    choices: Vec<Choice>,
-}
-
-#[derive(Serialize)]
-struct Choice {
-    value: String,
-    words: String,
-}
-
-fn choice(value: impl Into<String>, words: impl Into<String>) -> Choice {
-    Choice {
-        value: value.into(),
-        words: words.into(),
-    }
 }
 
 #[derive(Serialize)]
@@ -58,225 +45,147 @@ struct ListRow<'a> {
     strips: Vec<Strip<'a>>,
 }
 
-/// One family's releases.
+/// One row's results with one family.
 #[derive(Serialize)]
 struct Strip<'a> {
     family: &'a str,
-    releases: Vec<Conclusion>,
+    /// The key of a sign for each toolchain.
+    releases: Vec<&'static str>,
     /// The same in words.
     words: String,
     status: Option<Tag>,
 }
 
-/// A toolchain's names in the `vers` parameter. The first is its own; an old link may use any.
-pub(super) fn names(config: &Config, toolchain: &Toolchain) -> IndexSet<String> {
-    let short = toolchain
-        .version
-        .strip_suffix(".0")
-        .filter(|short| short.contains('.'))
-        .unwrap_or(&toolchain.version);
-    let with_build = toolchain
-        .build
-        .iter()
-        .flat_map(|build| [short, &toolchain.version].map(|version| format!("{version} {build}")));
-    let general = [
-        toolchain.version.clone(),
-        config.label(toolchain).to_owned(),
-        toolchain.id.clone(),
-    ];
-    toolchain
-        .pill
-        .iter()
-        .cloned()
-        .chain(with_build)
-        .chain(general)
-        .collect()
+/// A toolchain's worst result on any target.
+#[derive(Clone, Copy, Serialize)]
+struct Sign {
+    key: &'static str,
+    words: &'static str,
 }
 
-/// The first of a toolchain's names that no other has.
-pub fn version_parameter(config: &Config, toolchain: &Toolchain) -> String {
-    let is_own = |name: &String| {
-        !name.contains(',')
-            && config
-                .toolchains
-                .iter()
-                .filter(|tc| names(config, tc).contains(name))
-                .count()
-                == 1
+impl Sign {
+    const INTERMITTENT: Self = Self {
+        key: "intermittent",
+        words: "intermittent",
     };
-    names(config, toolchain)
-        .into_iter()
-        .find(is_own)
-        .unwrap_or_else(|| toolchain.id.clone())
+
+    fn of(conclusion: Conclusion) -> Self {
+        Self {
+            key: conclusion.as_str(),
+            words: labels::conclusion(conclusion),
+        }
+    }
 }
 
 impl<'a> ListPage<'a> {
-    pub fn new(site: &'a SiteView) -> Self {
+    pub fn new(site: &'a SiteView, versions: &VersionNames) -> Self {
         let config = site.config;
-        let heading = |(index, family): (FamilyId, &'a crate::catalog::Family)| {
-            let versions = config
-                .toolchains_of(index)
-                .iter()
-                .map(|&id| &config.toolchains[id])
-                .map(|tc| tc.name.trim_start_matches(&family.name).trim());
-            Heading {
-                name: &family.name,
-                versions: versions.collect::<Vec<_>>().join(", "),
-            }
-        };
+        let mut legend: Vec<Sign> = Conclusion::ALL.iter().copied().map(Sign::of).collect();
+        legend.insert(1, Sign::INTERMITTENT);
+        let families = config.list_order.iter();
+        let rows = site.defects.par_iter();
         Self {
             defects: site.defects.len(),
             findings: site.listed_issues().count(),
-            families: in_list_order(config).map(heading).collect(),
-            facets: facets(site),
-            rows: site
-                .defects
-                .par_iter()
-                .map(|&index| row(site, site.issue(index)))
-                .collect(),
+            families: families.map(|&family| heading(config, family)).collect(),
+            facets: facets(config, versions),
+            legend,
+            rows: rows.map(|&id| row(site, site.issue(id))).collect(),
         }
     }
 }
 
-fn in_list_order(config: &Config) -> impl Iterator<Item = (FamilyId, &crate::catalog::Family)> {
-    config
-        .list_order
-        .iter()
-        .map(|&family| (family, &config.families[family]))
-}
-
-fn facets(site: &SiteView) -> Vec<Facet> {
-    fn of<K: Keyword>(
-        parameter: &'static str,
-        title: &'static str,
-        words: impl Fn(K) -> &'static str,
-    ) -> Facet {
-        let choices = K::ALL
-            .iter()
-            .map(|&key| choice(key.as_str(), prose::capitalise(words(key))));
-        Facet {
-            parameter,
-            title,
-            choices: choices.collect(),
-        }
+fn heading(config: &Config, family: FamilyId) -> Heading<'_> {
+    let family = &config.families[family];
+    let without_family = |&id: &ToolchainId| {
+        let name = &config.toolchains[id].name;
+        name.trim_start_matches(&family.name).trim()
+    };
+    Heading {
+        name: &family.name,
+        versions: family.toolchains.iter().map(without_family).join(", "),
     }
-    let config = site.config;
-    let facet = |parameter, title, choices| Facet {
-        parameter,
-        title,
-        choices,
-    };
-    let only = |words: &str| vec![choice("1", words)];
-    vec![
-        facet(
-            "fam",
-            "Compiler",
-            in_list_order(config)
-                .map(|(_, family)| choice(&family.id, &family.name))
-                .collect(),
-        ),
-        facet(
-            "vers",
-            "Release",
-            in_list_order(config)
-                .flat_map(|(family, _)| config.toolchains_of(family))
-                .map(|&id| &config.toolchains[id])
-                .map(|tc| choice(version_parameter(config, tc), &tc.name))
-                .collect(),
-        ),
-        facet(
-            "tg",
-            "GPU and memory mode",
-            config
-                .targets
-                .iter()
-                .map(|target| choice(&target.id, &target.short))
-                .collect(),
-        ),
-        of("st", "Status", labels::status_name),
-        facet("reg", "History", only("Regressions only")),
-        facet("unreported", "Vendor tickets", only("Not yet reported")),
-        of("kinds", "Kind", labels::kind_words),
-        of("stages", "Stage", labels::step),
-        of::<Legality>("legal", "Legality", Keyword::as_str),
-        of("langs", "Language", labels::lang),
-        of("models", "Model", labels::model),
-    ]
 }
 
-fn row<'a>(
-    site: &'a SiteView,
-    view @ IssueView {
-        id,
-        issue,
-        verdict,
-        group,
-        ..
-    }: IssueView<'a>,
-) -> ListRow<'a> {
-    let config = site.config;
-    let strip = |(family, details): (FamilyId, &'a crate::catalog::Family)| {
-        let releases: Vec<Conclusion> = config
-            .toolchains_of(family)
-            .iter()
-            .map(|&toolchain| group.worst_conclusion(toolchain))
-            .collect();
-        let named = config
-            .toolchains_of(family)
-            .iter()
-            .map(|&id| &config.toolchains[id])
-            .zip(&releases);
-        let words: Vec<String> = named
-            .map(|(toolchain, &conclusion)| {
-                [&toolchain.name, ": ", labels::conclusion(conclusion)].concat()
-            })
-            .collect();
-        let status = group.family(family).map(|verdict| {
-            let mut tag = labels::status_in_family(config, verdict.status, verdict.release);
-            tag.words
-                .extend(summary::not_rerun(config, verdict).map(|note| format!(", {note}")));
-            tag
-        });
-        Strip {
-            family: &details.name,
-            releases,
-            words: words.join("; "),
-            status,
-        }
+/// `Wrong answer · C · OpenMP`
+pub(super) fn program_facts(view: IssueView) -> String {
+    let issue = view.issue;
+    let mut facts = prose::capitalise(labels::failure(issue.outcome, view.verdict.step));
+    facts.extend([" · ", labels::lang(issue.program.source.lang())]);
+    facts.extend([" · ", labels::model(issue.model())]);
+    facts
+}
+
+fn row<'a>(site: &'a SiteView, head: IssueView<'a>) -> ListRow<'a> {
+    let mut facts = vec![program_facts(head)];
+    if head.group.issues.len() > 1 {
+        facts.push(prose::count(head.group.issues.len(), "reproducer"));
+    }
+    if head.group.is_regression() {
+        facts.push("regression".to_owned());
+    }
+    let cells = site
+        .members(head)
+        .flat_map(|member| member.verdict.program.values());
+    let caveats = Caveats {
+        // Unlike the other caveats, this one is worth knowing of a single cell.
+        intermittent: cells.clone().any(Cell::is_intermittent),
+        ..Caveats::of(cells)
     };
-    let mut facts = vec![prose::capitalise(labels::failure(
-        issue.outcome,
-        verdict.step,
-    ))];
-    facts.extend(
-        [
-            labels::lang(issue.program.source.lang()),
-            labels::model(issue.model()),
-        ]
-        .map(str::to_owned),
-    );
-    facts.extend((group.issues.len() > 1).then(|| prose::count(group.issues.len(), "reproducer")));
-    facts.extend(group.is_regression().then(|| "regression".to_owned()));
-    facts.extend(
-        site.members(view)
-            .flat_map(|m| m.verdict.program.values())
-            .any(|c| c.is_intermittent())
-            .then(|| "intermittent".to_owned()),
-    );
-    let (legality, standing) = labels::legality(issue.legality);
-    let mut constructs: Vec<&str> = issue
-        .constructs
-        .iter()
-        .take(MOST_CONSTRUCTS)
-        .map(|construct| construct.name.as_str())
-        .collect();
-    constructs.extend((issue.constructs.len() > MOST_CONSTRUCTS).then_some("…"));
+    facts.extend(history::caveats(caveats).map(str::to_owned));
+
+    let names = head.issue.constructs.iter().map(|each| each.name.as_str());
+    let mut constructs: Vec<&str> = names.take(MOST_CONSTRUCTS).collect();
+    if head.issue.constructs.len() > MOST_CONSTRUCTS {
+        constructs.push("…");
+    }
+    let (legality, standing) = labels::legality(head.issue.legality);
+    let families = site.config.list_order.iter();
     ListRow {
-        issue: site.mention(id, facts.join(" · ")),
-        kind: labels::kind_tag(issue),
+        issue: site.mention(head.id, facts.join(" · ")),
+        kind: labels::kind_tag(head.issue),
         legality,
         standing,
         constructs: constructs.join(" · "),
-        strips: in_list_order(config).map(strip).collect(),
+        strips: families.map(|&family| strip(site, head, family)).collect(),
     }
+}
+
+fn strip<'a>(site: &'a SiteView, head: IssueView, family: FamilyId) -> Strip<'a> {
+    let config = site.config;
+    let mut releases = Vec::new();
+    let mut words = String::new();
+    for &toolchain in config.toolchains_of(family) {
+        let sign = sign(site, head, toolchain);
+        releases.push(sign.key);
+        let gap = if words.is_empty() { "" } else { "; " };
+        words.extend([gap, &config.toolchains[toolchain].name, ": ", sign.words]);
+    }
+    let status = head.group.family(family).map(|verdict| {
+        let mut tag = labels::status_in_family(config, verdict.status, verdict.release);
+        tag.words += &history::status_caveat(config, verdict);
+        tag
+    });
+    Strip {
+        family: &config.families[family].name,
+        releases,
+        words,
+        status,
+    }
+}
+
+fn sign(site: &SiteView, head: IssueView, toolchain: ToolchainId) -> Sign {
+    let mut cells = site
+        .members(head)
+        .flat_map(|member| member.verdict.program.row(toolchain));
+    let conclusion = head.group.worst_conclusion(toolchain);
+    if conclusion == Conclusion::HasIssue {
+        if Caveats::of(cells.filter(|cell| cell.has_issue())).intermittent {
+            return Sign::INTERMITTENT;
+        }
+    } else if cells.any(|cell| cell.other_failures() > 0) {
+        // Even in some runs only, that is worse than "correct" on another target.
+        return Sign::of(Conclusion::FailsOtherwise);
+    }
+    Sign::of(conclusion)
 }

@@ -1,62 +1,60 @@
 //! The pages about releases: each one's own, the overview of all, and the comparison of two.
 
 mod compare;
+mod compare_data;
+mod links;
+mod overview;
 mod release;
 
 use super::SiteWriter;
-use crate::catalog::ToolchainId;
+use super::list::VersionNames;
+use crate::catalog::{FamilyId, ToolchainId};
 use crate::paths;
+use crate::verdict::history::{ReleaseRecord, UpgradeTable};
 use crate::wording::titles;
-use compare::{CompareData, ComparePage};
+use compare::ComparePage;
+use compare_data::CompareData;
 use index_vec::IndexVec;
+use overview::CompilersPage;
 use rayon::prelude::*;
-use release::{CompilersPage, Record};
+use release::{ReleaseJson, ReleasePage};
 
-/// Writes `compilers/`, its JSON, and `compare.html` with its data.
+/// Writes `compilers/` with its JSON, `suites/`, and `compare.html` with its data.
 pub(super) fn write(out: &SiteWriter) {
-    let site = out.site;
-    let toolchains = (0..site.config.toolchains.len())
-        .into_par_iter()
-        .map(ToolchainId::new);
-    let records = IndexVec::from_vec(
-        toolchains
-            .map(|toolchain| write_release(out, toolchain))
-            .collect(),
-    );
-    let overview = CompilersPage::new(site.config, &records);
-    out.page(
-        "compilers.html",
-        paths::COMPILERS,
-        paths::COMPILERS,
-        titles::compilers(),
-        &overview,
-    );
-    out.page(
-        "compare.html",
-        paths::COMPARE,
-        paths::COMPARE,
-        titles::compare(),
-        &ComparePage::new(site),
-    );
-    out.data_script(
-        paths::COMPARE_DATA,
-        "offtargetCompare",
-        &CompareData::new(site),
-    );
+    rayon::join(|| write_compilers(out), || write_comparison(out));
 }
 
-fn write_release<'a>(out: &SiteWriter<'a>, toolchain: ToolchainId) -> Record<'a> {
-    let id = &out.site.config.toolchains[toolchain].id;
-    let record = Record::new(out.site, toolchain);
-    let page = record.page();
-    let about = titles::release(page.name, page.failing);
-    out.page(
-        "release.html",
-        &paths::compiler(id),
-        paths::COMPILERS,
-        about,
-        &page,
-    );
-    out.json(&paths::compiler_json(id), &record.json());
-    record
+fn write_compilers(out: &SiteWriter) {
+    let site = out.site;
+    let suites: IndexVec<FamilyId, Option<String>> =
+        site.config.families.iter().map(|_| None).collect();
+    let versions = VersionNames::new(site.config);
+    let write_release = |id: ToolchainId| {
+        let toolchain = &site.config.toolchains[id];
+        let record = ReleaseRecord::new(site.history(), id);
+        let suite = suites[toolchain.family].as_deref();
+        let page = ReleasePage::new(site, &record, versions.value(id), suite);
+        let about = titles::release(&toolchain.name, record.failing.len());
+        let path = paths::compiler(&toolchain.id);
+        out.page("release.html", &path, paths::COMPILERS, about, &page);
+        let json = ReleaseJson::new(site, &record);
+        out.json(&paths::compiler_json(&toolchain.id), &json);
+        record
+    };
+    let toolchains = (0..site.config.toolchains.len()).into_par_iter();
+    let records = toolchains.map(ToolchainId::new).map(write_release);
+    let records = IndexVec::from_vec(records.collect());
+
+    let page = CompilersPage::new(site, &records, &suites);
+    let path = paths::COMPILERS;
+    out.page("compilers.html", path, path, titles::compilers(), &page);
+}
+
+fn write_comparison(out: &SiteWriter) {
+    let upgrades = UpgradeTable::new(out.site.history());
+    let page = ComparePage::new(out.site.config, &upgrades);
+    let path = paths::COMPARE;
+    out.page("compare.html", path, path, titles::compare(), &page);
+    let data = CompareData::new(out.site, &upgrades);
+    out.data_script(paths::COMPARE_DATA, "offtargetCompare", &data);
 }

@@ -1,4 +1,6 @@
 //! The pages that look across issues, and `diff`.
 
+mod changes;
 mod diff;
 mod pages;
+mod releases;

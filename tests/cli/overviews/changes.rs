@@ -1,0 +1,83 @@
+//! The dates of events, on the Changes page and in the feeds.
+
+use crate::support::*;
+use regex::Regex;
+use serde_json::{Value, json};
+
+/// Rows of the issue `x`, as [`grid`] has them, on one day.
+fn on(date: &str, results: &str) -> Vec<Value> {
+    let rows = grid("x", results).into_iter();
+    rows.map(|row| with(row, json!({ "date": date }))).collect()
+}
+
+/// Each entry of the feed as its day and its title, up to the title of the issue.
+fn events(catalog: &Catalog) -> Vec<String> {
+    let entry = Regex::new(r"(?s)<entry>.*?<title>(.*?): .*?<updated>(.{10})").unwrap();
+    let feed = catalog.build().read("site/atom.xml");
+    let entries = entry.captures_iter(&feed);
+    entries.map(|at| format!("{} {}", &at[2], &at[1])).collect()
+}
+
+#[test]
+fn running_an_edited_program_again_moves_no_event() {
+    let of_older_text = |rows: Vec<Value>| {
+        let sha = json!({ "sha": sha("an earlier text") });
+        rows.into_iter().map(move |row| with(row, sha.clone()))
+    };
+    let catalog = Catalog::with("");
+    catalog.rows(of_older_text(on("2026-03-01", "a1:P a2:S")));
+    catalog.rows(of_older_text(on("2026-03-09", "a3:P")));
+    catalog.rows(on("2026-12-01", "a1:P a2:S a3:P"));
+    let wanted = [
+        "2026-03-09 Fixed in Acc 2.0",
+        "2026-03-01 Regressed in Acc 1.11, correct in 1.9 on One unified",
+        "2026-03-01 First seen with Acc",
+    ];
+    assert_eq!(events(&catalog), wanted);
+}
+
+#[test]
+fn a_fix_or_a_regression_is_known_only_once_both_its_sides_have_run() {
+    let catalog = Catalog::with("");
+    catalog.rows(on("2026-01-01", "a3:P"));
+    catalog.rows(on("2026-02-02", "a2:S"));
+    catalog.rows(on("2026-03-03", "a1:P"));
+    let wanted = [
+        "2026-03-03 Regressed in Acc 1.11, correct in 1.9 on One unified",
+        "2026-02-02 Fixed in Acc 2.0",
+        "2026-02-02 First seen with Acc",
+    ];
+    assert_eq!(events(&catalog), wanted);
+}
+
+#[test]
+fn filling_in_a_release_between_moves_no_event() {
+    let catalog = Catalog::with("");
+    catalog.rows(on("2026-07-01", "a1:P a3:S"));
+    catalog.rows(on("2026-09-01", "a2:P"));
+    let wanted = "2026-07-01 Regressed in Acc 2.0, correct in 1.11 on One unified";
+    assert_eq!(events(&catalog)[0], wanted);
+}
+
+#[test]
+fn a_race_is_fixed_on_the_day_of_the_pass_that_was_enough() {
+    let catalog = Catalog::with("");
+    catalog.rows(on("2026-01-01", "a1:I"));
+    for day in 1..=6 {
+        catalog.rows(on(&format!("2026-02-0{day}"), "a2:P"));
+    }
+    let wanted = [
+        "2026-02-04 Fixed in Acc 1.11",
+        "2026-01-01 First seen with Acc (intermittent)",
+    ];
+    assert_eq!(events(&catalog), wanted);
+}
+
+#[test]
+fn a_regression_names_the_last_good_release_of_each_target() {
+    let catalog = Catalog::with("");
+    catalog.rows(on("2026-01-01", "a1:PP a2:.P a3:SS"));
+    let wanted = "2026-01-01 Regressed in Acc 2.0, \
+        correct in 1.9 on One unified; correct in 1.11 on One copy";
+    assert_eq!(events(&catalog)[0], wanted);
+}
