@@ -1,7 +1,7 @@
 //! One cell before and after, and whether new runs are what changed it.
 
 use super::snapshot::{CellState, IssueState, Snapshot, Target, Toolchain};
-use crate::verdict::Conclusion;
+use crate::verdict::{Conclusion, State};
 use indexmap::IndexMap;
 
 /// A toolchain and a target of either snapshot, with its position in the matrix of each.
@@ -72,8 +72,25 @@ impl CellPair<'_> {
         is_new && !fell_back_to_older_runs && self.ran_again(conclusion)
     }
 
+    /// Whether new runs added passes to a cell that was correct already, as a race needs.
+    pub fn passes_more_often(&self) -> bool {
+        self.new.state == State::Correct
+            && self.new.passes > self.old.passes
+            && self.same_rules
+            && !self.has_same_rows()
+    }
+
+    /// With the same rows, a cell can still change: an edit of `also_sha` or of the program makes
+    /// other rows count.
+    fn has_same_rows(&self) -> bool {
+        self.old.rows.is_some() && self.old.rows == self.new.rows && !self.has_later_run
+    }
+
     /// Rows need have no date, so their numbers are evidence too.
     fn ran_again(&self, conclusion: Conclusion) -> bool {
+        if self.has_same_rows() {
+            return false;
+        }
         let agreeing = |cell: CellState| {
             if conclusion == Conclusion::Correct {
                 cell.passes

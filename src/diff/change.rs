@@ -40,6 +40,9 @@ pub struct Change {
     /// A cell that had a result and has none now.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub(super) coverage_lost: bool,
+    /// A cell that had no result and has one now.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(super) first_result: bool,
 }
 
 impl Change {
@@ -56,6 +59,7 @@ impl Change {
             from: None,
             to: None,
             coverage_lost: false,
+            first_result: false,
         }
     }
 }

@@ -1,8 +1,11 @@
 //! A diff for a terminal, for a pull request, and in one line.
 
 use super::{Change, Diff, Kind};
+use crate::catalog::page_name;
 use crate::keyword::Keyword;
-use crate::markup::document::{self, Block};
+use crate::markup::document::markdown_text;
+use crate::{paths, prose};
+use itertools::Itertools;
 
 /// The changes under one heading.
 struct Section<'a> {
@@ -87,22 +90,59 @@ impl Diff {
         out + &self.summary(0) + "\n"
     }
 
-    /// For a pull request: the counts first, then a list for each section.
+    /// For a pull request: the counts first, then a list for each section. Cells that merely
+    /// gained a result are folded, since a new release brings hundreds.
     pub fn markdown(&self) -> String {
-        let mut blocks = vec![Block::Text(self.summary(0))];
+        let mut out = format!("{}\n", self.summary(0));
         for section in self.sections() {
-            blocks.push(Block::Heading(section.heading));
-            let items = section.changes.into_iter().map(markdown_item);
-            blocks.push(Block::List(items.collect()));
+            out += &format!("\n### {}\n", section.heading);
+            let changes = section.changes.into_iter();
+            let (folded, shown): (Vec<_>, Vec<_>) = changes.partition(|each| each.first_result);
+            if !shown.is_empty() {
+                out += "\n";
+                out.extend(shown.iter().map(|change| self.markdown_item(change)));
+            }
+            if !folded.is_empty() {
+                out += &self.markdown_fold(&folded);
+            }
         }
-        document::markdown(&blocks)
+        out
     }
-}
 
-fn markdown_item(change: &Change) -> String {
-    let mut item = format!("`{}`: {}", change.issue.replace('`', "'"), change.text);
-    if !change.title.is_empty() && change.kind != Kind::Cell {
-        item += &format!(" ({})", change.title);
+    fn markdown_item(&self, change: &Change) -> String {
+        let mut text = change.text.clone();
+        if !change.title.is_empty() && change.kind != Kind::Cell {
+            text += &format!(" ({})", change.title);
+        }
+        format!(
+            "- {}: {}\n",
+            self.markdown_link(change),
+            markdown_text(&text)
+        )
     }
-    item
+
+    /// One line for each issue, with its cells.
+    fn markdown_fold(&self, changes: &[&Change]) -> String {
+        let cells = prose::count(changes.len(), "cell");
+        let mut out = format!("\n<details><summary>{cells} gained a result</summary>\n\n");
+        for of_issue in changes.chunk_by(|a, b| a.issue == b.issue) {
+            let texts = of_issue.iter().map(|change| &change.text).join("; ");
+            let link = self.markdown_link(of_issue[0]);
+            out += &format!("- {link}: {}\n", markdown_text(&texts));
+        }
+        out + "\n</details>\n"
+    }
+
+    /// The issue's id, as a link to its page if it has one that can be named.
+    fn markdown_link(&self, change: &Change) -> String {
+        let id = format!("`{}`", change.issue.replace('`', "'"));
+        match &self.base_url {
+            Some(base_url) if change.kind != Kind::Removed => {
+                let page = paths::href(&paths::issue(&page_name(&change.issue)));
+                let base_url = base_url.replace('(', "%28").replace(')', "%29");
+                format!("[{id}]({base_url}{page})")
+            }
+            Some(_) | None => id,
+        }
+    }
 }

@@ -98,7 +98,7 @@ impl IssuePair<'_> {
     fn status_in_family(&self, family: &str) -> Option<Change> {
         let before = self.old.families.get(family);
         let after = self.new.families.get(family);
-        if before == after {
+        if before.map(|named| &named.words) == after.map(|named| &named.words) {
             return None;
         }
         let from = before.map(|named| named.status);
@@ -118,7 +118,8 @@ impl IssuePair<'_> {
 
     /// Deleting the rows that fail can make a status "fixed" too, and is no fix.
     fn new_runs_fix_it(&self, family: &str) -> bool {
-        let passes_now = |cell: &CellPair| cell.newly(Conclusion::Correct);
+        let passes_now =
+            |cell: &CellPair| cell.newly(Conclusion::Correct) || cell.passes_more_often();
         let lost_a_failure =
             |cell: &CellPair| cell.old.conclusion() == Conclusion::HasIssue && cell.is_lost();
         self.cells_of(family).any(passes_now) && !self.cells_of(family).any(lost_a_failure)
@@ -152,6 +153,7 @@ impl IssuePair<'_> {
             from: Some(cell.old.state.as_str()),
             to: Some(cell.new.state.as_str()),
             coverage_lost: cell.is_lost(),
+            first_result: !cell.old.has_result(),
             ..Change::new(self.new, Kind::Cell, text)
         }
     }
@@ -166,8 +168,11 @@ fn regression_at<'a>(issue: &'a IssueState, cell: &CellPair) -> Option<&'a Regre
     })
 }
 
-fn status_words(status: Option<&NamedStatus>) -> &str {
-    status.map_or("no known issue", |named| &named.words)
+fn status_words(status: Option<&NamedStatus>) -> String {
+    match status {
+        Some(named) => format!("{}{}", named.words, named.caveat),
+        None => "no known issue".to_owned(),
+    }
 }
 
 fn cell_words(cell: CellState) -> String {

@@ -24,6 +24,9 @@ use std::collections::BTreeMap;
 pub struct Diff {
     /// Ordered by kind, and then by issue.
     pub changes: Vec<Change>,
+    /// Where the site is, for links.
+    #[serde(skip)]
+    base_url: Option<String>,
 }
 
 impl Diff {
@@ -61,7 +64,10 @@ impl Diff {
             });
         }
         changes.sort_by(|a, b| (a.kind, &a.issue).cmp(&(b.kind, &b.issue)));
-        Self { changes }
+        Self {
+            changes,
+            base_url: new.base_url.clone().or_else(|| old.base_url.clone()),
+        }
     }
 
     /// Whether any change is of this kind.

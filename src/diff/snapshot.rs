@@ -7,7 +7,7 @@ use crate::catalog::{self, Config, Date, Issue, ReleaseId, Sha};
 use crate::keyword::Keyword;
 use crate::verdict::{self, Cell, Conclusion, Reason, State, Status};
 use crate::view::{IssueView, SiteView};
-use crate::wording::labels;
+use crate::wording::{history, labels};
 use indexmap::IndexSet;
 use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
@@ -18,6 +18,9 @@ use std::collections::BTreeMap;
 /// toolchains, targets and issues.
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub struct Snapshot {
+    /// Where the site is, for links.
+    #[serde(default)]
+    pub(super) base_url: Option<String>,
     toolchains: Vec<Toolchain>,
     targets: Vec<Target>,
     /// The distinct states of cells: most cells share a few.
@@ -62,6 +65,9 @@ pub(super) struct IssueState {
 pub(super) struct NamedStatus {
     pub status: Status,
     pub words: String,
+    /// What must follow the words: `, not confirmed on MI250X`.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub caveat: String,
 }
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
@@ -80,6 +86,16 @@ pub(super) struct CellState {
     pub issue_runs: u32,
     pub passes: u32,
     pub stale: bool,
+    /// `None` in the snapshot of version 0.1.
+    #[serde(default)]
+    pub rows: Option<Rows>,
+}
+
+/// All rows of a cell that have a result, whichever text of the program they ran.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(super) struct Rows {
+    runs: u32,
+    passes: u32,
 }
 
 impl Snapshot {
@@ -93,6 +109,7 @@ impl Snapshot {
         }
         let toolchains = config.toolchains.iter();
         Self {
+            base_url: config.site.base_url.clone(),
             toolchains: toolchains.map(|each| Toolchain::of(config, each)).collect(),
             targets: config.targets.iter().map(Target::of).collect(),
             states: states.into_iter().collect(),
@@ -146,7 +163,10 @@ impl IssueState {
         let mut families = BTreeMap::new();
         let mut regressions = Vec::new();
         for family in &verdict.families {
-            let status = NamedStatus::of(config, family.status, family.release);
+            let status = NamedStatus {
+                caveat: history::status_caveat(config, family),
+                ..NamedStatus::of(config, family.status, family.release)
+            };
             families.insert(config.families[family.family].id.clone(), status);
             for regression in &family.regressions {
                 regressions.push(Regression::of(config, regression));
@@ -157,8 +177,7 @@ impl IssueState {
         for cell in verdict.program.values() {
             let (index, _) = states.insert_full(CellState::of(cell));
             cells.push(index);
-            let date = cell.evidence.as_ref().and_then(|found| found.runs.last);
-            newest.push(date.map_or(0, Date::seconds));
+            newest.push(cell.recorded().newest.map_or(0, Date::seconds));
         }
         Self {
             id: view.issue.id.clone(),
@@ -193,7 +212,11 @@ fn rules_hash(issue: &Issue) -> String {
 impl NamedStatus {
     fn of(config: &Config, status: Status, release: Option<ReleaseId>) -> Self {
         let words = labels::status_in_family(config, status, release).words;
-        Self { status, words }
+        Self {
+            status,
+            words,
+            caveat: String::new(),
+        }
     }
 }
 
@@ -217,16 +240,22 @@ impl CellState {
         issue_runs: 0,
         passes: 0,
         stale: false,
+        rows: None,
     };
 
     fn of(cell: &Cell) -> Self {
+        let recorded = cell.recorded();
         Self {
             state: cell.state,
             reason: cell.reason,
             runs: cell.runs(),
             issue_runs: cell.issue_runs(),
-            passes: cell.evidence.as_ref().map_or(0, |found| found.pass.count),
+            passes: cell.passes(),
             stale: cell.is_stale(),
+            rows: Some(Rows {
+                runs: recorded.runs,
+                passes: recorded.passes,
+            }),
         }
     }
 

@@ -100,18 +100,24 @@ Cells that changed
 
 ### Regressions
 
-- `broken`: Acc 1.11 has the issue on One unified (The broken one)
+- [`broken`](SITE/broken.html): Acc 1.11 has the issue on One unified (The broken one)
 
 ### Fixes
 
-- `mended`: Acc: Open → Fixed in 1.11 (The mended one)
+- [`mended`](SITE/mended.html): Acc: Open → Fixed in 1.11 (The mended one)
 
 ### Cells that changed
 
-- `broken`: Acc 1.11 on One unified: not run → has the issue
-- `flaky`: Acc 1.9 on One unified: has the issue → intermittent (1 of 2 runs)
-- `mended`: Acc 1.11 on One unified: not run → correct
-";
+- [`flaky`](SITE/flaky.html): Acc 1.9 on One unified: has the issue → intermittent (1 of 2 runs)
+
+<details><summary>2 cells gained a result</summary>
+
+- [`broken`](SITE/broken.html): Acc 1.11 on One unified: not run → has the issue
+- [`mended`](SITE/mended.html): Acc 1.11 on One unified: not run → correct
+
+</details>
+"
+    .replace("SITE", "https://example.org/catalog/issues");
     assert_eq!(
         catalog.run("diff site . --format markdown").exits(0).stdout,
         markdown
@@ -194,4 +200,63 @@ fn old_runs_under_new_rules_are_no_regression_and_later_ones_are() {
         .rows(dated("2026-10-02"))
         .run("diff site . --fail-on regression")
         .exits(1);
+}
+
+#[test]
+fn markdown_has_no_link_to_a_removed_issue_or_without_a_base_url() {
+    let catalog = Catalog::with("a1:S");
+    catalog.issue("gone", WRONG).build().remove("issues/gone");
+    let markdown = catalog.run("diff site . --format markdown").stdout;
+    markdown.holds("- `gone`: removed");
+
+    let catalog = Catalog::with("a1:S");
+    catalog.edit("catalog.toml", "base_url", "# base_url");
+    catalog.build().rows(grid("x", "a2:P"));
+    let markdown = catalog.run("diff site . --format markdown").stdout;
+    markdown.holds("- `x`: Acc: Open → Fixed").lacks("](");
+}
+
+#[test]
+fn editing_also_sha_alone_is_no_regression_and_no_fix() {
+    let older = sha("an earlier text");
+    let of_older = |results| {
+        let rows = grid("x", results).into_iter();
+        rows.map(|row| with(row, json!({ "sha": older, "date": "2026-12-01" })))
+    };
+    let also_sha = format!("{WRONG}also_sha = ['{older}']");
+    let kinds = |catalog: &Catalog| {
+        let diff = catalog.run("diff site . --format json").exits(0).json();
+        let changes = diff["changes"].as_array().unwrap().iter();
+        changes.map(|each| each["kind"].clone()).collect::<Vec<_>>()
+    };
+
+    let catalog = Catalog::with("a1:P a2:P");
+    catalog.rows(of_older("a2:S")).build().issue("x", &also_sha);
+    assert_eq!(kinds(&catalog), ["status", "cell"]);
+    catalog.rows(grid("x", "a2:S"));
+    assert_eq!(kinds(&catalog), ["regression", "cell"]);
+
+    let catalog = Catalog::with("a1:S a2:P");
+    catalog.rows(of_older("a2:O")).issue("x", &also_sha);
+    catalog.build().issue("x", WRONG);
+    assert_eq!(kinds(&catalog), ["status", "cell"]);
+}
+
+#[test]
+fn the_passes_that_rule_out_a_race_are_a_fix_with_its_caveat() {
+    let catalog = Catalog::with("a1:.S a2:I a3:P");
+    catalog.build().rows(grid("x", "a3:P a3:P a3:P"));
+    let text = catalog.run("diff site .").exits(0).stdout;
+    text.holds("Fixes\n  x\n    Acc: Open → Fixed in 2.0, not confirmed on One copy");
+}
+
+#[test]
+fn the_site_of_version_0_1_is_still_read() {
+    let catalog = Catalog::with("a1:PS a2:SO");
+    catalog.write("old/data/verdicts.json", include_str!("verdicts-0.1.json"));
+    let unchanged = catalog.run("diff old . --fail-on change").exits(0);
+    unchanged.stdout.holds("No verdict changed");
+    catalog.rows(grid("x", "a3:P"));
+    let text = catalog.run("diff old .").exits(0).stdout;
+    text.holds("Fixes\n  x\n    Acc: Open → Fixed in 2.0");
 }
