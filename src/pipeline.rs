@@ -1,7 +1,7 @@
 //! The stages, in order: open the files, read them, judge the rows, redact, render and write.
 //! Every command that reads a catalog goes through a [`Job`].
 
-use crate::catalog::{Catalog, PrivateParts, Row};
+use crate::catalog::{Catalog, FirstRuns, PrivateParts, Row};
 use crate::diagnostic::{Diagnostics, Severity};
 use crate::diff::{Diff, Snapshot};
 use crate::input::rows::{self, RowCounts};
@@ -11,7 +11,7 @@ use crate::paths;
 use crate::privacy::redact::Secrets;
 use crate::privacy::{Censor, Published, Review};
 use crate::site::{self, Discard, Sink, Theme};
-use crate::verdict::{Judge, Judged};
+use crate::verdict::{Judge, Judged, misordered_builds};
 use crate::view::SiteView;
 use std::path::Path;
 
@@ -78,8 +78,15 @@ impl<'a> Job<'a> {
         tree: &Tree,
         watch: RowWatcher,
     ) -> Option<(Published, RowCounts)> {
-        let (mut catalog, private) = input::native::read(tree, &self.input.urls, self.diagnostics)?;
+        let read =
+            |first_runs| input::native::read(tree, &self.input.urls, &first_runs, self.diagnostics);
+        let (mut catalog, mut private) = read(FirstRuns::default())?;
         let (mut judged, row_counts, secrets) = self.judge(tree, &catalog, &private, watch);
+        // Only the rows can order builds that differ by a hash alone.
+        if let Some(first_runs) = misordered_builds(&catalog.config, &judged.verdicts.raw) {
+            (catalog, private) = read(first_runs)?;
+            (judged, _, _) = self.judge(tree, &catalog, &private, watch);
+        }
         let censor = Censor::new(&catalog, &private, secrets, self.diagnostics).with_review(review);
         // A row from run.sh has the hash of the published program, and the rows themselves decide
         // what is redacted in that. Where such rows were taken for stale, judge again.

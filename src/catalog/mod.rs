@@ -31,7 +31,7 @@ pub use recipe::{Recipe, expand, placeholders, shell_quote};
 pub use row::{Env, Obs, Row, plain_text};
 pub use source::{Sha, Source, sha256_hex};
 pub use support::{FeatureResult, FeatureTest};
-pub use version::{VersionOrder, compare_versions, is_prerelease};
+pub use version::{FirstRuns, VersionOrder, is_prerelease};
 
 use crate::diagnostic::Place;
 use index_vec::IndexVec;

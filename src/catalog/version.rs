@@ -1,6 +1,8 @@
 //! The order of releases, and which of them are pre-releases.
 
+use super::{Date, FamilyId};
 use regex::Regex;
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 /// A commit's hash, in a lower-case version: `22.0.0git-9f3a1c`, `6.4.0+g1a2b3c4`.
@@ -65,10 +67,8 @@ impl VersionOrder {
     }
 }
 
-/// Orders two versions of one family, by their text where [`VersionOrder`] finds them equal.
-pub fn compare_versions(a: &str, b: &str) -> std::cmp::Ordering {
-    VersionOrder::of(a).cmp(&VersionOrder::of(b)).then(a.cmp(b))
-}
+/// When some versions of each family first ran. It orders those that [`VersionOrder`] finds equal.
+pub type FirstRuns = BTreeMap<(FamilyId, String), Date>;
 
 /// Whether a version says that it is a development build, an alpha, a beta or a candidate.
 pub fn is_prerelease(version: &str) -> bool {

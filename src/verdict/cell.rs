@@ -202,6 +202,11 @@ impl Cell {
         self.ask(|evidence| evidence.of_broken_install.contains(&(cause, date)))
     }
 
+    /// The date of its earliest row, whatever came of it.
+    pub fn first_run(&self) -> Option<Date> {
+        self.ask(|evidence| evidence.first_run)
+    }
+
     /// The date of the earliest run with the symptom, on any text of the program.
     pub fn first_seen(&self) -> Option<Date> {
         self.ask(|evidence| evidence.first_seen)

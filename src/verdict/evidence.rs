@@ -40,6 +40,7 @@ pub struct Evidence {
     pub(super) set_aside: Vec<SetAside>,
     /// The cause and date of each run of a broken install.
     pub(super) of_broken_install: Vec<(CauseId, Option<Date>)>,
+    pub(super) first_run: Option<Date>,
     pub(super) first_seen: Option<Date>,
     pub(super) pass_dates: Vec<Date>,
     pub(super) recorded: Recorded,
@@ -101,6 +102,7 @@ impl Evidence {
             outputs: Vec::new(),
             set_aside: Vec::new(),
             of_broken_install: Vec::new(),
+            first_run: tally.runs.iter().filter_map(|run| run.date).min(),
             first_seen: None,
             pass_dates: Vec::new(),
             recorded: Recorded::default(),

@@ -117,6 +117,20 @@ mod tests {
     }
 
     #[test]
+    fn line_ends_and_colours_change_no_signature() {
+        for obs in [
+            "RUN_OK\nn=4\n",
+            "RUN_FAIL signal=6\nbad\n",
+            "COMPILE_FAIL\nerror: no\n",
+        ] {
+            assert_eq!(
+                fingerprint(obs),
+                fingerprint(&obs.replace('\n', "\x1b[0m\r\n"))
+            );
+        }
+    }
+
+    #[test]
     fn a_launcher_changes_no_signature() {
         let exited = "RUN_FAIL rc=1\n0: sum=3\nsrun: error: n1: task 0: Exited with exit code 1\n\
             srun: Terminating StepId=7.0\n";

@@ -4,6 +4,7 @@
 //! and target, and a [`Status`] for each family. [`history`] asks questions of many verdicts.
 //! Nothing here does I/O, or knows a label or a URL.
 
+mod builds;
 mod cell;
 mod evidence;
 mod excerpt;
@@ -20,6 +21,7 @@ mod signature;
 mod status;
 mod tally;
 
+pub use builds::misordered_builds;
 pub use cell::{Cell, Conclusion, Reason, Staleness, State};
 pub use evidence::{Evidence, Output, Recorded, SetAside};
 pub use fix::{Demand, Passes};

@@ -27,6 +27,11 @@ impl Display for Explanation<'_> {
         writeln!(out, "{}", self.site.summary(self.view.id))?;
         let status = labels::status(config, verdict.status, verdict.status_release);
         writeln!(out, "status: {}", status.words)?;
+        for family in &verdict.families {
+            if let Some(sentence) = runs::unconfirmed_fix(config, family) {
+                writeln!(out, "{sentence}")?;
+            }
+        }
         for variant in issue.variants() {
             write_heading(out, variant)?;
             for cell in config.cells().filter(|&cell| self.is_asked(variant, cell)) {

@@ -2,7 +2,8 @@
 
 use super::{logs, toolchains};
 use crate::catalog::{
-    Config, Expression, FamilyId, Privacy, PrivateParts, Rule, SiteSettings, Spec, Target, TargetId,
+    Config, Expression, FamilyId, FirstRuns, Privacy, PrivateParts, Rule, SiteSettings, Spec,
+    Target, TargetId,
 };
 use crate::diagnostic::{Checked, Diagnostics, Document, Problem};
 use crate::input::{Fields, UrlOverrides, names, private_names_from_environment};
@@ -15,6 +16,7 @@ use rustc_hash::FxHashMap;
 pub fn read(
     document: Document,
     overrides: &UrlOverrides,
+    first_runs: &FirstRuns,
     private: &mut PrivateParts,
     diagnostics: &Diagnostics,
 ) -> Option<Config> {
@@ -24,7 +26,7 @@ pub fn read(
         if let Some(mut rows) = top.table("rows") {
             private.silent_cases = rows.list("ignore").unwrap_or_default();
         }
-        public_settings(&mut top, overrides, diagnostics)
+        public_settings(&mut top, overrides, first_runs, diagnostics)
     })?;
     check_anchors(&config, diagnostics);
     private.config_file = document;
@@ -43,6 +45,7 @@ fn check_format(top: &mut Fields) {
 fn public_settings(
     top: &mut Fields,
     overrides: &UrlOverrides,
+    first_runs: &FirstRuns,
     diagnostics: &Diagnostics,
 ) -> Config {
     let mut config = Config {
@@ -51,7 +54,7 @@ fn public_settings(
         log_reader: logs::reader(top),
         ..Config::default()
     };
-    toolchains::read(top, &mut config, diagnostics);
+    toolchains::read(top, &mut config, first_runs, diagnostics);
     let mut named_order = Vec::new();
     if let Some(mut fields) = top.require("site").table("site") {
         config.site = site(&mut fields, overrides);

@@ -11,7 +11,7 @@ mod toolchains;
 mod variants;
 
 use super::{CONFIG, Links, Tree, UrlOverrides, names};
-use crate::catalog::{Catalog, PrivateParts, ProsePage};
+use crate::catalog::{Catalog, FirstRuns, PrivateParts, ProsePage};
 use crate::diagnostic::Diagnostics;
 use crate::limits;
 
@@ -20,12 +20,13 @@ use crate::limits;
 pub fn read(
     tree: &Tree,
     overrides: &UrlOverrides,
+    first_runs: &FirstRuns,
     diagnostics: &Diagnostics,
 ) -> Option<(Catalog, PrivateParts)> {
     let mut private = PrivateParts::default();
     let config_file = diagnostics.ok(tree.document(CONFIG, limits::METADATA));
-    let config =
-        config_file.and_then(|file| config::read(file, overrides, &mut private, diagnostics));
+    let config = config_file
+        .and_then(|file| config::read(file, overrides, first_runs, &mut private, diagnostics));
     let issues = issues::read(tree, config.as_ref(), &mut private, diagnostics);
     let pages = prose_pages(tree, &mut private, diagnostics);
     let config = config?;

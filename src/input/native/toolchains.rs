@@ -2,8 +2,8 @@
 
 use super::recipes::{self, WrittenRecipe};
 use crate::catalog::{
-    Config, Expression, Family, FamilyId, Release, ReleaseId, Toolchain, Tracker, TrackerStyle,
-    compare_versions, is_prerelease,
+    Config, Expression, Family, FamilyId, FirstRuns, Release, ReleaseId, Toolchain, Tracker,
+    TrackerStyle, VersionOrder, is_prerelease,
 };
 use crate::diagnostic::{Checked, Diagnostics};
 use crate::input::{Fields, names};
@@ -13,7 +13,12 @@ use index_vec::IndexVec;
 const RESERVED_IDS: [&str; 2] = ["all", "index"];
 
 /// Adds the families, releases and toolchains to a `config` that has its targets.
-pub fn read(top: &mut Fields, config: &mut Config, diagnostics: &Diagnostics) {
+pub fn read(
+    top: &mut Fields,
+    config: &mut Config,
+    first_runs: &FirstRuns,
+    diagnostics: &Diagnostics,
+) {
     let mut family_recipes = IndexVec::new();
     for mut fields in top.tables("families") {
         let family = family(&mut fields);
@@ -32,11 +37,28 @@ pub fn read(top: &mut Fields, config: &mut Config, diagnostics: &Diagnostics) {
             config.toolchains.push(toolchain);
         }
     }
-    config.toolchains.sort_by(|a, b| {
-        let by_version = || compare_versions(&a.version, &b.version);
-        a.family.cmp(&b.family).then_with(by_version)
-    });
+    sort_toolchains(config, first_runs);
     group_releases(config);
+}
+
+/// By family and version. Builds that differ only by a hash go by their first runs; those that
+/// have not run come last, as the file has them.
+fn sort_toolchains(config: &mut Config, first_runs: &FirstRuns) {
+    let release_of = |toolchain: &Toolchain| (toolchain.family, toolchain.version.clone());
+    let in_file: Vec<_> = config.toolchains.iter().map(release_of).collect();
+    config.toolchains.raw.sort_by_cached_key(|toolchain| {
+        let release = release_of(toolchain);
+        let first_run = first_runs.get(&release).copied();
+        let position = in_file.iter().position(|other| *other == release);
+        let version = VersionOrder::of(&toolchain.version);
+        (
+            toolchain.family,
+            version,
+            first_run.is_none(),
+            first_run,
+            position,
+        )
+    });
 }
 
 /// A new toolchain's id and aliases must be free.

@@ -5,5 +5,7 @@ mod explain;
 mod lint;
 mod order;
 mod rules_cells;
+mod rules_fixes;
 mod rules_runs;
 mod rules_status;
+mod set_aside;

@@ -8,6 +8,11 @@ const PATTERNS: &[(&str, &str, bool)] = &[
     ("ok", "RUN_OK rc=0\nfine\n", true),
     ("ok", "RUN_OK rc=0\ncheck=fail\n", false),
     ("ok", "RUN_FAIL rc=1\n", false),
+    ("ok", "RUN_OK rc=0\nTest FAILED\n", false),
+    ("ok", "RUN_OK rc=0\n9 PASSED, 0 FAILED\n", true),
+    ("text:n FAILED", "RUN_OK rc=0\nn   FAILED\n", true),
+    ("text:acc 500", "RUN_OK rc=0\n acc \t 500\n", true),
+    ("text:acc 500", "RUN_OK rc=0\nacc 500\nFAIL\n", false),
     ("out:a=  1", "RUN_OK rc=0\na=  10 check=fail\n", true),
     ("out:a=  1", "RUN_OK rc=0\na= 1\n", false),
     ("out:rc=0", "RUN_OK rc=0\n", false),
@@ -261,4 +266,26 @@ fn with_no_affected_symptom_there_is_nothing_to_compare_with() {
     let wanted = json!({ "state": "unknown", "reason": "nothing to compare with", "runs": 1, "issue_runs": 0 });
     assert_has(&catalog.cell("x", "b1", "t1"), wanted);
     assert_eq!(catalog.data("x")["status"], "not-reproduced");
+}
+
+#[test]
+fn the_cause_of_a_huge_log_is_kept_and_shown() {
+    let warnings = "repro.c:3:7: warning: unused variable\n".repeat(5000);
+    let obs =
+        format!("COMPILE_FAIL rc=1\n{warnings}repro.c:9:1: error: no such clause\n{warnings}");
+    let catalog = Catalog::new();
+    catalog
+        .issue("x", "outcome = 'rejected'")
+        .rows([row("x", "a1", "t1", &obs)]);
+    let cell = catalog.build().cell("x", "a1", "t1");
+    let text = |key: &str| cell[key].as_str().unwrap();
+    text("message")
+        .holds("error: no such clause")
+        .holds(" lines left out]");
+    assert!(text("output").holds("error: no such clause").len() < 70_000);
+    catalog
+        .run("explain x")
+        .exits(0)
+        .stdout
+        .holds("cause: repro.c:9:1: error: no such clause\n");
 }
