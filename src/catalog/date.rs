@@ -26,6 +26,11 @@ impl Date {
         Some(Self(Timestamp::from_second(seconds).ok()?.as_microsecond()))
     }
 
+    /// The present moment.
+    pub fn now() -> Self {
+        Self(Timestamp::now().as_microsecond())
+    }
+
     /// `2026-10-22`
     pub fn day(self) -> String {
         let mut day = String::with_capacity(10);

@@ -1,8 +1,8 @@
 //! One issue: its program, its controls and what its author says of them.
 
 use super::{
-    Control, ControlId, FamilyId, IssueId, Legality, Model, Outcome, Program, Source, TargetId,
-    ToolchainId, Variant, VariantId,
+    Control, ControlId, FamilyId, IssueId, Legality, Model, Outcome, Program, RowName, Sha, Source,
+    TargetId, ToolchainId, Variant, VariantId,
 };
 use crate::diagnostic::{KeyPlaces, Place};
 use crate::syntax::Construct;
@@ -73,6 +73,8 @@ pub struct Ticket {
     pub id: Option<String>,
     pub date: Option<String>,
     pub state: Option<String>,
+    /// What fixes it, whether or not that has shipped: an address, a commit or a release.
+    pub fix: Option<String>,
 }
 
 /// A passage of a specification that the program relies on.
@@ -93,33 +95,41 @@ pub fn page_name(id: &str) -> String {
 }
 
 impl Issue {
-    /// The programming model of its program.
+    /// The model whose recipe builds its program. For a label, see [`Program::stated_model`].
     pub fn model(&self) -> Model {
         self.program.rules.model
     }
 
+    /// Whether its program is only compiled, and neither linked nor run.
+    pub fn is_compile_only(&self) -> bool {
+        self.program.rules.compile_only
+    }
+
     /// The program or one control.
     pub fn variant(&self, id: VariantId) -> Variant<'_> {
-        let Program { source, rules } = &self.program;
-        match id {
-            VariantId::Program => Variant {
-                id,
-                name: Program::NAME,
-                source,
-                rules,
-                control: None,
-            },
-            VariantId::Control(control) => {
-                let control = &self.controls[control];
-                Variant {
-                    id,
-                    name: &control.name,
-                    source: control.own_source.as_ref().unwrap_or(source),
-                    rules: &control.rules,
-                    control: Some(control),
-                }
-            }
+        let program = &self.program;
+        let control = match id {
+            VariantId::Program => None,
+            VariantId::Control(control) => Some(&self.controls[control]),
+        };
+        let own_source = control.and_then(|control| control.own_source.as_ref());
+        Variant {
+            id,
+            name: control.map_or(Program::NAME, |control| &control.name),
+            source: own_source.unwrap_or(&program.source),
+            rules: control.map_or(&program.rules, |control| &control.rules),
+            control,
+            program,
         }
+    }
+
+    /// The `case` and `variant` that a new row of one of its variants carries.
+    pub fn row_name(&self, variant: Variant) -> RowName {
+        let own = variant.control.and_then(|control| control.rows.clone());
+        own.unwrap_or_else(|| RowName {
+            case: self.cases.first().unwrap_or(&self.id).clone(),
+            variant: variant.name.to_owned(),
+        })
     }
 
     /// The program, and then each control.
@@ -158,7 +168,7 @@ impl Issue {
             .controls
             .iter()
             .flat_map(|control| control.own_source.iter().chain(&control.made_from));
-        std::iter::once(&self.program.source).chain(of_controls)
+        self.program.sources().chain(of_controls)
     }
 
     /// The same, to redact them.
@@ -166,7 +176,37 @@ impl Issue {
         let controls = self.controls.iter_mut();
         let of_controls = controls
             .flat_map(|control| control.own_source.iter_mut().chain(&mut control.made_from));
-        std::iter::once(&mut self.program.source).chain(of_controls)
+        let others = self
+            .program
+            .other_files
+            .iter_mut()
+            .map(|file| &mut file.source);
+        [&mut self.program.source]
+            .into_iter()
+            .chain(others)
+            .chain(of_controls)
+    }
+
+    /// Hashes each variant that has several files. Call it whenever a text has changed. Earlier
+    /// hashes stay current, and the result is the new ones.
+    pub fn rehash(&mut self) -> Vec<Sha> {
+        let mut new_shas = Vec::new();
+        if self.program.other_files.is_empty() {
+            return new_shas;
+        }
+        let ids: Vec<VariantId> = self.variants().map(|variant| variant.id).collect();
+        for id in ids {
+            let sha = self.variant(id).hash_files();
+            let known = match id {
+                VariantId::Program => &mut self.program.joint_shas,
+                VariantId::Control(control) => &mut self.controls[control].joint_shas,
+            };
+            if known.last() != Some(&sha) {
+                known.push(sha);
+                new_shas.push(sha);
+            }
+        }
+        new_shas
     }
 }
 

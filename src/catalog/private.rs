@@ -29,6 +29,8 @@ pub struct Privacy {
     pub private_names: Vec<String>,
     /// Words that look like a host or an account, and are not.
     pub public_names: Vec<String>,
+    /// Folders whose paths may be published: `/sw/frontier` or `$SITE_ROOT`, with no last slash.
+    pub public_paths: Vec<String>,
 }
 
 /// A `[[redact]]` or `[[forbid]]` table.

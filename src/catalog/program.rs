@@ -1,19 +1,55 @@
 //! An issue's program and its controls: what is compiled, how, and what counts as a pass.
 
-use super::{Env, Model, Pairs, Pattern, Sha, Source, VariantId};
+use super::{Env, Model, Pairs, Pattern, Sha, Source};
 use crate::diagnostic::KeyPlaces;
 use std::collections::BTreeMap;
 
 /// The program that shows an issue.
 #[derive(Debug)]
 pub struct Program {
+    /// The main source, which is saved as `repro.c` or under the `filename` of its rules.
     pub source: Source,
+    /// The other sources in the order that they are compiled, and then the headers by name.
+    pub other_files: Vec<OtherFile>,
+    /// How many of the other sources are compiled before the main one.
+    pub main_position: usize,
+    /// The model to label it with. It is `None` for a program with no directive, which the `omp`
+    /// recipe builds all the same.
+    pub stated_model: Option<Model>,
     pub rules: Rules,
+    /// For several files, the hash of them all in each form that they have had. The last is the
+    /// present one. It is empty for one file.
+    pub joint_shas: Vec<Sha>,
 }
 
 impl Program {
     /// Its name in a row's `variant`, and the stem of its download.
     pub const NAME: &str = "repro";
+
+    /// The main source, and then its other files.
+    pub fn sources(&self) -> impl Iterator<Item = &Source> {
+        let others = self.other_files.iter().map(|file| &file.source);
+        [&self.source].into_iter().chain(others)
+    }
+
+    /// The other file of this name. No name stands for the main source.
+    pub fn file_named(&self, name: Option<&str>) -> &Source {
+        let other = self
+            .other_files
+            .iter()
+            .find(|file| Some(file.name.as_str()) == name);
+        other.map_or(&self.source, |file| &file.source)
+    }
+}
+
+/// A further source of a program, or a header.
+#[derive(Debug)]
+pub struct OtherFile {
+    /// Its path in the directory where the program is built. Only a header has a folder in it.
+    pub name: String,
+    pub source: Source,
+    /// Whether it is a source, and not a header.
+    pub is_compiled: bool,
 }
 
 /// The program with one change, which shows what the failure depends on.
@@ -25,56 +61,48 @@ pub struct Control {
     pub change: String,
     /// `None` when it is the issue's program, built or run another way.
     pub own_source: Option<Source>,
-    /// The text that it was made from, when that is not the issue's program.
+    /// The name of the other file that its own stands in for. `None` is the main source.
+    pub replaces: Option<String>,
+    /// The text that it was made from, when that is not the file that it replaces.
     pub made_from: Option<Source>,
     /// Further rows that it takes, besides those of its issue's case and its own name.
     pub rows: Option<RowName>,
     pub rules: Rules,
+    /// As for the [`Program`].
+    pub joint_shas: Vec<Sha>,
     /// Where the keys of its table stand.
     pub keys: KeyPlaces,
 }
 
 /// The `case` and `variant` fields of some rows.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct RowName {
     pub case: String,
     pub variant: String,
-}
-
-/// The program or a control, for code that treats them alike.
-#[derive(Clone, Copy, Debug)]
-pub struct Variant<'a> {
-    pub id: VariantId,
-    pub name: &'a str,
-    pub source: &'a Source,
-    pub rules: &'a Rules,
-    /// Set for a control.
-    pub control: Option<&'a Control>,
-}
-
-impl Variant<'_> {
-    /// Whether a row with this `sha` ran the present text.
-    pub fn is_current(&self, sha: Option<Sha>) -> bool {
-        let Some(sha) = sha else { return true };
-        sha == self.source.sha
-            || self.source.other_shas.contains(&sha)
-            || self.rules.any_sha
-            || self.rules.also_sha.contains(&sha)
-    }
 }
 
 /// How a program is built and run, and what counts as a pass. A control takes its issue's rules,
 /// but for those that it gives itself.
 #[derive(Clone, Debug)]
 pub struct Rules {
+    /// The model whose recipe builds it.
     pub model: Model,
+    /// Further hashes that count as its own.
     pub also_sha: Vec<Sha>,
+    /// Whether every hash does.
     pub any_sha: bool,
+    /// The pattern of a pass.
     pub expect: Pattern,
+    /// The patterns of the failure, of which one must match.
     pub symptoms: Vec<Pattern>,
+    /// By `all`, family or toolchain.
     pub flags: Pairs,
     pub opt: String,
     pub run_env: Pairs,
+    /// The program's arguments, each as it is to arrive.
+    pub args: Vec<String>,
+    /// It is neither linked nor run, and compiling is its pass.
+    pub compile_only: bool,
     /// The file name that the failure depends on.
     pub filename: Option<String>,
     /// The directory that the failure depends on, by environment. Empty when any will do.

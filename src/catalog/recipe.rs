@@ -1,171 +1,180 @@
 //! The commands that build and run one program in one cell.
+//!
+//! ```text
+//! module load cce/21.0.3                      setup
+//! ftn -fopenmp -O2 -c mod.f90 -o mod.o        compile: a driver, flags and a step's arguments
+//! ftn -fopenmp -O2 -c repro.f90 -o repro.o
+//! ftn -fopenmp -O2 mod.o repro.o -o repro
+//! OMP_TARGET_OFFLOAD=mandatory ./repro 10     run
+//! ```
 
-use super::{CellId, Config, Model, Pairs, Target, Toolchain, Variant};
-use std::borrow::Cow;
+use super::shell::{env_value, shell_word};
+use super::{BuildFile, CellId, Config, Env, Lang, Model, Pairs, Target, Toolchain, Variant};
+use itertools::Itertools;
 
+/// The shell lines for one variant in one cell. A part that is not needed is empty.
 #[derive(Debug)]
 pub struct Recipe<'a> {
+    /// Makes the compiler ready.
     pub setup: &'a str,
+    /// Takes the files to the directory that the failure depends on.
+    pub enter: String,
+    /// A line for each [`Step`].
     pub compile: String,
+    /// Empty for a program that is only compiled.
     pub run: String,
 }
 
+/// One call of the compiler. It is the same in every cell.
+#[derive(Debug)]
+pub struct Step {
+    /// The language whose compile line starts the call.
+    pub lang: Lang,
+    /// What follows the flags, quoted for the shell: `repro.c -o repro`.
+    pub arguments: String,
+}
+
 impl<'a> Recipe<'a> {
-    /// `None` where the toolchain lacks the target, or a compile line for this model and language.
+    /// `None` where the toolchain lacks the target, or a compile line that the variant needs.
     pub fn new(config: &'a Config, cell: CellId, variant: Variant) -> Option<Self> {
-        let (install, source) = (config.install(cell)?, variant.source);
-        let driver = install.compile.get(&(variant.rules.model, source.lang()))?;
+        let install = config.install(cell)?;
         let (toolchain, target) = config.at(cell);
         let flags = Self::flags(config, toolchain, variant);
-        let compile = [driver, &flags, " repro.", &source.extension, " -o repro"].concat();
+        let mut lines = Vec::new();
+        for step in Self::steps(variant) {
+            let driver = install.compile.get(&(variant.rules.model, step.lang))?;
+            lines.push(format!("{driver}{flags} {}", step.arguments));
+        }
+        let is_run = !variant.rules.compile_only;
         Some(Self {
             setup: &install.setup,
-            compile,
-            run: Self::run_line(target, variant),
+            enter: enter_build_dir(variant),
+            compile: lines.join("\n"),
+            run: if is_run {
+                Self::run_line(target, variant)
+            } else {
+                String::new()
+            },
         })
     }
 
-    /// All that recipes take from a variant: two with the same key have the same recipe in every cell.
+    /// All its lines.
+    pub fn text(&self) -> String {
+        let parts = [self.setup, &self.enter, &self.compile, &self.run];
+        parts.into_iter().filter(|part| !part.is_empty()).join("\n")
+    }
+
+    /// All that recipes take from a variant. Two with one key have the same recipe in every cell.
     pub fn key(variant: Variant) -> String {
-        let (source, rules) = (variant.source, &variant.rules);
+        let rules = variant.rules;
+        let build = (
+            Self::steps(variant),
+            enter_build_dir(variant),
+            &rules.flags,
+            &rules.opt,
+        );
         format!(
-            "{:?}",
-            (
-                variant.rules.model,
-                &source.extension,
-                &rules.flags,
-                &rules.opt,
-                &rules.run_env
-            )
+            "{:?} {build:?} {:?} {:?}",
+            rules.model, rules.run_env, rules.args
         )
     }
 
-    /// What the issue adds to the compile line, each part after a space.
+    /// The calls of the compiler, in order. One source is compiled and linked in one call. Several
+    /// are compiled one by one, and then linked.
+    pub fn steps(variant: Variant) -> Vec<Step> {
+        let mut sources = variant.files();
+        sources.retain(|file| file.is_compiled);
+        let is_linked = !variant.rules.compile_only;
+        if is_linked && let [only] = sources.as_slice() {
+            let arguments = format!("{} -o repro", shell_word(&only.name));
+            return vec![Step {
+                lang: only.source.lang(),
+                arguments,
+            }];
+        }
+        let mut steps = Vec::new();
+        let mut objects = Vec::new();
+        for file in &sources {
+            let object = shell_word(&object_name(file, &sources)).into_owned();
+            let arguments = format!("-c {} -o {object}", shell_word(&file.name));
+            steps.push(Step {
+                lang: file.source.lang(),
+                arguments,
+            });
+            objects.push(object);
+        }
+        // Fortran's driver can link C, and so can that of C++, but not the other way round.
+        if is_linked && let Some(lang) = sources.iter().map(|file| file.source.lang()).max() {
+            let arguments = format!("{} -o repro", objects.join(" "));
+            steps.push(Step { lang, arguments });
+        }
+        steps
+    }
+
+    /// What the issue adds to each compile line, each part after a space.
     pub fn flags(config: &Config, toolchain: &Toolchain, variant: Variant) -> String {
-        let family = config.families[toolchain.family].id.as_str();
-        let keys = ["all", family]
-            .into_iter()
-            .chain((toolchain.id != family).then_some(toolchain.id.as_str()));
-        let parts = keys
-            .filter_map(|key| variant.rules.flags.get(key))
-            .chain([&variant.rules.opt]);
-        let mut flags = String::with_capacity(32);
-        parts
-            .map(|part| part.trim())
-            .filter(|part| !part.is_empty())
-            .for_each(|part| flags.extend([" ", part]));
+        let family = &config.families[toolchain.family].id;
+        let keys = ["all", family, &toolchain.id].into_iter().dedup();
+        let own = keys.filter_map(|key| variant.rules.flags.get(key));
+        let mut flags = String::new();
+        for part in own.chain([&variant.rules.opt]) {
+            if !part.trim().is_empty() {
+                flags.extend([" ", part.trim()]);
+            }
+        }
         flags
     }
 
+    /// The line that runs a variant: its environment, `./repro` and its arguments.
     pub fn run_line(target: &Target, variant: Variant) -> String {
-        const OFFLOAD: &str = "OMP_TARGET_OFFLOAD";
-        let own = &variant.rules.run_env;
-        let laid_over = target
-            .run_env
-            .iter()
-            .map(|(name, value)| (name, own.get(name).unwrap_or(value)));
-        let added = own
-            .iter()
-            .filter(|(name, _)| !target.run_env.contains_key(*name));
-        let mut line = String::with_capacity(64);
-        let mut mandatory = variant.rules.model == Model::Omp;
-        for (name, value) in laid_over.chain(added) {
-            line.extend([name, "=", &env_value(value), " "]);
-            mandatory &= name != OFFLOAD;
+        let mut env = target.run_env.clone();
+        env.extend(variant.rules.run_env.clone());
+        let mut line = run_in(&env, variant.rules.model);
+        for argument in &variant.rules.args {
+            line.extend([" ", &shell_word(argument)]);
         }
-        if mandatory {
-            line.extend([OFFLOAD, "=mandatory "]);
-        }
-        line + "./repro"
+        line
     }
 
-    pub fn text(&self) -> String {
-        let gap = if self.setup.is_empty() { "" } else { "\n" };
-        [self.setup, gap, &self.compile, "\n", &self.run].concat()
+    /// The line that runs `./repro` on a target, with nothing of any issue.
+    pub fn plain_run_line(target: &Target, model: Model) -> String {
+        run_in(&target.run_env, model)
     }
 }
 
-/// A value of `run_env`: `$NAME` stays a variable, anything else that the shell reads is quoted.
-fn env_value(value: &str) -> Cow<'_, str> {
-    let plain = value
-        .bytes()
-        .all(|byte| byte.is_ascii_alphanumeric() || b"_-+=.,:/%${}".contains(&byte));
-    if plain {
-        value.into()
+fn run_in(env: &Pairs, model: Model) -> String {
+    const OFFLOAD: &str = "OMP_TARGET_OFFLOAD";
+    let mut line = String::new();
+    for (name, value) in env {
+        line.extend([name, "=", &env_value(value), " "]);
+    }
+    if model == Model::Omp && !env.contains_key(OFFLOAD) {
+        line.extend([OFFLOAD, "=mandatory "]);
+    }
+    line + "./repro"
+}
+
+/// `util.o` for `util.c`, or `util.c.o` where there is a `util.f90` too.
+fn object_name(file: &BuildFile, sources: &[BuildFile]) -> String {
+    let namesakes = sources.iter().filter(|other| other.stem() == file.stem());
+    let name = if namesakes.count() > 1 {
+        &file.name
     } else {
-        shell_quote(value).into()
-    }
+        file.stem()
+    };
+    format!("{name}.o")
 }
 
-/// Text as one shell word that expands to itself.
-pub fn shell_quote(text: &str) -> String {
-    let (mut quoted, mut copied) = (String::with_capacity(text.len() + text.len() / 8 + 2), 0);
-    quoted.push('\'');
-    for at in memchr::memchr_iter(b'\'', text.as_bytes()) {
-        quoted.extend([&text[copied..at], r"'\''"]);
-        copied = at + 1;
-    }
-    quoted + &text[copied..] + "'"
-}
-
-/// Fills each `{{ name }}`. The error is a name that has no value.
-pub fn expand(template: &str, vars: &Pairs) -> Result<String, String> {
-    let (mut out, mut rest) = (String::new(), template);
-    while let Some((before, after)) = rest.split_once("{{") {
-        let (name, tail) = after
-            .split_once("}}")
-            .ok_or_else(|| after.trim().to_owned())?;
-        out.extend([
-            before,
-            vars.get(name.trim())
-                .ok_or_else(|| name.trim().to_owned())?,
-        ]);
-        rest = tail;
-    }
-    Ok(out + rest)
-}
-
-/// The variables that a recipe reads, and neither sets itself nor finds in every shell: the reader must set them.
-pub fn placeholders(recipe: &str) -> Vec<&str> {
-    let mut names = Vec::new();
-    for (at, _) in recipe.match_indices('$') {
-        let rest = &recipe[at + 1..];
-        let inner = rest.strip_prefix('{').unwrap_or(rest);
-        let end = inner
-            .find(|c: char| !c.is_ascii_alphanumeric() && c != '_')
-            .unwrap_or(inner.len());
-        let name = &inner[..end];
-        let has_default = rest.starts_with('{') && !inner[end..].starts_with('}');
-        let is_ambient = [
-            "HOME",
-            "PWD",
-            "USER",
-            "TMPDIR",
-            "PATH",
-            "LD_LIBRARY_PATH",
-            "LIBRARY_PATH",
-        ]
-        .contains(&name);
-        if name.starts_with(|c: char| !c.is_ascii_digit())
-            && !(has_default || is_ambient || names.contains(&name))
-            && !recipe.split_whitespace().any(|word| {
-                word.strip_prefix(name)
-                    .is_some_and(|rest| rest.starts_with('='))
-            })
-        {
-            names.push(name);
-        }
-    }
-    names
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn placeholders_are_the_variables_left_to_the_reader() {
-        let recipe = "export PATH=$CUDA/bin:$PATH\nX=1\n${AFAR}/cc $X ${OPT:-2} $1 $(date) $CUDA";
-        assert_eq!(placeholders(recipe), ["CUDA", "AFAR"]);
-    }
+/// `cp -i` asks before it overwrites a file that is there already.
+fn enter_build_dir(variant: Variant) -> String {
+    let Some(dir) = variant.rules.build_dir(Env::First) else {
+        return String::new();
+    };
+    let files = variant.files();
+    let has_folders = files.iter().any(|file| file.name.contains('/'));
+    let options = if has_folders { "-iR" } else { "-i" };
+    let outermost = files.iter().filter_map(|file| file.name.split('/').next());
+    let names = outermost.unique().map(shell_word).join(" ");
+    let dir = shell_word(dir);
+    format!("dir={dir}\nmkdir -p \"$dir\" && cp {options} {names} \"$dir\" && cd \"$dir\"")
 }

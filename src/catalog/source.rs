@@ -1,63 +1,14 @@
-//! The text of a program or a control.
+//! The text of a source, a header or a control.
 
-use super::Lang;
+use super::{Lang, Sha};
 use crate::diagnostic::Document;
 use crate::syntax::{Dialect, Lexed};
-use sha2::{Digest, Sha256};
-use std::fmt;
 
-/// The first 12 hex digits of a SHA-256.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Sha(u64);
-
-impl Sha {
-    pub fn of(bytes: &[u8]) -> Self {
-        Self(
-            Sha256::digest(bytes)
-                .iter()
-                .take(6)
-                .fold(0, |sha, &byte| sha << 8 | u64::from(byte)),
-        )
-    }
-
-    /// The hashes of a file as it is stored, and with LF line ends.
-    pub fn of_stored(bytes: &[u8]) -> [Self; 2] {
-        [
-            Self::of(bytes),
-            Self::of(
-                String::from_utf8_lossy(bytes)
-                    .replace("\r\n", "\n")
-                    .as_bytes(),
-            ),
-        ]
-    }
-
-    /// Reads 12 hex digits or more, in either case. Other text is the hash of no program.
-    pub fn read(text: &str) -> Self {
-        let digits = text
-            .get(..12)
-            .and_then(|digits| u64::from_str_radix(digits, 16).ok());
-        Self(digits.unwrap_or_else(|| !Self::of(text.as_bytes()).0))
-    }
-}
-
-impl fmt::Display for Sha {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{:012x}", self.0)
-    }
-}
-
-pub fn sha256_hex(bytes: &[u8]) -> String {
-    Sha256::digest(bytes)
-        .iter()
-        .map(|byte| format!("{byte:02x}"))
-        .collect()
-}
-
+/// One file of a program.
 #[derive(Debug)]
 pub struct Source {
     pub document: Document,
-    /// As `issue.md` names it.
+    /// Relative to the issue's folder, as it is written.
     pub path: String,
     pub extension: String,
     pub dialect: Dialect,
@@ -69,10 +20,17 @@ pub struct Source {
 }
 
 impl Source {
+    /// With LF line ends, and without a byte-order mark.
     pub fn text(&self) -> &str {
         &self.document.text
     }
 
+    /// Its own name, without a folder.
+    pub fn file_name(&self) -> &str {
+        self.path.rsplit(['/', '\\']).next().unwrap_or_default()
+    }
+
+    /// The language whose compile line builds it.
     pub fn lang(&self) -> Lang {
         match self.dialect {
             Dialect::C | Dialect::Shell => Lang::C,

@@ -1,26 +1,47 @@
-//! `new`: an issue's folder, from a program. It overwrites nothing.
+//! `new`: an issue's folder, from the files of a program. It overwrites nothing.
 
 use super::options::checked;
 use super::{Done, terminal};
-use crate::catalog::{Outcome, folded_page_name};
-use crate::diagnostic::{Diagnostic, Place};
-use crate::input::{self, Tree, names};
+use crate::catalog::{Outcome, Program, folded_page_name};
+use crate::diagnostic::{Diagnostic, Diagnostics, Place, Severity};
+use crate::input::program_text::{Candidate, includes, main_position};
+use crate::input::{self, Links, Tree, names, relative};
 use crate::keyword::Keyword;
 use crate::limits;
 use crate::output::create_new;
 use crate::syntax::{Dialect, Lexed};
+use itertools::Itertools;
 use std::path::{Path, PathBuf};
+use toml_writer::ToTomlValue;
+
+const OPTIONAL_KEYS: &str = r#"# title = ""
+# summary = ""
+# The toolchains that it was seen on; others must then fail alike to count.
+# affected = []
+# The right output. A wrong answer needs it, unless the program prints check=pass or check=fail.
+# expected = ""
+"#;
 
 /// Make an issue's folder from a program
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  offtarget-site new fuzz/map-close close.f90 --outcome crash")]
+#[command(
+    after_help = "Examples:\n  offtarget-site new fuzz/map-close close.f90 --outcome crash\n  \
+                        offtarget-site new module-link kernels.f90 main.f90 --outcome rejected"
+)]
 pub struct Args {
+    /// Its folder under issues/
     #[arg(value_parser = |id: &str| checked(names::check_id(id)))]
     id: String,
-    program: PathBuf,
-    /// How it fails [default: wrong_answer if the program prints check=, else crash]
+    /// The sources, in the order to compile them; the files that they include are copied too
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// How it fails: wrong_answer, crash, run_error, timeout, ice, rejected or fell_back_to_host
     #[arg(long, value_parser = outcome)]
     outcome: Option<Outcome>,
+    /// It is only compiled, and neither linked nor run
+    #[arg(long, requires = "outcome")]
+    compile_only: bool,
+    /// The catalog to add it to
     #[arg(long, default_value = ".", value_name = "DIR")]
     catalog: PathBuf,
 }
@@ -29,76 +50,199 @@ fn outcome(word: &str) -> Result<Outcome, String> {
     checked(Outcome::parse(word).ok_or_else(|| names::unknown("outcome", word, Outcome::names())))
 }
 
-pub fn run(args: &Args) -> Done {
-    terminal::note(&new_issue(
-        &args.catalog,
-        &args.id,
-        &args.program,
-        args.outcome,
-    )?);
-    Ok(())
+/// A file to copy into the issue's folder.
+struct NewFile {
+    from: PathBuf,
+    /// Its path in that folder.
+    name: String,
+    bytes: Vec<u8>,
+    text: String,
+    /// Set for a source, and not for a header.
+    dialect: Option<Dialect>,
 }
 
-/// The result says what to do next.
-fn new_issue(
-    catalog: &Path,
-    id: &str,
-    program: &Path,
-    outcome: Option<Outcome>,
-) -> Result<String, Diagnostic> {
-    if !catalog.join(input::CONFIG).exists() {
-        return Err(Place::absolute(catalog).error(
-            "there is no catalog.toml here",
-            "name a catalog with --catalog, or start one with `init`",
-        ));
+impl NewFile {
+    fn read(from: PathBuf, name: String) -> Result<Self, Diagnostic> {
+        let place = Place::absolute(&from);
+        let bytes = input::read_file(&from, limits::SOURCE)?;
+        let text = input::decode(place, bytes.clone())?.text;
+        Ok(Self {
+            from,
+            name,
+            bytes,
+            text,
+            dialect: None,
+        })
     }
-    let folder = catalog.join("issues").join(id);
-    let same_page = |other: &str| folded_page_name(other) == folded_page_name(id);
-    let listed = Tree::open(catalog)
-        .map(|tree| tree.list("issues", input::Links::Inside, &Default::default()))
-        .unwrap_or_default();
-    if let Some(other) = listed
+
+    fn as_source(&self) -> Option<Candidate<'_>> {
+        Some(Candidate {
+            name: &self.name,
+            text: &self.text,
+            dialect: self.dialect?,
+        })
+    }
+}
+
+/// Makes the folder, and says what to do next.
+pub fn run(args: &Args) -> Done {
+    check_id_is_free(&args.catalog, &args.id)?;
+    let files = read_files(&args.files)?;
+    let sources: Vec<Candidate> = files.iter().filter_map(NewFile::as_source).collect();
+    let checks_itself = sources
         .iter()
-        .filter_map(|path| path.strip_prefix("issues/")?.strip_suffix("/issue.md"))
-        .find(|other| same_page(other))
-    {
-        return Err(Place::absolute(&folder).error(
-            format!("the issue `{other}` has this name already"),
-            "choose another id",
-        ));
-    }
-    let extension = program.extension().unwrap_or_default().to_string_lossy();
-    let dialect = Dialect::of_extension(&extension).ok_or_else(|| {
-        Place::absolute(program).error(
-            "its extension names no language",
-            "use .c, .cpp, .f90 or .f",
-        )
-    })?;
-    let bytes = input::read_file(program, limits::SOURCE)?;
-    let text = input::decode(Place::absolute(program), bytes.clone())?.text;
-    let checks_itself = Lexed::new(&text, dialect).checks_itself(&text);
-    // A program that does not check its answer can show only that it fails to build or run.
-    let outcome = outcome.unwrap_or(if checks_itself {
+        .any(|source| Lexed::new(source.text, source.dialect).checks_itself(source.text));
+    let guess = if checks_itself {
         Outcome::WrongAnswer
     } else {
         Outcome::Crash
-    });
-    let outcomes: Vec<&str> = Outcome::names().collect();
-    let front_matter = format!(
-        "+++\n# One of {}.\noutcome = \"{}\"\n# title = \"\"\n# summary = \"\"\n\
-         # The toolchains that it was seen on; others must then fail alike to count.\n# affected = []\n\
-         # The right output; needed for a wrong answer, unless the program prints check=pass or check=fail.\n# expected = \"\"\n+++\n",
-        outcomes.join(", "),
-        outcome.as_str(),
-    );
+    };
+    let outcome = args.outcome.unwrap_or(guess);
+
+    let folder = args.catalog.join("issues").join(&args.id);
+    let issue_file = folder.join("issue.md");
+    let mut paths = files.iter().map(|file| folder.join(&file.name));
+    if let Some(taken) = paths.find(|path| path.symlink_metadata().is_ok()) {
+        let error =
+            Place::absolute(&taken).error("this file is there already", "choose another id");
+        return Err(error.into());
+    }
+    for file in &files {
+        create_new(&folder.join(&file.name), &mut file.bytes.as_slice())?;
+    }
     create_new(
-        &folder.join(format!("repro.{extension}")),
-        &mut bytes.as_slice(),
+        &issue_file,
+        &mut front_matter(args, outcome, &sources).as_bytes(),
     )?;
-    create_new(&folder.join("issue.md"), &mut front_matter.as_bytes())?;
-    Ok(format!(
-        "Made {} with outcome = \"{}\". Check that, give it a title, and add rows with case {id:?}.",
-        folder.join("issue.md").display(),
-        outcome.as_str()
-    ))
+
+    let copied = files.iter().map(|file| &file.name).join(", ");
+    terminal::note(&format!("Made {}, beside {copied}.", issue_file.display()));
+    if args.outcome.is_none() {
+        let prints = if checks_itself {
+            "prints"
+        } else {
+            "does not print"
+        };
+        let warning = format!(
+            "outcome = \"{}\" is only a guess, because the program {prints} check=\n  \
+             fix: correct it in issue.md; next time, give --outcome",
+            outcome.as_str()
+        );
+        terminal::labelled(Severity::Warning, &warning);
+    } else if outcome == Outcome::WrongAnswer && !checks_itself {
+        terminal::note("The program does not check its answer, so set `expected`.");
+    }
+    terminal::note(&format!(
+        "Give it a title, and add rows with case {:?}.",
+        args.id
+    ));
+    Ok(())
+}
+
+fn check_id_is_free(catalog: &Path, id: &str) -> Result<(), Diagnostic> {
+    let Some(tree) = Tree::open(catalog)
+        .ok()
+        .filter(|tree| tree.exists(input::CONFIG))
+    else {
+        let fix = "name a catalog with --catalog, or start one with `init`";
+        return Err(Place::absolute(catalog).error("there is no catalog.toml here", fix));
+    };
+    // What is wrong with other issues is for `check` to say.
+    for path in tree.list("issues", Links::Inside, &Diagnostics::default()) {
+        if let Some(other) = path["issues/".len()..].strip_suffix("/issue.md")
+            && folded_page_name(other) == folded_page_name(id)
+        {
+            let cause = format!("the issue `{other}` has this name already");
+            let place = Place::absolute(&catalog.join("issues").join(id));
+            return Err(place.error(cause, "choose another id"));
+        }
+    }
+    Ok(())
+}
+
+/// The files that were named, with the main source renamed, and then those that they include.
+fn read_files(paths: &[PathBuf]) -> Result<Vec<NewFile>, Diagnostic> {
+    let mut files = Vec::new();
+    for path in paths {
+        let name = path
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned();
+        let mut file = NewFile::read(path.clone(), name)?;
+        file.dialect = Dialect::of_file(&file.name);
+        files.push(file);
+    }
+    add_included(&mut files)?;
+    let sources: Vec<Candidate> = files.iter().filter_map(NewFile::as_source).collect();
+    let position = main_position(&sources);
+    let Some(main) = files
+        .iter_mut()
+        .filter(|file| file.dialect.is_some())
+        .nth(position)
+    else {
+        let place = Place::absolute(&files[0].from);
+        return Err(place.error(
+            "its extension names no language",
+            "use .c, .cpp, .f90 or .f",
+        ));
+    };
+    let extension = main.name.rsplit('.').next().unwrap_or_default();
+    main.name = format!("{}.{extension}", Program::NAME);
+
+    for (position, file) in files.iter().enumerate() {
+        let place = Place::absolute(&file.from);
+        names::file_name(relative::file_name(&file.name))
+            .map_err(|problem| place.report(problem))?;
+        let mut taken = files[..position]
+            .iter()
+            .map(|earlier| earlier.name.as_str());
+        if file.name == "issue.md" || taken.any(|name| name.eq_ignore_ascii_case(&file.name)) {
+            let cause = format!("another file would be saved as `{}` too", file.name);
+            return Err(place.error(cause, "rename one"));
+        }
+    }
+    Ok(files)
+}
+
+/// Adds each file that one of these includes, and that stands beside it or below.
+fn add_included(files: &mut Vec<NewFile>) -> Result<(), Diagnostic> {
+    let mut next = 0;
+    while let Some(file) = files.get(next) {
+        let mut included = Vec::new();
+        for include in includes(&file.text) {
+            let from = file.from.with_file_name(include.name);
+            let name = relative::join_written(relative::parent(&file.name), include.name);
+            if let Some(name) = name.filter(|_| from.is_file()) {
+                included.push(NewFile::read(from, name)?);
+            }
+        }
+        for file in included {
+            match files.iter_mut().find(|known| known.name == file.name) {
+                // It was named, but it is not to be compiled by itself.
+                Some(known) => known.dialect = None,
+                None => files.push(file),
+            }
+        }
+        next += 1;
+    }
+    Ok(())
+}
+
+fn front_matter(args: &Args, outcome: Outcome, sources: &[Candidate]) -> String {
+    let mut text = format!("+++\n# One of {}.\n", Outcome::names().join(", "));
+    let remark = if args.outcome.is_none() {
+        "  # A guess: check it."
+    } else {
+        ""
+    };
+    text += &format!("outcome = \"{}\"{remark}\n", outcome.as_str());
+    if sources.len() > 1 {
+        let names: Vec<&str> = sources.iter().map(|source| source.name).collect();
+        text += &format!("sources = {}\n", names.to_toml_value());
+    }
+    if args.compile_only {
+        text += "compile_only = true\n";
+    }
+    text + OPTIONAL_KEYS + "+++\n"
 }

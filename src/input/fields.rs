@@ -9,6 +9,7 @@ use crate::diagnostic::{
     Checked, Diagnostics, Document, KeyPlaces, Place, Problem, nearest, suggest,
 };
 use crate::keyword::Keyword;
+use itertools::Itertools;
 use rustc_hash::FxHashSet;
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -109,6 +110,18 @@ impl<'a> Fields<'a> {
         self.table
             .get(key)
             .is_some_and(|value| value.get_ref().is_table())
+    }
+
+    /// Whether the key is there, and holds an array.
+    pub fn is_list(&self, key: &str) -> bool {
+        self.table
+            .get(key)
+            .is_some_and(|value| value.get_ref().is_array())
+    }
+
+    /// Counts a key as known, without reading it.
+    pub fn skip(&mut self, key: &'a str) {
+        self.asked.push(key);
     }
 
     /// All keys, in the order of the file.
@@ -279,11 +292,13 @@ impl<'a> Fields<'a> {
             let name = key.get_ref();
             let meant = nearest(name, asked.iter().copied());
             // A misspelt key is one mistake, not an unknown key and a missing one.
-            self.missing
-                .retain(|key| Some(*key) != meant || strsim::osa_distance(key, name) > 3);
+            self.missing.retain(|key| Some(*key) != meant);
             let fix = match meant {
                 Some(meant) => format!("did you mean `{meant}`?"),
-                None => "remove it".to_owned(),
+                None => {
+                    let known = self.asked.iter().unique().sorted().join(", ");
+                    format!("remove it; the keys here are {known}")
+                }
             };
             let problem = Problem::new(format!("unknown key `{name}`"), fix);
             self.origin.report(key.span().start, problem);

@@ -1,7 +1,7 @@
 //! What may stand in a name, a URL or a variable.
 
 use super::Fields;
-use crate::catalog::{Config, Date, FamilyId, TargetId, ToolchainId};
+use crate::catalog::{Config, Date, FamilyId, Program, Sha, TargetId, ToolchainId};
 use crate::diagnostic::{Checked, Problem, suggest};
 use crate::limits;
 
@@ -41,6 +41,24 @@ pub fn check_id(id: &str) -> Checked<String> {
     Ok(id.to_owned())
 }
 
+/// A name under which a file can be saved beside a program, and be given to a compiler.
+pub fn file_name(name: &str) -> Checked<String> {
+    // A compiler takes `-x` for an option, and `@x` for a file of options.
+    let is_unsafe = name.starts_with(['.', '-', '@'])
+        || name.contains(|c: char| c.is_control() || "/\\:".contains(c));
+    let is_taken = [Program::NAME, "run.sh"].contains(&name);
+    if is_unsafe || is_taken || name.is_empty() || name.len() > limits::NAME {
+        return Err(Problem::new(
+            format!(
+                "`{}` cannot be the name of a source file",
+                name.escape_debug()
+            ),
+            "use a name such as `kernel.f90`; a folder goes in `build_dir`",
+        ));
+    }
+    Ok(name.to_owned())
+}
+
 /// A web address that is safe in a link.
 pub fn url(text: &str) -> Checked<String> {
     let rest = text
@@ -66,7 +84,8 @@ pub fn variable(name: &str) -> Checked<()> {
 
 /// A program's hash, or `*` for any.
 pub fn sha(text: &str) -> Checked<String> {
-    let is_hash = text.len() >= 12 && text.bytes().all(|byte| byte.is_ascii_hexdigit());
+    let is_hash =
+        text.len() >= Sha::FEWEST_DIGITS && text.bytes().all(|byte| byte.is_ascii_hexdigit());
     if !is_hash && text != "*" {
         let fix = "write the first 12 hex digits of the program's SHA-256, or `*`";
         return Err(Problem::new(format!("`{text}` is not a hash"), fix));

@@ -1,17 +1,75 @@
 //! Takes each field of the settings and of an issue through redaction.
 //!
-//! The larger structs are taken apart without `..`, so that a new field in one cannot be published unseen.
+//! A field is one of three kinds. *Prose* is rewritten by every rule. A *label* is rewritten only
+//! where it holds a private name, since a section such as 10.1.2.3 is no IP address. A *fixed* text
+//! would mean something else if it were rewritten, so a private name in it is an error.
+//!
+//! Each struct is taken apart without `..`, so that a new field cannot be published unseen.
 
 use super::Censor;
 use super::redact::Scope;
 use crate::catalog::{
-    Config, Install, Issue, Notes, Pairs, Pattern, Program, Source, Target, Toolchain,
+    Citation, Config, Control, Family, Install, Issue, Notes, Pairs, Pattern, Program, Rules,
+    SiteSettings, Source, Spec, Target, Ticket, Toolchain, Tracker,
 };
 use crate::diagnostic::Document;
 use std::borrow::Cow;
 
 impl Censor<'_> {
-    pub(super) fn config(&self, config: &mut Config, document: &Document) {
+    /// Redacts the settings, which were read from `file`.
+    pub(super) fn config(&self, config: &mut Config, file: &Document) {
+        FileCensor {
+            censor: self,
+            file,
+            what_is_fixed: "a recipe or an id",
+        }
+        .config(config);
+    }
+
+    /// Redacts an issue that was read from `file`, but not the texts of its programs.
+    pub(super) fn issue(&self, issue: &mut Issue, file: &Document) {
+        FileCensor {
+            censor: self,
+            file,
+            what_is_fixed: "a recipe, a path or an id",
+        }
+        .issue(issue);
+    }
+}
+
+/// Redacts the fields of one file, and reports at its lines.
+struct FileCensor<'a> {
+    censor: &'a Censor<'a>,
+    file: &'a Document,
+    /// What messages call a fixed text of this file.
+    what_is_fixed: &'static str,
+}
+
+impl FileCensor<'_> {
+    fn prose<'t>(&self, texts: impl IntoIterator<Item = &'t mut String>) {
+        for text in texts {
+            self.censor.text(text, &|found| self.file.locate(found));
+        }
+    }
+
+    fn labels<'t>(&self, texts: impl IntoIterator<Item = &'t mut String>) {
+        for text in texts {
+            self.censor.label(text, &|found| self.file.locate(found));
+        }
+    }
+
+    fn fixed(&self, texts: impl IntoIterator<Item = impl AsRef<str>>) {
+        for text in texts {
+            self.censor
+                .fixed(text.as_ref(), self.what_is_fixed, self.file);
+        }
+    }
+
+    fn fixed_pairs(&self, pairs: &Pairs) {
+        self.fixed(pairs.keys().chain(pairs.values()));
+    }
+
+    fn config(&self, config: &mut Config) {
         let Config {
             site,
             targets,
@@ -19,101 +77,139 @@ impl Censor<'_> {
             releases,
             toolchains,
             specs,
-
             list_order: _,
             log_reader,
         } = config;
-        let mut texts = vec![&mut site.title];
-        texts.extend(site.notice.iter_mut().chain(&mut site.credit));
-        texts.extend(
-            specs
-                .iter_mut()
-                .flat_map(|spec| [&mut spec.title, &mut spec.copyright]),
-        );
-        texts.extend(releases.iter_mut().map(|release| &mut release.label));
-        let mut fixed: Vec<&String> = Vec::new();
-        fixed.extend(log_reader.own_patterns());
+        self.site(site);
+        self.fixed(log_reader.own_patterns());
         for target in targets {
-            let Target {
-                id,
-                gpu,
-                siblings: _,
-                isa,
-                memory,
-                short,
-                machine: _,
-                mode,
-                run_env,
-                vars,
-            } = target;
-            texts.extend([gpu, memory, short]);
-            fixed.extend(
-                [&*id, isa, mode]
-                    .into_iter()
-                    .chain(pairs(run_env))
-                    .chain(pairs(vars)),
-            );
+            self.target(target);
         }
         for family in families {
-            texts.extend([&mut family.name, &mut family.long_name]);
-            fixed.extend(family.version_command.iter().chain([&family.id]));
-            texts.extend(
-                family
-                    .tracker
-                    .iter_mut()
-                    .flat_map(|t| t.url.iter_mut().chain([&mut t.name])),
-            );
+            self.family(family);
         }
+        self.labels(releases.iter_mut().map(|release| &mut release.label));
         for toolchain in toolchains {
-            let Toolchain {
-                id,
-                version,
-                build,
-                name,
-                pill,
-                aliases,
-                vars,
-                compile,
-                installs,
-                version_match,
-                family: _,
-                release: _,
-                prerelease: _,
-                since: _,
-                place: _,
-            } = toolchain;
-            texts.extend(build.iter_mut().chain(pill).chain([name]));
-            fixed.extend(
-                version_match
-                    .iter()
-                    .chain([&*id, version])
-                    .chain(&*aliases)
-                    .chain(pairs(vars))
-                    .chain(compile.values()),
-            );
-            for Install {
-                setup_template,
-                vars,
-                setup,
-                compile,
-            } in installs.iter().flatten()
-            {
-                fixed.extend(
-                    pairs(vars)
-                        .chain(compile.values())
-                        .chain([setup, setup_template]),
-                );
-            }
+            self.toolchain(toolchain);
         }
-        texts
-            .into_iter()
-            .for_each(|text| self.text(text, &|found| document.locate(found)));
-        fixed
-            .into_iter()
-            .for_each(|text| self.fixed(text, "a recipe or an id", document));
+        for Spec {
+            name: _,
+            title,
+            copyright,
+        } in specs
+        {
+            self.labels([title, copyright]);
+        }
     }
 
-    pub(super) fn issue(&self, issue: &mut Issue, document: &Document) {
+    fn site(&self, site: &mut SiteSettings) {
+        let SiteSettings {
+            title,
+            notice,
+            credit,
+            repo_url,
+            base_url: _,
+            source_branch: _,
+            keys: _,
+        } = site;
+        self.labels([title]);
+        self.labels(notice);
+        // Every source link names the repository's owner, so the credit may link to that page.
+        let owner = repo_url.as_ref().and_then(|url| url.rsplit_once('/'));
+        match (credit, owner) {
+            (Some(credit), Some((owner_url, _))) => {
+                let link = format!("({owner_url})");
+                let mut parts: Vec<String> = credit.split(&link).map(str::to_owned).collect();
+                self.labels(&mut parts);
+                *credit = parts.join(&link);
+            }
+            (credit, _) => self.labels(credit),
+        }
+    }
+
+    fn target(&self, target: &mut Target) {
+        let Target {
+            id,
+            gpu,
+            isa,
+            memory,
+            short,
+            mode,
+            run_env,
+            vars,
+            machine: _,
+            siblings: _,
+        } = target;
+        self.labels([gpu, memory, short]);
+        self.fixed([id, isa, mode]);
+        self.fixed_pairs(run_env);
+        self.fixed_pairs(vars);
+    }
+
+    fn family(&self, family: &mut Family) {
+        let Family {
+            id,
+            name,
+            long_name,
+            tracker,
+            version_command,
+            releases: _,
+            toolchains: _,
+        } = family;
+        self.labels([name, long_name]);
+        self.fixed([id]);
+        self.fixed(version_command);
+        if let Some(Tracker {
+            name,
+            url,
+            style: _,
+        }) = tracker
+        {
+            self.labels([name]);
+            self.labels(url);
+        }
+    }
+
+    fn toolchain(&self, toolchain: &mut Toolchain) {
+        let Toolchain {
+            id,
+            version,
+            build,
+            name,
+            pill,
+            aliases,
+            vars,
+            compile,
+            installs,
+            version_match,
+            family: _,
+            release: _,
+            prerelease: _,
+            since: _,
+            place: _,
+        } = toolchain;
+        self.labels([name].into_iter().chain(build).chain(pill));
+        self.fixed(
+            [id, version]
+                .into_iter()
+                .chain(version_match)
+                .chain(aliases),
+        );
+        self.fixed(compile.values());
+        self.fixed_pairs(vars);
+        for Install {
+            setup_template,
+            vars,
+            setup,
+            compile,
+        } in installs.iter().flatten()
+        {
+            self.fixed([setup, setup_template].into_iter().chain(compile.values()));
+            self.fixed_pairs(vars);
+        }
+    }
+
+    fn issue(&self, issue: &mut Issue) {
         let Issue {
             id,
             notes,
@@ -133,22 +229,40 @@ impl Censor<'_> {
             head: _,
             legality: _,
         } = issue;
-        let Program {
-            source: program,
-            rules: program_rules,
-        } = program;
-        // The failure depends on it, so a directory under /tmp stays.
-        let all_rules = controls
-            .iter_mut()
-            .map(|control| &mut control.rules)
-            .chain([&mut *program_rules]);
-        for dir in all_rules.flat_map(|rules| rules.build_dirs.values_mut()) {
-            let by_rules = self
-                .diagnostics
-                .ok(self.redactor.apply_rules(dir))
-                .unwrap_or_default();
-            *dir = self.redactor.replace(&by_rules, Scope::Code).into_owned();
+        self.fixed([id, source_path].into_iter().chain(aliases).chain(cases));
+        self.notes(notes);
+        self.labels(constructs.iter_mut().map(|construct| &mut construct.name));
+        for Ticket {
+            url,
+            id,
+            date,
+            state,
+            fix,
+            family: _,
+        } in tickets
+        {
+            self.prose([url, fix].into_iter().flatten());
+            self.labels([id, date, state].into_iter().flatten());
         }
+        for Citation {
+            spec,
+            section,
+            location,
+            quote,
+            note,
+            url,
+        } in citations
+        {
+            self.labels([spec, section].into_iter().chain(location).chain(quote));
+            self.prose([note, url].into_iter().flatten());
+        }
+        self.program(program);
+        for control in controls {
+            self.control(control, &program.source);
+        }
+    }
+
+    fn notes(&self, notes: &mut Notes) {
         let Notes {
             title,
             driver,
@@ -163,103 +277,133 @@ impl Censor<'_> {
             body,
             body_place: _,
         } = notes;
-        let optional = [
-            title,
-            driver,
-            summary,
-            workaround,
-            found_in,
-            expected,
-            legality_why,
-            mixed_reason,
-            withdrawn,
-            condition,
-        ];
-        let mut texts: Vec<&mut String> = optional.into_iter().flatten().chain([body]).collect();
-        texts.extend(constructs.iter_mut().map(|construct| &mut construct.name));
-        for ticket in tickets {
-            texts.extend(
-                [
-                    &mut ticket.url,
-                    &mut ticket.id,
-                    &mut ticket.date,
-                    &mut ticket.state,
-                ]
+        self.prose(
+            [title, driver, summary, workaround, found_in, condition]
                 .into_iter()
                 .flatten(),
-            );
-        }
-        for c in citations {
-            texts.extend(
-                [&mut c.location, &mut c.quote, &mut c.note, &mut c.url]
-                    .into_iter()
-                    .flatten(),
-            );
-            texts.extend([&mut c.spec, &mut c.section]);
-        }
-        let mut fixed: Vec<&String> = aliases
-            .iter()
-            .chain(&*cases)
-            .chain([&*id, &*source_path, &program.path])
-            .collect();
-        let mut all_rules = vec![program_rules];
-        for control in controls {
-            texts.push(&mut control.change);
-            fixed.push(&control.name);
-            fixed.extend(control.own_source.iter().map(|source| &source.path));
-            fixed.extend(
-                control
-                    .rows
-                    .iter()
-                    .flat_map(|rows| [&rows.case, &rows.variant]),
-            );
-            all_rules.push(&mut control.rules);
-        }
-        for rules in all_rules {
-            rules
-                .symptoms
-                .iter_mut()
-                .chain([&mut rules.expect])
-                .for_each(|each| self.pattern(each, program, document));
-            texts.extend(&mut rules.filename);
-            fixed.extend(
-                pairs(&rules.flags)
-                    .chain(pairs(&rules.run_env))
-                    .chain([&rules.opt]),
-            );
-        }
-        texts
-            .into_iter()
-            .for_each(|text| self.text(text, &|found| document.locate(found)));
-        fixed
-            .into_iter()
-            .for_each(|text| self.fixed(text, "a recipe, a path or an id", document));
+        );
+        self.prose(
+            [legality_why, mixed_reason, withdrawn]
+                .into_iter()
+                .flatten(),
+        );
+        self.prose([body]);
+        self.labels(expected);
     }
 
-    /// `run.sh` publishes the patterns, and matches them against output that it has scrubbed by the built-in rules.
-    fn pattern(&self, pattern: &mut Pattern, program: &Source, document: &Document) {
-        if let Cow::Owned(public) = self.redactor.replace(&pattern.text, Scope::Code) {
-            *pattern =
-                Pattern::parse(&public).unwrap_or_else(|_| Pattern::default_expect(Some(&public)));
+    fn program(&self, program: &mut Program) {
+        let Program {
+            source,
+            other_files,
+            rules,
+            main_position: _,
+            stated_model: _,
+            joint_shas: _,
+        } = program;
+        self.fixed([&source.path]);
+        for file in other_files {
+            self.fixed([&file.name, &file.source.path]);
+        }
+        self.rules(rules, source);
+    }
+
+    fn control(&self, control: &mut Control, program: &Source) {
+        let Control {
+            name,
+            change,
+            own_source,
+            made_from,
+            rows,
+            rules,
+            replaces: _,
+            joint_shas: _,
+            keys: _,
+        } = control;
+        self.prose([change]);
+        self.fixed([name]);
+        self.fixed(
+            own_source
+                .iter()
+                .chain(&*made_from)
+                .map(|source| &source.path),
+        );
+        if let Some(rows) = rows {
+            self.fixed([&rows.case, &rows.variant]);
+        }
+        self.rules(rules, program);
+    }
+
+    fn rules(&self, rules: &mut Rules, program: &Source) {
+        let Rules {
+            expect,
+            symptoms,
+            flags,
+            opt,
+            run_env,
+            args,
+            filename,
+            build_dirs,
+            model: _,
+            also_sha: _,
+            any_sha: _,
+            compile_only: _,
+            compile_seconds: _,
+            run_seconds: _,
+            is_host_only: _,
+            cannot_fail: _,
+        } = rules;
+        for pattern in [expect].into_iter().chain(symptoms) {
+            self.pattern(pattern, program);
+        }
+        self.fixed([opt].into_iter().chain(args));
+        self.fixed_pairs(flags);
+        self.fixed_pairs(run_env);
+        for path in filename.iter_mut().chain(build_dirs.values_mut()) {
+            self.path_of_same_length(path);
+        }
+    }
+
+    /// A failure may depend on the length of a path, so a private part becomes as many `x`. A
+    /// private start becomes a folder in `/tmp`, where anybody may write.
+    fn path_of_same_length(&self, path: &mut String) {
+        let redactor = &self.censor.redactor;
+        let by_rules = self.censor.diagnostics.ok(redactor.apply_rules(path));
+        *path = by_rules.unwrap_or_default().into_owned();
+        for found in redactor.find_in_code(path) {
+            let is_root = found.range.start == 0 && path.starts_with('/');
+            let start = if is_root { "/tmp/" } else { "" };
+            let filler: String = start
+                .chars()
+                .chain(std::iter::repeat('x'))
+                .take(found.range.len())
+                .collect();
+            path.replace_range(found.range, &filler);
+        }
+        let locate = |found: &str| self.file.locate(found);
+        self.censor.review_what_stays(path, &locate);
+        let diagnostics = self.censor.diagnostics;
+        self.censor.forbidden.check(path, &locate, diagnostics);
+    }
+
+    /// `run.sh` publishes the patterns, and matches them against output that it has scrubbed by
+    /// the built-in rules.
+    fn pattern(&self, pattern: &mut Pattern, program: &Source) {
+        let redactor = &self.censor.redactor;
+        if let Cow::Owned(public) = redactor.replace(&pattern.text, Scope::Code) {
+            let as_text = |_| Pattern::default_expect(Some(&public));
+            *pattern = Pattern::parse(&public).unwrap_or_else(as_text);
         }
         let unescaped = pattern.text.replace('\\', "");
-        self.fixed(&unescaped, "a pattern", document);
+        self.censor.fixed(&unescaped, "a pattern", self.file);
         let wanted = unescaped.split_once(':').map_or("", |(_, wanted)| wanted);
-        for (found, rule) in self
-            .redactor
-            .ruled_out(wanted)
-            .filter(|(found, _)| !program.text().contains(found))
-        {
-            let cause =
-                format!("run.sh would publish `{found}` in a pattern, and {rule} redacts it");
-            let fix =
-                "write an `expect` or a `symptom` that matches it with a wildcard, such as `\\S+`";
-            self.diagnostics
-                .push(document.locate(&found).error(cause, fix));
+        for (found, rule) in redactor.ruled_out(wanted) {
+            if !program.text().contains(&found) {
+                self.censor.diagnostics.push(self.file.locate(&found).error(
+                    format!("run.sh would publish `{found}` in a pattern, and {rule} redacts it"),
+                    "write an `expect` or a `symptom` that matches it with a wildcard, such as \
+                     `\\S+`",
+                ));
+            }
         }
     }
-}
-
-fn pairs(pairs: &Pairs) -> impl Iterator<Item = &String> {
-    pairs.keys().chain(pairs.values())
 }

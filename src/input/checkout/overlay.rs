@@ -22,7 +22,7 @@ const SITE_KEYS: &[&str] = &[
     "credit",
     "family_order",
 ];
-const PRIVACY_KEYS: &[&str] = &["public"];
+const PRIVACY_KEYS: &[&str] = &["public", "public_paths"];
 const FAMILY_KEYS: &[&str] = &["tracker", "version_command"];
 const TOOLCHAIN_KEYS: &[&str] = &["version_match", "since"];
 /// The arrays of tables that are copied whole, each with its keys.

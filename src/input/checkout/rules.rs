@@ -89,18 +89,9 @@ pub fn write_filename(context: Context, out: &mut TomlText, case: &Case) {
     let Some(Placed { value: name, place }) = &case.filename else {
         return;
     };
-    let checked = if names::is_simple(name) {
-        Ok(name)
-    } else {
-        Err(place.error(
-            format!("`{name}` cannot be a `filename`"),
-            "use letters, digits, `-`, `_` and `.`",
-        ))
-    };
-    out.at(place).optional(
-        "filename",
-        context.checkout.displayed(checked).map(String::as_str),
-    );
+    let checked = names::file_name(name).map_err(|problem| place.report(problem));
+    out.at(place)
+        .optional("filename", context.checkout.displayed(checked).as_deref());
 }
 
 /// Writes the directory that a variant of the case, `repro` or `control`, is built in.

@@ -140,6 +140,9 @@ fn privacy(top: &mut Fields) -> Privacy {
     if let Some(mut lists) = top.table("privacy") {
         privacy.private_names = lists.list("private").unwrap_or_default();
         privacy.public_names = lists.list("public").unwrap_or_default();
+        privacy.public_paths = lists
+            .list_of("public_paths", public_path)
+            .unwrap_or_default();
     }
     privacy
         .private_names
@@ -154,6 +157,18 @@ fn privacy(top: &mut Fields) -> Privacy {
         privacy.forbid.extend(rule(&mut fields, String::new()));
     }
     privacy
+}
+
+fn public_path(text: &str) -> Checked<String> {
+    let path = text.trim_end_matches('/');
+    if path.len() < 2 || !path.starts_with(['/', '$']) {
+        let fix = "name a folder such as `/sw/tools`, or a variable such as `$SITE_ROOT`";
+        return Err(Problem::new(
+            format!("`{text}` cannot be a public path"),
+            fix,
+        ));
+    }
+    Ok(path.to_owned())
 }
 
 fn rule(fields: &mut Fields, replace: String) -> Option<Rule> {

@@ -1,7 +1,8 @@
 //! Finds the issues' folders, reads them all, and checks that their names do not collide.
 
 use super::groups::{self, Pageless};
-use super::issue::{Loaded, Reader};
+use super::issue::{self, Loaded};
+use super::reader::{Folder, Reader};
 use crate::catalog::{Config, Issue, IssueId, PrivateParts, folded_page_name};
 use crate::diagnostic::{Diagnostics, Place};
 use crate::input::{Links, Tree};
@@ -25,28 +26,30 @@ pub fn read(
     let folders = issue_folders(&files, diagnostics);
     let reader = Reader {
         tree,
+        paths: &files,
         config,
         diagnostics,
         patterns: Default::default(),
     };
-    let loaded: Vec<Loaded> = folders
-        .par_iter()
-        .map(|(id, files)| reader.read(id, files))
-        .collect();
+    let read = |(id, names): &(&str, Vec<&str>)| {
+        let path = format!("issues/{id}");
+        issue::read(&reader, &Folder { id, path, names })
+    };
+    let loaded: Vec<Loaded> = folders.par_iter().map(read).collect();
 
     let mut issues = Issues::with_capacity(loaded.len());
     let mut pageless = Pageless::default();
     for ((id, _), loaded) in folders.iter().zip(loaded) {
         match loaded {
-            Loaded::Page(issue, file) => {
+            Loaded::Page { issue, file } => {
                 issues.push(*issue);
                 private.issue_files.push(file);
             }
-            Loaded::Unpublished(cases) => {
+            Loaded::Unpublished { cases } => {
                 pageless.unpublished.insert(*id);
                 private.silent_cases.extend(cases);
             }
-            Loaded::Broken(cases) => {
+            Loaded::Broken { cases } => {
                 pageless.broken.insert(*id);
                 private.silent_cases.extend(cases);
             }

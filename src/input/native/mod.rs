@@ -1,14 +1,19 @@
 //! Reads a catalog in its own format: `catalog.toml`, `issues/`, `support/` and `pages/`.
 
 mod config;
+mod controls;
 mod groups;
+mod headers;
 mod issue;
 mod issues;
 mod logs;
+mod program;
+mod reader;
 mod recipes;
+mod rules;
+mod sources;
 mod support;
 mod toolchains;
-mod variants;
 
 use super::{CONFIG, Links, Tree, UrlOverrides, names};
 use crate::catalog::{Catalog, FirstRuns, PrivateParts, ProsePage};

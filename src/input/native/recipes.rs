@@ -121,9 +121,13 @@ fn on_targets(
         return on_targets;
     };
     for name in on.keys() {
-        // A name that is no target's stays unasked, and is reported as an unknown key.
-        let Some(target) = config.target(name) else {
-            continue;
+        let target = match names::target(config, name) {
+            Ok(target) => target,
+            Err(problem) => {
+                on.skip(name);
+                on.report(name, problem);
+                continue;
+            }
         };
         let Some(mut here) = on.table(name) else {
             continue;
@@ -189,8 +193,7 @@ fn install(
 
 fn missing_variable_fix(name: &str, vars: &Pairs) -> String {
     let add = format!("add `{name}` to the `vars` of the toolchain or the target");
-    let similar = vars.keys().filter(|known| strsim::jaro(known, name) > 0.8);
-    match nearest(name, similar.map(String::as_str)) {
+    match nearest(name, vars.keys().map(String::as_str)) {
         Some(meant) => format!("did you mean `{meant}`? If not, {add}"),
         None => add,
     }

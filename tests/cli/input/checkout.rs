@@ -496,7 +496,7 @@ fn a_mistake_in_what_is_only_displayed_is_a_warning() {
             SITE_CASES,
             "\"deep.c\"",
             "\"../deep.c\"",
-            "cannot be a `filename`",
+            "cannot be the name of a source file",
         ),
         (
             SITE_CASES,
