@@ -60,7 +60,7 @@ export function siteOf(issues) {
     const { id, outcome = "wrong_answer", lang = "c", clause = "private", sameAs } = issue;
     const folder = join(catalog, "issues", id);
     const keys = [`title = "The ${id} one"`, `outcome = "${outcome}"`];
-    keys.push(`constructs = ["clause:${clause}"]`);
+    keys.push(`expected = "bad= 0"`, `constructs = ["clause:${clause}"]`);
     if (sameAs) keys.push(`same_as = "${sameAs}"`);
     mkdirSync(folder, { recursive: true });
     writeFileSync(join(folder, "issue.md"), `+++\n${keys.join("\n")}\n+++\n`);

@@ -8,7 +8,7 @@ import { build, host, linked, listed, open, search, varied } from "./support.js"
 const sample = build(varied());
 const small = siteOf([
   { id: "mended", results: { a1: "S", a2: "P", b1: "S" } },
-  { id: "gone", results: { a1: "SS", a2: "P." } },
+  { id: "gone", results: { a1: ".S", a3: "S", a4: "P" } },
   { id: "pair", results: { a1: "S", a2: "P", a3: "S" } },
   { id: "twin", results: { a2: "S" }, lang: "f90", outcome: "rejected", sameAs: "pair" },
   { id: "unrun", results: {} },
@@ -54,7 +54,7 @@ test("each parameter of the address narrows the list", async (t) => {
     "legal=contested": ["race"],
     "langs=f90": ["race"],
     "models=acc": [],
-    "con=clause.map.delete": ["mended"],
+    "con=clause.delete": ["mended"],
     "reg=1": ["race"],
     "unreported=1": ["mended"],
     "sort=fixed": ["mended", "race"],
@@ -91,9 +91,8 @@ test("filters hold together for one program, in the release that is chosen", asy
 test("'Recently fixed' puts first the fixes of the chosen compiler", async (t) => {
   const page = await open(t, small, "index.html?fam=a");
   await page.selectOption("[name=sort]", "fixed");
-  const order = await listed(page);
-  assert.deepEqual([order.slice(0, 2).sort(), order[2]], [["gone", "mended"], "pair"]);
-  assert.match(await page.innerText("#issues"), /Fixed in 1\.11, not confirmed on One copy/);
+  assert.deepEqual(await listed(page), ["gone", "mended", "pair"]);
+  assert.match(await page.innerText("#issues"), /Fixed in 3\.0, not confirmed on One copy/);
 });
 
 test("a catalog with nothing open is not hidden by default", async (t) => {

@@ -10,7 +10,7 @@ const small = siteOf([
   { id: "race", results: { a1: "R", a2: "P", a3: "M" } },
   { id: "broken", results: { a1: "P", a2: "O", b1: "O" } },
   { id: "head", results: { a1: "P", a2: "P", a3: "P" } },
-  { id: "member", results: { a1: "SS", a2: "P." }, sameAs: "head" },
+  { id: "member", results: { a1: ".S", a2: "S", a3: "P" }, sameAs: "head" },
 ]);
 
 test("Clang 16 to 19 breaks one program and mends others, by the same recipe", async (t) => {
@@ -55,15 +55,15 @@ test("a program that starts to fail another way has a group of its own", async (
 });
 
 test("a group's entry links the member that changed, and a fix keeps its caveat", async (t) => {
-  const page = await open(t, small, "compare.html?from=a1&to=a2");
+  const page = await open(t, small, "compare.html?from=a2&to=a3");
   assert.deepEqual(await group(page, "fixed"), ["member"]);
   assert.match(await page.innerText("#fixed li"), /not confirmed on One copy.*The head one/);
-  await page.goto(`${small.url}compilers/a2.html`);
-  assert.deepEqual(await linked(page, "#fixed ~ ul a"), ["member"]);
-  for (const path of ["compilers/a2.html", "compilers/a1.html", "changes.html"]) {
+  await page.goto(`${small.url}compilers/a3.html`);
+  assert.deepEqual(await linked(page, "#fixed ~ ul a"), ["member", "race"]);
+  for (const path of ["compilers/a3.html", "compilers/a2.html", "changes.html"]) {
     await page.goto(small.url + path);
-    const entry = page.locator("li:has(a[href$='member.html'])").first();
-    assert.match(await entry.innerText(), /not confirmed on One copy/, path);
+    const entries = await page.locator("li:has(a[href$='member.html'])").allInnerTexts();
+    assert.match(entries.join(), /not confirmed on One copy/, path);
   }
 });
 
