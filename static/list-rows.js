@@ -1,7 +1,9 @@
 // Draws the rows of the issue list. The page comes with all of them, so this only moves them, and
 // says under each why it is shown.
 window.offtargetListRows = (allRows) => {
-  const rows = [...allRows.children];
+  /** More rows than any screen holds. */
+  const SCREENFUL = 40;
+  const rows = /** @type {HTMLElement[]} */ ([...allRows.children]);
 
   /**
    * The row describes the head of its group, so another program that it is shown for is named.
@@ -41,8 +43,23 @@ window.offtargetListRows = (allRows) => {
     for (const each of listed) annotate(each, searcher);
   }
 
+  /** @type {ListRows["returnTo"]} */
+  function returnTo(index, top) {
+    const row = rows[index];
+    if (!row?.isConnected) return;
+    // A row off screen has only a guessed height. Those above must have their true ones first, or
+    // they would push this row away as they come into view.
+    const siblings = /** @type {HTMLElement[]} */ ([...(row.parentElement?.children ?? [])]);
+    for (const above of siblings.slice(0, siblings.indexOf(row) + 1).slice(-SCREENFUL)) {
+      above.style.contentVisibility = "visible";
+    }
+    row.querySelector("a")?.focus({ preventScroll: true });
+    scrollBy(0, row.getBoundingClientRect().top - top);
+  }
+
   return {
     draw,
+    returnTo,
     element: (index) => rows[index],
     indexOf: (node) => rows.findIndex((row) => row.contains(node)),
   };

@@ -1,12 +1,11 @@
 // The issue list: keeps the address, the controls and the rows in step.
-// filters.js decides which rows pass, search.js which ones a text finds; list-rows.js draws them.
+// search.js finds rows for a text, filters.js says which pass, list-selection.js puts the two
+// together, and list-rows.js draws the result.
 (() => {
   const data = window.offtargetList;
   /** A few hundred issues are shown whole. More come in parts, which keeps every repaint quick. */
   const PART = data.rows.length > 500 ? 100 : 500;
   const MOST_LOOSE_MATCHES = 50;
-  /** @type {Record<string, "fixed_ago" | "failed_ago">} The sorts that follow the filters. */
-  const SORT_BY_AGE = { fixed: "fixed_ago", version: "failed_ago" };
 
   /** @param {string} id */
   const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
@@ -16,15 +15,12 @@
   const weak = /** @type {HTMLDetailsElement} */ (element("weak"));
   const boxes = [...form.querySelectorAll("input")];
   const filters = window.offtargetFilters(data);
+  const { everyRow, candidatesOf, passing, sorted } = window.offtargetListSelection(data);
   const rows = window.offtargetListRows(element("issues"));
 
   /** @type {Record<string, string[]>} The values of each filter. */
   const known = {};
   for (const box of boxes) (known[box.name] ??= []).push(box.value);
-  /** @type {Candidate[]} */
-  const everyRow = data.rows.map((row, index) => {
-    return { index, row, programs: row.programs, matches: [] };
-  });
 
   /** @type {Choices} */
   let choices = {};
@@ -42,61 +38,6 @@
    * @param {Choices} chosen
    */
   const filterFor = (chosen) => filters.filter(chosen, isSearch() || sort.value === "fixed");
-
-  /**
-   * The rows of some matches, in the order of each row's best.
-   * @param {Match[]} matches
-   */
-  function candidatesOf(matches) {
-    /** @type {Map<number, Candidate>} */
-    const found = new Map();
-    for (const match of matches) {
-      const index = match.row;
-      const row = data.rows[index];
-      const candidate = found.get(index) ?? { index, row, programs: [], matches: [] };
-      candidate.programs.push(row.programs[match.member]);
-      candidate.matches.push(match);
-      found.set(index, candidate);
-    }
-    return [...found.values()];
-  }
-
-  /**
-   * The candidates that pass, each with the first of its programs that does.
-   * @param {Candidate[]} candidates
-   * @param {Filter} filter
-   */
-  function passing(candidates, filter) {
-    /** @type {Listed[]} */
-    const listed = [];
-    for (const { index, row, programs, matches } of candidates) {
-      const at = programs.findIndex((program) => filter.passes(row, program));
-      if (at >= 0) listed.push({ index, program: programs[at], match: matches[at] });
-    }
-    return listed;
-  }
-
-  /**
-   * Puts rows in the chosen order. With none chosen they stay as they are.
-   * @param {Listed[]} listed
-   * @param {Filter} filter
-   */
-  function sorted(listed, filter) {
-    if (!sort.value) return listed;
-    /** @type {number[]} By the index of the row; the lowest comes first. */
-    const ranks = [];
-    const age = SORT_BY_AGE[sort.value];
-    if (age) {
-      for (const { index } of listed) {
-        const row = data.rows[index];
-        const ages = filter.statuses(row).map((status) => row.statuses[status][age]);
-        ranks[index] = Math.min(...ages.map((ago) => ago ?? Number.MAX_SAFE_INTEGER));
-      }
-    } else {
-      for (const [rank, index] of data.orders[sort.value].entries()) ranks[index] = rank;
-    }
-    return listed.sort((a, b) => ranks[a.index] - ranks[b.index]);
-  }
 
   /**
    * @param {string} id
@@ -187,7 +128,7 @@
     const strong = answer?.matches.filter((match) => !match.isWeak);
     const candidates = strong ? candidatesOf(strong) : everyRow;
     const filter = filterFor(choices);
-    shown = sorted(passing(candidates, filter), filter);
+    shown = sorted(passing(candidates, filter), filter, sort.value);
     drawLooseMatches(answer?.matches ?? [], filter);
     rows.draw(element("issues"), shown.slice(0, limit), searcher);
     say("count", `${shown.length} of ${data.rows.length} issues`);
@@ -269,10 +210,7 @@
     weak.open = left?.isOpen ?? false;
     whenReady(() => {
       draw();
-      const row = left && rows.element(left.index);
-      if (!row?.isConnected) return;
-      row.querySelector("a")?.focus({ preventScroll: true });
-      scrollBy(0, row.getBoundingClientRect().top - left.top);
+      if (left) rows.returnTo(left.index, left.top);
     });
   }
 

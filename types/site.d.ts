@@ -86,7 +86,20 @@ interface Listed {
   match?: Match;
 }
 
+interface ListSelection {
+  /** The candidates while the search box is empty. */
+  everyRow: Candidate[];
+  /** The rows of some matches, in the order of each row's best. */
+  candidatesOf(matches: Match[]): Candidate[];
+  /** The candidates that pass, each with the first of its programs that does. */
+  passing(candidates: Candidate[], filter: Filter): Listed[];
+  /** Puts rows in the order of a value of `sort`. With none, they stay as they are. */
+  sorted(listed: Listed[], filter: Filter, order: string): Listed[];
+}
+
 interface ListRows {
+  /** Focuses a row, and scrolls it to so many pixels below the top of the window. */
+  returnTo(index: number, top: number): void;
   element(index: number): Element;
   draw(list: Element, listed: Listed[], searcher?: Searcher): void;
   /** The index of the row that holds a node, or -1. */
@@ -152,6 +165,7 @@ interface Window {
   offtargetExport: { header: string; lines: string[][] };
   offtargetCompare: CompareData;
   offtargetFilters(data: ListData): Filters;
+  offtargetListSelection(data: ListData): ListSelection;
   offtargetListRows(list: Element): ListRows;
   offtargetTitleLink(title: string, href: string): HTMLAnchorElement;
 }

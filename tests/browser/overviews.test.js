@@ -38,7 +38,7 @@ test("a cell that was not run is never called fixed, and a changed recipe is nam
 
 test("a race is not now correct until the passes are enough", async (t) => {
   const page = await open(t, small, "compare.html?from=a1&to=a2&tg=t1");
-  assert.deepEqual(await group(page, "unsure"), ["race"]);
+  assert.deepEqual(await group(page, "unsure"), ["race", "member"]);
   assert.match(await page.innerText("#unsure li"), /intermittent → correct, in too few runs/);
   await visit(page, "from=a1&to=a3&tg=t1");
   assert.ok((await group(page, "fixed")).includes("race"));

@@ -14,7 +14,7 @@ use rayon::prelude::*;
 /// Writes `changes.html`, `atom.xml` and `feeds/`.
 pub(super) fn write(out: &SiteWriter) {
     let site = out.site;
-    let events = history::events(site.history(), None);
+    let events = history::events(site.history(), site.published.last_credible_date);
     let channels = channels(site.config);
     let page = ChangesPage::new(site, &events, &channels);
     let path = paths::CHANGES;

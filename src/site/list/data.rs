@@ -161,7 +161,7 @@ fn row<'a>(
             kind: labels::kind(issue.outcome),
             stage: member.verdict.step,
             lang: issue.program.source.lang(),
-            model: Some(issue.model()),
+            model: issue.program.stated_model,
             constructs: names.map(|name| constructs.insert_full(name).0).collect(),
             results,
             link: (member.id != head.id).then(|| MemberLink {

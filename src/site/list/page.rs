@@ -112,7 +112,9 @@ pub(super) fn program_facts(view: IssueView) -> String {
     let issue = view.issue;
     let mut facts = prose::capitalise(labels::failure(issue.outcome, view.verdict.step));
     facts.extend([" · ", labels::lang(issue.program.source.lang())]);
-    facts.extend([" · ", labels::model(issue.model())]);
+    if let Some(model) = issue.program.stated_model {
+        facts.extend([" · ", labels::model(model)]);
+    }
     facts
 }
 

@@ -81,3 +81,24 @@ fn a_regression_names_the_last_good_release_of_each_target() {
         correct in 1.9 on One unified; correct in 1.11 on One copy";
     assert_eq!(events(&catalog)[0], wanted);
 }
+
+#[test]
+fn a_feed_says_why_it_lacks_undated_and_far_dated_events() {
+    let catalog = Catalog::with("");
+    for day in 1..=9 {
+        catalog.rows(on(&format!("2026-01-0{day}"), "a1:S"));
+    }
+    assert_eq!(events(&catalog), ["2026-01-01 First seen with Acc"]);
+    catalog.read("site/atom.xml").lacks("<subtitle>");
+
+    catalog
+        .rows(on("2062-01-01", "a2:P"))
+        .rows(grid("x", "b1:S"));
+    assert_eq!(events(&catalog), ["2026-01-01 First seen with Acc"]);
+    let feed = catalog.read("site/atom.xml");
+    feed.holds("2 events are not in this feed").lacks("2062");
+    let feed = catalog.read("site/feeds/b.xml");
+    feed.holds("1 event is not in this feed");
+    let page = catalog.read("site/changes.html");
+    page.holds("Undated").holds("in Acc 1.11").lacks("2062");
+}
