@@ -120,17 +120,14 @@ fn telling(cause: &Cause, stage: Stage) -> Telling {
 /// The first line that the log reader does not know and that the program does not print itself:
 /// the message of a tool that the tables lack.
 fn unknown_message(log: &Log, program: &Source) -> Option<usize> {
+    let code = program.lexed.without_comments(program.text());
+    let is_message = |line: &str| {
+        let words = line.split(|c: char| !c.is_ascii_alphabetic());
+        let mut long_words = words.filter(|word| word.len() > 3);
+        long_words.clone().count() >= 3 && long_words.any(|word| !code.contains(word))
+    };
     log.numbers()
-        .filter(|&line| log.role(line).is_none())
-        .find(|&line| {
-            let words = log.line(line).split(|c: char| !c.is_ascii_alphabetic());
-            let mut long_words = words.filter(|word| word.len() > 3);
-            if long_words.clone().count() < 3 {
-                return false;
-            }
-            let code = program.lexed.without_comments(program.text());
-            long_words.any(|word| !code.contains(word))
-        })
+        .find(|&line| log.role(line).is_none() && is_message(log.line(line)))
 }
 
 /// The lines of source that belong to a message: those right after it, else those before it.
