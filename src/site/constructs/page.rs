@@ -2,9 +2,9 @@
 
 use super::counts::Counts;
 use super::usage::Usage;
-use crate::catalog::{CellId, FeatureTest, IssueId, Matrix, SupportState, ToolchainId};
+use crate::catalog::{CellId, FeatureTest, IssueId, Matrix, SupportState};
 use crate::markup::Prepared;
-use crate::site::list;
+use crate::site::list::VersionNames;
 use crate::verdict::State;
 use crate::view::grid::{self, Row};
 use crate::view::{IssueView, Mention, SiteView};
@@ -56,7 +56,7 @@ pub struct Shared {
     /// By issue; `None` for those that stand in no list.
     mentions: IndexVec<IssueId, Option<Prepared>>,
     /// Each toolchain's value of the list's `vers` parameter.
-    versions: IndexVec<ToolchainId, String>,
+    versions: VersionNames,
 }
 
 impl Shared {
@@ -65,11 +65,9 @@ impl Shared {
         for head in site.defects() {
             mentions[head.id] = Some(Prepared::new(&mention(site, head)));
         }
-        let toolchains = site.config.toolchains.iter();
-        let versions = toolchains.map(|toolchain| list::version_parameter(site.config, toolchain));
         Self {
             mentions,
-            versions: versions.collect(),
+            versions: VersionNames::new(site.config),
         }
     }
 
@@ -130,7 +128,7 @@ impl<'a> ConstructPage<'a> {
 fn list_href(site: &SiteView, shared: &Shared, usage: &Usage, cell: CellId) -> String {
     let query = [
         ("con", usage.name.as_str()),
-        ("vers", &shared.versions[cell.toolchain]),
+        ("vers", shared.versions.value(cell.toolchain)),
         ("tg", &site.config.targets[cell.target].id),
         ("st", "all"),
     ];

@@ -75,9 +75,15 @@ fn add_program(usages: &mut ByName, head: IssueId, member: IssueView) {
     for construct in &issue.constructs {
         usage_of(usages, issue, construct).add_about(head, member.id);
     }
-    let used = &issue.program.source.lexed.constructs;
-    if *used != issue.constructs {
-        for construct in used {
+    let used = || {
+        issue
+            .program
+            .sources()
+            .flat_map(|source| &source.lexed.constructs)
+    };
+    // Most issues are about all that they use.
+    if !used().eq(&issue.constructs) {
+        for construct in used() {
             usage_of(usages, issue, construct).add_using(head);
         }
     }
@@ -97,7 +103,8 @@ fn usage_of<'u, 'a>(
 /// A tested `clause.map.delete` concerns an issue about either word whose program has both.
 fn add_to_tested_modifiers(usages: &mut ByName, head: IssueId, member: IssueView) {
     let issue = member.issue;
-    for modifier in &issue.program.source.lexed.modifiers {
+    let sources = issue.program.sources();
+    for modifier in sources.flat_map(|source| &source.lexed.modifiers) {
         let as_clause = Construct {
             kind: ConstructKind::Clause,
             name: modifier.clone(),

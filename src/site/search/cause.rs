@@ -1,6 +1,6 @@
 //! The cause of a failing run, in the form that a pasted log is compared with.
 
-use crate::catalog::{Source, Stage};
+use crate::catalog::{Program, Source, Stage};
 use crate::logs::{Cause, CauseKind, Log, Role};
 use crate::prose;
 use crate::syntax::OwnNames;
@@ -57,7 +57,7 @@ enum Telling {
 impl KnownCause {
     /// The cause of a run of `program` that ended at `stage`. `None` if nothing but the program's
     /// own words tell of it, as with a wrong answer.
-    pub fn of(log: &Log, stage: Stage, program: &Source, names: &OwnNames) -> Option<Self> {
+    pub fn of(log: &Log, stage: Stage, program: &Program) -> Option<Self> {
         if !matches!(stage, Stage::CompileFail | Stage::RunFail) {
             return None;
         }
@@ -66,7 +66,7 @@ impl KnownCause {
             .as_ref()
             .is_none_or(|cause| cause.kind == CauseKind::Signal);
         if lacks_message && let Some(line) = unknown_message(log, program) {
-            return Some(Self::new(log, &[line], Telling::Message, names));
+            return Some(Self::new(log, &[line], Telling::Message, program));
         }
         let cause = cause?;
         // A closing line, such as "Broken module found", only points at the message before it.
@@ -76,10 +76,10 @@ impl KnownCause {
         } else {
             &cause.lines
         };
-        Some(Self::new(log, lines, telling(&cause, stage), names))
+        Some(Self::new(log, lines, telling(&cause, stage), program))
     }
 
-    fn new(log: &Log, lines: &[usize], kind: Telling, own: &OwnNames) -> Self {
+    fn new(log: &Log, lines: &[usize], kind: Telling, program: &Program) -> Self {
         let text = |&line: &usize| prose::clip(log.line(line), LONGEST_LINE);
         let quote: Vec<String> = quoted(log, lines[0]).iter().map(text).collect();
         let lines: Vec<String> = lines.iter().map(text).collect();
@@ -91,7 +91,9 @@ impl KnownCause {
         };
         let all = named.iter().chain(&quote).join(" ").to_ascii_lowercase();
         let words = all.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
-        let names = words.unique().filter(|word| own.contains(word));
+        let files: Vec<OwnNames> = program.sources().map(own_names).collect();
+        let is_own = |word: &&str| files.iter().any(|names| names.contains(word));
+        let names = words.unique().filter(is_own);
         Self {
             names: names.map(str::to_owned).collect(),
             lines,
@@ -99,6 +101,10 @@ impl KnownCause {
             quote,
         }
     }
+}
+
+fn own_names(source: &Source) -> OwnNames<'_> {
+    OwnNames::new(source.text(), &source.lexed, source.dialect)
 }
 
 fn telling(cause: &Cause, stage: Stage) -> Telling {
@@ -119,8 +125,11 @@ fn telling(cause: &Cause, stage: Stage) -> Telling {
 
 /// The first line that the log reader does not know and that the program does not print itself:
 /// the message of a tool that the tables lack.
-fn unknown_message(log: &Log, program: &Source) -> Option<usize> {
-    let code = program.lexed.without_comments(program.text());
+fn unknown_message(log: &Log, program: &Program) -> Option<usize> {
+    let sources = program.sources();
+    let code: String = sources
+        .map(|source| source.lexed.without_comments(source.text()))
+        .collect();
     let is_message = |line: &str| {
         let words = line.split(|c: char| !c.is_ascii_alphabetic());
         let mut long_words = words.filter(|word| word.len() > 3);

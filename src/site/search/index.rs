@@ -157,7 +157,8 @@ impl<'a> About<'a> {
             }
         }
         for (clause, on) in &mut about.clauses {
-            let placed = issue.program.source.lexed.directives_with(clause);
+            let sources = issue.program.sources();
+            let placed = sources.flat_map(|source| source.lexed.directives_with(clause));
             on.extend(placed.filter(|directive| about.directives.contains(directive)));
         }
         about

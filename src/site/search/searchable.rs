@@ -2,7 +2,6 @@
 
 use super::cause::KnownCause;
 use crate::logs::{Log, Role};
-use crate::syntax::OwnNames;
 use crate::verdict::Shows;
 use crate::view::IssueDetails;
 use crate::wording::issue::ticket_label;
@@ -34,8 +33,7 @@ pub(super) struct Printed {
 impl Searchable {
     pub fn new(details: &IssueDetails) -> Self {
         let reader = &details.site.config.log_reader;
-        let program = &details.view.issue.program.source;
-        let names = OwnNames::new(program.text(), &program.lexed, program.dialect);
+        let program = &details.view.issue.program;
         let mut own = Printed::default();
         let mut other = Printed::default();
         let mut seen = FxHashSet::default();
@@ -49,7 +47,7 @@ impl Searchable {
             };
             printed
                 .causes
-                .extend(KnownCause::of(&log, output.stage, program, &names));
+                .extend(KnownCause::of(&log, output.stage, program));
             for line in worded_lines(&log) {
                 if seen.insert(markup::without_numbers(line)) {
                     printed.lines.push(prose::clip(line, LONGEST_LINE));
