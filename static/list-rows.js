@@ -31,6 +31,7 @@ window.offtargetListRows = (allRows) => {
 
   /** @type {ListRows["draw"]} Makes a list hold these rows, moving as few as it can. */
   function draw(list, listed, searcher) {
+    /** @type {Set<Element>} */
     const wanted = new Set(listed.map(({ index }) => rows[index]));
     for (const row of [...list.children]) {
       if (!wanted.has(row)) row.remove();

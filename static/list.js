@@ -57,7 +57,8 @@
       const ticked = filters.toggle(choices, box.name, box.value, true);
       const count = box.checked ? shown.length : passing(candidates, filterFor(ticked)).length;
       const label = /** @type {Element} */ (box.parentElement);
-      label.classList.toggle("none", count === 0);
+      const addsNothing = !box.checked && box.name in choices && count === shown.length;
+      label.classList.toggle("none", count === 0 || addsNothing);
       /** @type {Element} */ (label.lastElementChild).textContent = String(count);
     }
   }

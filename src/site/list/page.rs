@@ -137,9 +137,9 @@ fn row<'a>(site: &'a SiteView, head: IssueView<'a>) -> ListRow<'a> {
     facts.extend(history::caveats(caveats).map(str::to_owned));
 
     let names = head.issue.constructs.iter().map(|each| each.name.as_str());
-    let mut constructs: Vec<&str> = names.take(MOST_CONSTRUCTS).collect();
+    let mut constructs = names.take(MOST_CONSTRUCTS).join(" · ");
     if head.issue.constructs.len() > MOST_CONSTRUCTS {
-        constructs.push("…");
+        constructs += "\u{a0}…";
     }
     let (legality, standing) = labels::legality(head.issue.legality);
     let families = site.config.list_order.iter();
@@ -148,7 +148,7 @@ fn row<'a>(site: &'a SiteView, head: IssueView<'a>) -> ListRow<'a> {
         kind: labels::kind_tag(head.issue),
         legality,
         standing,
-        constructs: constructs.join(" · "),
+        constructs,
         strips: families.map(|&family| strip(site, head, family)).collect(),
     }
 }
