@@ -126,6 +126,21 @@ pub struct Toolchain {
     pub place: Place,
 }
 
+impl Toolchain {
+    /// The version of its release. A nightly, whose `build` names a commit, is a release of its
+    /// own: `23.0.0git+g3f9c2ab`.
+    pub fn release_version(&self) -> String {
+        match self
+            .build
+            .as_deref()
+            .filter(|build| super::is_commit(build))
+        {
+            Some(commit) => format!("{}+g{}", self.version, commit.trim_start_matches('g')),
+            None => self.version.clone(),
+        }
+    }
+}
+
 /// A toolchain on one target.
 #[derive(Debug, Default)]
 pub struct Install {

@@ -37,7 +37,7 @@ pub use shell::{expand, placeholders, shell_quote, shell_word};
 pub use source::Source;
 pub use support::{FeatureResult, FeatureTest};
 pub use variant::{BuildFile, Variant};
-pub use version::{FirstRuns, VersionOrder, is_prerelease};
+pub use version::{FirstRuns, VersionOrder, is_commit, is_prerelease};
 
 use crate::diagnostic::Place;
 use index_vec::IndexVec;

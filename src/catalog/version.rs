@@ -75,6 +75,12 @@ pub fn is_prerelease(version: &str) -> bool {
     VersionOrder::of(version).maturity != Maturity::Released
 }
 
+/// Whether a toolchain's `build` names a commit, as `3f9c2ab` does, and not a kind of install.
+pub fn is_commit(build: &str) -> bool {
+    let digits = build.strip_prefix('g').unwrap_or(build);
+    (7..=40).contains(&digits.len()) && digits.bytes().all(|byte| byte.is_ascii_hexdigit())
+}
+
 /// `a` and `b` count only `between_numbers`, as in `7.0a1`: `2023b` is a release.
 fn maturity(word: &str, between_numbers: bool) -> Maturity {
     match word {
@@ -95,7 +101,8 @@ fn without_hash(version: &str) -> String {
         let digits = &found[2];
         let date = digits.trim_start_matches(['a', 'b']);
         let is_date = date.len() >= 8 && date.starts_with("20") && is_number(date);
-        let is_build_number = is_number(digits) && !version.contains("git");
+        let is_build_number =
+            is_number(digits) && !version.contains("git") && !found[0].contains('g');
         if is_date || is_build_number {
             found[0].to_owned()
         } else {
@@ -160,6 +167,7 @@ mod tests {
             ["22.0.0git-9f3a1c", "22.0.0git-2ab44e"],
             ["22.0.0git-1234567", "22.0.0git (b123456)"],
             ["6.4.0+g1a2b3c4", "6.4.0+gffe0012"],
+            ["6.4.0+g1234567", "6.4.0+gffe0012"],
             ["main@9f3a1c77", "main@2ab44e01"],
         ] {
             assert_eq!(VersionOrder::of(a), VersionOrder::of(b), "{a}");

@@ -138,7 +138,7 @@ impl Toolchain {
             name: toolchain.name.clone(),
             family: family.id.clone(),
             family_name: family.name.clone(),
-            version: toolchain.version.clone(),
+            version: toolchain.release_version(),
         }
     }
 }

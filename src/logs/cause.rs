@@ -152,7 +152,9 @@ impl Log<'_> {
             match self.role(line) {
                 None if self.line(line).is_empty() => {}
                 Some(Role::Source | Role::Note) => {}
-                Some(Role::Launcher | Role::Signal | Role::Opening | Role::Trailer) => return None,
+                Some(
+                    Role::Launcher | Role::Exit | Role::Signal | Role::Opening | Role::Trailer,
+                ) => return None,
                 _ => return Some(line),
             }
         }

@@ -10,12 +10,14 @@ pub enum Role {
     Source,
     /// The machine failed.
     Machine,
-    /// The machine failed, unless an error came first: launchers kill what is left after a crash.
+    /// The machine failed, unless a failure came first: launchers kill what is left after a crash.
     MachineIfFirst,
     /// The machine failed if nothing follows: the job never stopped waiting.
     MachineIfLast,
     /// A shell, a launcher or a runtime names the signal that ended the program.
     Signal,
+    /// A launcher says that the program exited with a status other than 0.
+    Exit,
     /// Any other remark of a launcher.
     Launcher,
     /// A launcher's complaint. The machine failed if the program printed nothing.
@@ -49,7 +51,7 @@ impl Role {
 
     /// Whether such a line comes from what started the program, and not from the program.
     pub fn is_launcher(self) -> bool {
-        self.is_machine() || matches!(self, Self::Signal | Self::Launcher)
+        self.is_machine() || matches!(self, Self::Signal | Self::Exit | Self::Launcher)
     }
 
     /// Whether such a line shows that the compiler or the program itself went wrong.
@@ -57,6 +59,7 @@ impl Role {
         matches!(
             self,
             Self::Signal
+                | Self::Exit
                 | Self::Closing
                 | Self::Vague
                 | Self::Opening

@@ -34,6 +34,7 @@ struct Tool {
     machine_if_last: IndexMap<Fault, Vec<LinePattern>>,
     machine_if_alone: IndexMap<Fault, Vec<LinePattern>>,
     signal: IndexMap<String, Vec<LinePattern>>,
+    exit: Vec<LinePattern>,
     launcher: Vec<LinePattern>,
     note: Vec<LinePattern>,
     closing: Vec<LinePattern>,
@@ -137,6 +138,7 @@ impl Tool {
             add(Role::Signal, Some(Label::Signal(name)), patterns);
         }
         add(Role::Source, None, self.source);
+        add(Role::Exit, None, self.exit);
         add(Role::Launcher, None, self.launcher);
         add(Role::Note, None, self.note);
         add(Role::Closing, None, self.closing);

@@ -78,19 +78,21 @@ pub fn classify<'r>(
     obs: &Obs,
     log: &Log,
 ) -> Result<Class, &'r Pattern> {
-    match obs.stage {
+    let has_compiled = match obs.stage {
         Stage::NotApplicable => return Ok(Class::NotApplicable),
         Stage::HarnessError => return Ok(Class::NoResult),
-        _ => {}
-    }
+        Stage::CompileOk if !rules.compile_only => return Ok(Class::NoResult),
+        Stage::CompileFail | Stage::CompileTimeout => false,
+        Stage::CompileOk | Stage::RunOk | Stage::RunFail | Stage::RunTimeout => true,
+    };
     if let Some(fault) = machine_fault(obs, log) {
-        return Ok(match names_the_fault(&rules.symptoms, obs, log)? {
-            true => Class::Symptom,
-            false => Class::SetAside(Why::Machine(fault)),
-        });
+        if names_the_fault(&rules.symptoms, obs, log)? {
+            return Ok(Class::Symptom);
+        }
+        return Ok(Class::SetAside(Why::Machine(fault)));
     }
-    if obs.stage == Stage::CompileOk {
-        return Ok(Class::NoResult);
+    if rules.compile_only && has_compiled && rules.expect.accepts_any_answer() {
+        return Ok(Class::Pass);
     }
     if matches(&rules.expect, obs)? {
         return Ok(class_of_pass(outcome, rules, obs.output()));

@@ -113,7 +113,7 @@ fn write_heading(out: &mut Formatter, variant: Variant) -> fmt::Result {
     writeln!(
         out,
         " (sha {}): expect `{expect}`, symptom `{symptoms}`",
-        variant.source.sha
+        variant.sha()
     )
 }
 

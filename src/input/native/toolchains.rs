@@ -3,7 +3,7 @@
 use super::recipes::{self, WrittenRecipe};
 use crate::catalog::{
     Config, Expression, Family, FamilyId, FirstRuns, Release, ReleaseId, Toolchain, Tracker,
-    TrackerStyle, VersionOrder, is_prerelease,
+    TrackerStyle, VersionOrder, is_commit, is_prerelease,
 };
 use crate::diagnostic::{Checked, Diagnostics};
 use crate::input::{Fields, names};
@@ -44,13 +44,13 @@ pub fn read(
 /// By family and version. Builds that differ only by a hash go by their first runs; those that
 /// have not run come last, as the file has them.
 fn sort_toolchains(config: &mut Config, first_runs: &FirstRuns) {
-    let release_of = |toolchain: &Toolchain| (toolchain.family, toolchain.version.clone());
+    let release_of = |toolchain: &Toolchain| (toolchain.family, toolchain.release_version());
     let in_file: Vec<_> = config.toolchains.iter().map(release_of).collect();
     config.toolchains.raw.sort_by_cached_key(|toolchain| {
         let release = release_of(toolchain);
         let first_run = first_runs.get(&release).copied();
         let position = in_file.iter().position(|other| *other == release);
-        let version = VersionOrder::of(&toolchain.version);
+        let version = VersionOrder::of(&release.1);
         (
             toolchain.family,
             version,
@@ -112,15 +112,16 @@ fn toolchain(
         recipe = recipe.over(&family_recipes[family]);
     }
     let version = fields.required("version");
+    let build = fields.filled("build");
+    let is_nightly = |build: &str| is_commit(build) || is_prerelease(build);
+    let looks_unreleased = is_prerelease(&version) || build.as_deref().is_some_and(is_nightly);
     let mut toolchain = Toolchain {
         id: names::simple_id(fields),
         // After an error it stays under the first family, so that its rows raise no more.
         family: family.unwrap_or(FamilyId::new(0)),
-        prerelease: fields
-            .flag("prerelease")
-            .unwrap_or_else(|| is_prerelease(&version)),
+        prerelease: fields.flag("prerelease").unwrap_or(looks_unreleased),
         version,
-        build: fields.filled("build"),
+        build,
         pill: fields.filled("pill"),
         aliases: fields.list("aliases").unwrap_or_default(),
         vars: fields.pairs("vars", names::variable).unwrap_or_default(),
@@ -151,14 +152,15 @@ fn group_releases(config: &mut Config) {
     } = config;
     for (id, toolchain) in toolchains.iter_mut_enumerated() {
         let family = &mut families[toolchain.family];
+        let version = toolchain.release_version();
         toolchain.release = match family.releases.last() {
-            Some(&newest) if releases[newest].version == toolchain.version => newest,
+            Some(&newest) if releases[newest].version == version => newest,
             _ => {
                 family.releases.push(releases.next_idx());
                 releases.push(Release {
                     family: toolchain.family,
-                    version: toolchain.version.clone(),
-                    label: format!("{} {}", family.name, toolchain.version),
+                    label: format!("{} {version}", family.name),
+                    version,
                     prerelease: true,
                     toolchains: Vec::new(),
                 })

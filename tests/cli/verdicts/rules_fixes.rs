@@ -108,3 +108,25 @@ fn builds_that_differ_by_a_hash_go_by_their_first_runs() {
         assert_eq!(catalog.build().data("x")["regression"], is_regression);
     }
 }
+
+#[test]
+fn nightlies_of_one_version_are_prereleases_of_their_own() {
+    let dated = |tc, obs, date| with(row("x", tc, "t3", obs), json!({ "date": date }));
+    let catalog = Catalog::with("");
+    catalog
+        .edit("catalog.toml", "\"first\"", "\"3f9c2ab\"")
+        .edit("catalog.toml", "\"second\"", "\"9a11e07\"")
+        .rows([
+            dated("b1x", SYMPTOM, "2026-07-01"),
+            dated("b1", PASS, "2026-08-01"),
+        ]);
+    assert_has(
+        &catalog.build().data("x"),
+        json!({ "status": "open", "regression": false }),
+    );
+    catalog
+        .run("explain x")
+        .exits(0)
+        .stdout
+        .holds("fixed in the pre-release Bcc 7.1+g3f9c2ab");
+}

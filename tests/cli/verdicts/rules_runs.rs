@@ -289,3 +289,18 @@ fn the_cause_of_a_huge_log_is_kept_and_shown() {
         .stdout
         .holds("cause: repro.c:9:1: error: no such clause\n");
 }
+
+#[test]
+fn compiling_is_the_pass_of_a_compile_only_issue_and_of_no_other() {
+    let compile_only = "outcome = 'rejected'\ncompile_only = true";
+    let found = states(&[
+        (
+            compile_only,
+            vec!["COMPILE_OK rc=0\nwarning: FAIL is unused\n"],
+        ),
+        (compile_only, vec!["RUN_FAIL rc=139 signal=11\n"]),
+        (compile_only, vec![OTHER]),
+        ("outcome = 'rejected'", vec!["COMPILE_OK rc=0\n"]),
+    ]);
+    assert_eq!(found, ["correct", "correct", "fails-like", "unknown"]);
+}
