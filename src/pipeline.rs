@@ -93,7 +93,7 @@ impl<'a> Job<'a> {
         let published_shas = censor.programs(&mut catalog);
         if published_shas
             .iter()
-            .any(|sha| judged.older_shas.contains(sha))
+            .any(|sha| judged.older_shas.iter().any(|older| older.agrees_with(sha)))
         {
             (judged, _, _) = self.judge(tree, &catalog, &private, watch);
         }
