@@ -91,10 +91,12 @@ impl<'a> Job<'a> {
         // A row from run.sh has the hash of the published program, and the rows themselves decide
         // what is redacted in that. Where such rows were taken for stale, judge again.
         let published_shas = censor.programs(&mut catalog);
-        if published_shas
-            .iter()
-            .any(|sha| judged.older_shas.iter().any(|older| older.agrees_with(sha)))
-        {
+        if published_shas.iter().any(|sha| {
+            judged
+                .older_shas
+                .iter()
+                .any(|older| older.agrees_with(*sha))
+        }) {
             (judged, _, _) = self.judge(tree, &catalog, &private, watch);
         }
         let mut published = censor.seal(catalog, judged.verdicts);

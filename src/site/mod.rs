@@ -10,6 +10,7 @@ mod layout;
 mod links;
 mod list;
 mod method;
+mod positional;
 mod releases;
 mod search;
 mod theme;

@@ -1,5 +1,6 @@
 //! The templates and static files: built in, and replaced one by one by a catalog's own.
 
+use super::positional::refuse_reads_by_position;
 use crate::diagnostic::{Diagnostic, Diagnostics, Document, Place, suggest};
 use crate::input::ThemeFiles;
 use crate::markup::Html;
@@ -11,6 +12,7 @@ use tera::{ErrorKind, Tera};
 static TEMPLATES: Dir = include_dir!("$CARGO_MANIFEST_DIR/templates");
 static STATIC: Dir = include_dir!("$CARGO_MANIFEST_DIR/static");
 
+/// The compiled templates, and the static files.
 pub struct Theme {
     tera: Tera,
     /// The catalog's own templates, by name.
@@ -40,6 +42,7 @@ impl Theme {
             .filter_map(|(name, file)| Some((name, file.contents_utf8()?)))
             .collect();
         for (name, document) in &own {
+            refuse_reads_by_position(document, diagnostics);
             let is_used = sources.insert(name, &document.text).is_some()
                 || own.values().any(|other| other.text.contains(name));
             if !is_used && !document.text.contains("component") {
@@ -57,6 +60,7 @@ impl Theme {
         Some(theme)
     }
 
+    /// Appends a rendered template to `out`.
     pub(super) fn render(
         &self,
         template: &str,
@@ -68,12 +72,19 @@ impl Theme {
             .map_err(|error| self.diagnose(&error, template))
     }
 
+    /// Whether the catalog replaces any template, or adds one.
+    pub(super) fn has_own_templates(&self) -> bool {
+        !self.own.is_empty()
+    }
+
+    /// Each static file, by its path in the site.
     pub(super) fn static_files(&self) -> impl Iterator<Item = (&str, &[u8])> {
         self.files
             .iter()
             .map(|(path, bytes)| (path.as_str(), bytes.as_ref()))
     }
 
+    /// For a page that must hold its own style.
     pub(super) fn stylesheet(&self) -> Html {
         Html::style(&String::from_utf8_lossy(
             self.files.get("static/site.css").map_or(&[], AsRef::as_ref),

@@ -59,7 +59,7 @@ impl<'a> SiteWriter<'a> {
             diagnostics,
             layout_at_root: layout(""),
             layout_in_folder: layout("../"),
-            links: LinkCheck::default(),
+            links: LinkCheck::new(&site.published.catalog, theme),
             indexed: Mutex::default(),
         }
     }
@@ -197,6 +197,6 @@ impl<'a> SiteWriter<'a> {
             paths::NOT_FOUND,
             &tera::context! { site, root, meta, style },
         );
-        self.links.report(self.site, self.diagnostics);
+        self.links.report(self.theme, self.diagnostics);
     }
 }

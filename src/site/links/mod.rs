@@ -1,138 +1,165 @@
-//! Checks that every link inside the site leads to a file, and to an anchor in it.
+//! Checks that each link that a catalog can get wrong leads to a file, and to an anchor in it.
+//!
+//! Those are the links in its Markdown, and with templates of its own, every link of every page.
+//! Reading all pages adds about half to the time of a build, so without such templates only the
+//! pages that a link points into are read.
 
 mod page;
+mod written;
 
+use super::Theme;
+use crate::catalog::Catalog;
 use crate::diagnostic::{Diagnostics, Place, lock};
 use crate::paths;
-use crate::view::SiteView;
 use page::Page;
 use relative_path::RelativePath;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
 use std::sync::Mutex;
-use xxhash_rust::xxh3::xxh3_64;
+use written::WrittenLink;
 
 /// A dead link in a template is on every page; past this many, the rest go unsaid.
 const MOST_REPORTED: usize = 50;
 
 /// Is shown every file of a site, from any thread, and then reports the dead links.
-#[derive(Default)]
-pub struct LinkCheck(Mutex<Seen>);
+pub struct LinkCheck {
+    written: Vec<WrittenLink>,
+    /// The pages whose anchors the written links name.
+    pointed_into: FxHashSet<String>,
+    reads_every_page: bool,
+    seen: Mutex<Seen>,
+}
 
 #[derive(Default)]
 struct Seen {
-    /// Each file, with the sorted hashes of its anchors.
-    files: FxHashMap<String, Vec<u64>>,
+    /// Each file. One that was not read has no anchors here.
+    files: FxHashMap<String, Page>,
     /// The same names in lower case: some file systems see no difference.
-    folded: FxHashSet<u64>,
-    /// By the folder that they stand in: each link as written, and the first page that has it.
-    links: FxHashMap<String, FxHashMap<String, String>>,
+    folded: FxHashSet<String>,
+    /// Where the links of the pages lead, each with the first page that has it, and its text there.
+    found: BTreeMap<Destination, (String, String)>,
+}
+
+/// Where a link leads.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Destination {
+    /// A file or a folder, from the root of the site.
+    path: String,
+    /// Empty for the top of the page.
+    anchor: String,
 }
 
 impl LinkCheck {
+    pub fn new(catalog: &Catalog, theme: &Theme) -> Self {
+        let written = written::all(catalog);
+        let destinations = written.iter().map(|it| Destination::of(&it.link, &it.page));
+        let with_anchors = destinations.filter(|to| !to.anchor.is_empty());
+        Self {
+            pointed_into: with_anchors
+                .flat_map(|to| [to.index_page(), to.path])
+                .collect(),
+            written,
+            reads_every_page: theme.has_own_templates(),
+            seen: Mutex::default(),
+        }
+    }
+
     /// Notes a file. `false` when its name is taken.
     pub fn add(&self, path: &str, bytes: &[u8]) -> bool {
-        let Page { anchors, mut links } = if path.ends_with(".html") {
-            Page::read(str::from_utf8(bytes).unwrap_or_default())
-        } else {
-            Page::default()
-        };
-        let own_name = path.rsplit('/').next().unwrap_or(path);
-        // A link to an anchor of the same page can be settled now, and need not be kept.
-        let is_here = |id: &str| anchors.binary_search(&xxh3_64(id.as_bytes())).is_ok();
-        links.retain(|link| !link.strip_prefix('#').is_some_and(is_here));
-        for link in links.iter_mut().filter(|link| link.starts_with('#')) {
-            link.insert_str(0, own_name);
+        let mut page = Page::default();
+        if path.ends_with(".html") && (self.reads_every_page || self.pointed_into.contains(path)) {
+            page = Page::read(str::from_utf8(bytes).unwrap_or_default());
         }
+        let mut links = std::mem::take(&mut page.links);
+        // A link to an anchor of the same page can be settled now, and need not be kept.
+        links.retain(|link| {
+            !link
+                .strip_prefix('#')
+                .is_some_and(|anchor| page.has_anchor(anchor))
+        });
+        let links: Vec<_> = links
+            .into_iter()
+            .map(|link| (Destination::of(&link, path), link))
+            .collect();
 
-        let mut seen = lock(&self.0);
-        let folder = &path[..path.len() - own_name.len()];
-        let known = seen.links.entry(folder.to_owned()).or_default();
-        for link in links {
-            let first_page = known.entry(link).or_insert_with(|| path.to_owned());
-            if first_page.as_str() > path {
-                path.clone_into(first_page);
+        let mut seen = lock(&self.seen);
+        for (destination, link) in links {
+            let known = seen.found.get(&destination);
+            if known.is_none_or(|(first_page, _)| path < first_page.as_str()) {
+                seen.found.insert(destination, (path.to_owned(), link));
             }
         }
-        seen.files.insert(path.to_owned(), anchors);
-        seen.folded.insert(xxh3_64(path.to_lowercase().as_bytes()))
+        seen.files.insert(path.to_owned(), page);
+        seen.folded.insert(path.to_lowercase())
     }
 
     /// Warns of each dead link, at the line of the catalog that has it.
-    pub fn report(&self, site: &SiteView, diagnostics: &Diagnostics) {
-        let seen = &*lock(&self.0);
-        let mut dead = BTreeMap::new();
-        for (folder, links) in &seen.links {
-            for (link, page) in links {
-                if let Some(fault) = seen.fault(folder, link) {
-                    dead.insert((page, link), fault);
-                }
+    pub fn report(&self, theme: &Theme, diagnostics: &Diagnostics) {
+        let mut seen = lock(&self.seen);
+        let warn = |place: &Place, page: &str, link: &str, fault: &str| {
+            let cause = format!("the link `{link}` on {page} is dead: {fault}");
+            diagnostics.push(place.warning(cause, "mend the link; it is relative to that page"));
+        };
+        for WrittenLink { page, link, place } in &self.written {
+            let destination = Destination::of(link, page);
+            if let Some(fault) = seen.fault(&destination) {
+                warn(place, page, link, fault);
+            }
+            seen.found.remove(&destination);
+        }
+        if self.reads_every_page {
+            let dead = seen
+                .found
+                .iter()
+                .filter_map(|(to, from)| Some((seen.fault(to)?, from)));
+            for (fault, (page, link)) in dead.take(MOST_REPORTED) {
+                warn(
+                    &theme.locate(link.trim_start_matches("../"), page),
+                    page,
+                    link,
+                    fault,
+                );
             }
         }
-        for ((page, link), fault) in dead.into_iter().take(MOST_REPORTED) {
-            let own_name = page.rsplit('/').next().unwrap_or(page);
-            let written = link
-                .strip_prefix(own_name)
-                .filter(|rest| rest.starts_with('#'))
-                .unwrap_or(link);
-            let cause = format!("the link `{written}` on {page} is dead: {fault}");
-            diagnostics.push(
-                source_of(site, page, written)
-                    .warning(cause, "mend the link; it is relative to that page"),
-            );
+    }
+}
+
+impl Destination {
+    /// Of a relative link on a page.
+    fn of(link: &str, page: &str) -> Self {
+        let decoded = |text| percent_encoding::percent_decode_str(text).decode_utf8_lossy();
+        let (address, anchor) = link.split_once('#').unwrap_or((link, ""));
+        let path = match address.split('?').next().unwrap_or_default() {
+            "" => page.to_owned(),
+            address => RelativePath::new(page)
+                .join("..")
+                .join_normalized(&*decoded(address))
+                .into_string(),
+        };
+        Self {
+            path,
+            anchor: decoded(anchor).into_owned(),
         }
+    }
+
+    /// The page that a host serves if the path is a folder.
+    fn index_page(&self) -> String {
+        RelativePath::new(&self.path)
+            .join(paths::INDEX)
+            .into_string()
     }
 }
 
 impl Seen {
-    fn fault(&self, folder: &str, link: &str) -> Option<&'static str> {
-        let decoded = |text| percent_encoding::percent_decode_str(text).decode_utf8_lossy();
-        let (address, anchor) = link.split_once('#').unwrap_or((link, ""));
-        let address = decoded(address.split('?').next().unwrap_or_default());
-        let target = RelativePath::new(folder)
-            .join_normalized(&*address)
-            .into_string();
-        let index = [
-            target.as_str(),
-            if target.is_empty() { "" } else { "/" },
-            "index.html",
-        ]
-        .concat();
-        let Some(anchors) = self.files.get(&target).or_else(|| self.files.get(&index)) else {
+    fn fault(&self, to: &Destination) -> Option<&'static str> {
+        let Some(page) = self
+            .files
+            .get(&to.path)
+            .or_else(|| self.files.get(&to.index_page()))
+        else {
             return Some("there is no such file");
         };
-        let found = anchor.is_empty()
-            || anchor == "top"
-            || anchors
-                .binary_search(&xxh3_64(decoded(anchor).as_bytes()))
-                .is_ok();
-        (!found).then_some("there is no such anchor")
+        let is_there = ["", "top"].contains(&to.anchor.as_str()) || page.has_anchor(&to.anchor);
+        (!is_there).then_some("there is no such anchor")
     }
-}
-
-/// The catalog file in which a page's link was written; else the page.
-fn source_of(site: &SiteView, page: &str, link: &str) -> Place {
-    let catalog = &site.published.catalog;
-    let written = link.trim_start_matches("../");
-    let line_in = |text: &str, first: &Place| {
-        let lines_before = text[..text.find(written)?].matches('\n').count();
-        Some(first.at_line(first.line.unwrap_or(1) + lines_before))
-    };
-    let issue = catalog
-        .issues
-        .iter()
-        .find(|issue| paths::issue(&issue.page) == page);
-    let prose = catalog
-        .pages
-        .iter()
-        .find(|prose| paths::prose(&prose.name) == page);
-    let settings = &catalog.config.site;
-    let in_settings = [("notice", &settings.notice), ("credit", &settings.credit)]
-        .into_iter()
-        .find_map(|(key, text)| line_in(text.as_ref()?, settings.keys.of(key)));
-    issue
-        .and_then(|issue| line_in(&issue.notes.body, &issue.notes.body_place))
-        .or_else(|| prose.and_then(|prose| line_in(&prose.markdown, &prose.file)))
-        .or(in_settings)
-        .unwrap_or_else(|| Place::file(page))
 }

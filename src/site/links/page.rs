@@ -1,7 +1,7 @@
 //! Reads the anchors and the links of one page.
 //!
 //! quick-xml does the reading, in its lenient mode for HTML attributes. A full HTML5 tokenizer
-//! would take as long as all the rest of a build.
+//! takes three times as long.
 
 use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
@@ -11,7 +11,7 @@ use xxhash_rust::xxh3::xxh3_64;
 #[derive(Default)]
 pub struct Page {
     /// Hashed, and sorted.
-    pub anchors: Vec<u64>,
+    anchors: Vec<u64>,
     pub links: Vec<String>,
 }
 
@@ -24,6 +24,13 @@ impl Page {
         }
         page.anchors.sort_unstable();
         page
+    }
+
+    /// Whether an element has this `id`.
+    pub fn has_anchor(&self, anchor: &str) -> bool {
+        self.anchors
+            .binary_search(&xxh3_64(anchor.as_bytes()))
+            .is_ok()
     }
 
     /// The text of a script or a style is no markup. The result is what follows the first of them.
@@ -64,7 +71,7 @@ impl Page {
 }
 
 /// Whether a link leads to a file or an anchor by a way that starts at its own page.
-fn is_relative(link: &str) -> bool {
+pub fn is_relative(link: &str) -> bool {
     let has_scheme = link.bytes().find(|byte| b":/?#".contains(byte)) == Some(b':');
     !(link.is_empty() || link.starts_with("/") || link.starts_with("?") || has_scheme)
 }
