@@ -1,89 +1,9 @@
-//! Highlighted source text: a program with numbered lines, or a plain block of code.
+//! Highlighted source text.
 
 use super::{Html, escape};
 use crate::catalog::Source;
 use crate::syntax::keywords::{self, Word};
 use crate::syntax::{Dialect, Kind, Lexed};
-use serde::Serialize;
-use std::collections::BTreeSet;
-
-/// A leading comment with more lines than this is folded.
-const LONG_COMMENT: usize = 10;
-
-/// A program with numbered lines.
-#[derive(Debug, Serialize)]
-pub struct Listing {
-    lines: usize,
-    /// The leading comment, where it is long enough to fold.
-    folded: Option<Html>,
-    folded_lines: usize,
-    /// The lines after `folded`.
-    code: Html,
-}
-
-impl Listing {
-    /// The length in bytes and in lines of a leading comment that is long enough to fold.
-    pub fn long_comment(source: &Source) -> Option<(usize, usize)> {
-        let length = source.lexed.leading_comment(source.text());
-        let lines = memchr::memchr_iter(b'\n', &source.text().as_bytes()[..length]).count();
-        (lines > LONG_COMMENT).then_some((length, lines))
-    }
-}
-
-/// Highlights a program and gives each line an anchor, such as `#L57`.
-/// `marked` are the numbers of the lines that a diagnostic points at.
-pub fn listing(source: &Source, marked: &BTreeSet<usize>) -> Listing {
-    let text = source.text();
-    let folded_lines = Listing::long_comment(source).map_or(0, |(_, lines)| lines);
-    let mut html = String::with_capacity(text.len() * 6);
-    let mut folded_html_length = 0;
-    let mut number = 0;
-    let mut is_in_line = false;
-    for (range, kind) in source.lexed.spans() {
-        for part in text[range].split_inclusive('\n') {
-            if !is_in_line {
-                number += 1;
-                open_line(&mut html, number, marked.contains(&number));
-                is_in_line = true;
-            }
-            let Some(last_part) = part.strip_suffix('\n') else {
-                paint(&mut html, part, kind, source.dialect);
-                continue;
-            };
-            paint(&mut html, last_part, kind, source.dialect);
-            html.push_str("\n</span>");
-            is_in_line = false;
-            if number == folded_lines {
-                folded_html_length = html.len();
-            }
-        }
-    }
-    if is_in_line {
-        html.push_str("</span>");
-    }
-    let (folded, code) = html.split_at(folded_html_length);
-    Listing {
-        lines: number,
-        folded: (!folded.is_empty()).then(|| Html::new(folded)),
-        folded_lines,
-        code: Html::new(code),
-    }
-}
-
-/// Starts a line. The stylesheet draws its number inside the empty link.
-fn open_line(html: &mut String, number: usize, is_marked: bool) {
-    let mut digits = itoa::Buffer::new();
-    let number = digits.format(number);
-    let class = if is_marked { " class=cited" } else { "" };
-    html.extend(["<span id=\"L", number, "\"", class, ">"]);
-    html.extend([
-        "<a href=#L",
-        number,
-        " tabindex=-1 aria-label=",
-        number,
-        "></a>",
-    ]);
-}
 
 /// Highlights a source that has been read already, without line numbers.
 pub fn highlight_source(source: &Source) -> Html {

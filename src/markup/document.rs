@@ -18,6 +18,8 @@ pub enum Block<'a> {
     Text(String),
     /// Each item is like a [`Block::Text`].
     List(Vec<String>),
+    /// A list whose items have addresses.
+    Items(Vec<Item>),
     Quote(Cow<'a, str>),
     /// A label, and an address.
     Link(&'static str, String),
@@ -25,6 +27,16 @@ pub enum Block<'a> {
     Commands(String),
     /// A language, and text that must stay exactly as it is.
     Verbatim(&'static str, Cow<'a, str>),
+}
+
+/// An item of a list, with the items under it.
+#[derive(Default)]
+pub struct Item {
+    /// Like a [`Block::Text`].
+    pub text: String,
+    /// It stands after the text. It must hold no blank, `<` or `>`.
+    pub url: Option<String>,
+    pub under: Vec<Item>,
 }
 
 /// The blocks as GitHub's Markdown.
@@ -39,6 +51,7 @@ pub fn markdown(blocks: &[Block]) -> String {
                     out.extend(["- ", &markdown_text(item), "\n"]);
                 }
             }
+            Block::Items(items) => push_markdown_items(&mut out, "", items),
             Block::Quote(text) => out.extend(["> ", &markdown_text(text), "\n"]),
             Block::Link(label, url) => out.extend([label, ": <", url, ">\n"]),
             Block::Commands(lines) => push_fenced(&mut out, "sh", lines),
@@ -48,6 +61,17 @@ pub fn markdown(blocks: &[Block]) -> String {
     }
     out.pop();
     out
+}
+
+fn push_markdown_items(out: &mut String, indent: &str, items: &[Item]) {
+    for item in items {
+        out.extend([indent, "- ", &markdown_text(&item.text)]);
+        if let Some(url) = &item.url {
+            out.extend([" <", url, ">"]);
+        }
+        out.push('\n');
+        push_markdown_items(out, &format!("{indent}  "), &item.under);
+    }
 }
 
 /// Plain text as one line of Markdown, in which nothing but its code spans is markup.
@@ -105,6 +129,7 @@ pub fn plain(blocks: &[Block]) -> String {
                     push_wrapped(&mut out, "- ", "  ", item);
                 }
             }
+            Block::Items(items) => push_plain_items(&mut out, "", items),
             Block::Quote(text) => push_wrapped(&mut out, "> ", "> ", text),
             Block::Link(label, url) => out.extend([label, ":\n", url, "\n"]),
             Block::Commands(lines) => lines.lines().for_each(|line| push_command(&mut out, line)),
@@ -120,6 +145,17 @@ pub fn plain(blocks: &[Block]) -> String {
     }
     out.pop();
     out
+}
+
+fn push_plain_items(out: &mut String, indent: &str, items: &[Item]) {
+    let deeper = format!("{indent}  ");
+    for item in items {
+        push_wrapped(out, &format!("{indent}- "), &deeper, &item.text);
+        if let Some(url) = &item.url {
+            out.extend([&deeper, url, "\n"]);
+        }
+        push_plain_items(out, &deeper, &item.under);
+    }
 }
 
 /// The first line starts with `first_indent`, and the others with `indent`, which is as wide.

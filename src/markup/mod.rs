@@ -4,15 +4,17 @@ mod code;
 mod comparison;
 pub mod document;
 mod inline;
+mod listing;
 mod markdown;
 pub mod matrix;
 mod message;
 
-pub use code::{Listing, highlight, highlight_source, listing};
+pub use code::{highlight, highlight_source};
 pub use comparison::Comparison;
 pub use inline::{TextPart, inline, text_parts};
+pub use listing::{Listing, LongComment};
 pub use markdown::{Markdown, markdown};
-pub use message::{CitedLine, cited_lines, message, varying_parts, without_numbers};
+pub use message::{CitedLine, cited_lines, message, printed, varying_parts, without_numbers};
 
 use serde::Serialize;
 

@@ -1,15 +1,25 @@
-//! A bug report fitted to one family's tracker. The page and the `report` command both print this.
+//! What goes to a compiler's vendor: a [`Report`] of one issue, or a [`digest`] of one release.
+//!
+//! Both are a list of blocks, written out in the style of the family's tracker. The issue's page
+//! and the `report` command print the same report. Each module writes some of its sections.
 
-mod sections;
+mod digest;
+mod draft;
+mod evidence;
+mod opening;
+mod references;
+mod steps;
+mod versions;
 
-use crate::catalog::TrackerStyle;
+pub use digest::digest;
+
+use crate::catalog::{Family, TrackerStyle};
 use crate::markup::document::{self, Block};
-use crate::paths;
-use crate::prose::clip;
 use crate::verdict::FamilyVerdict;
 use crate::view::IssueDetails;
 use crate::wording::labels;
-use sections::{Writer, cut};
+use crate::{paths, prose};
+use draft::{Budget, Draft, cut};
 use serde::Serialize;
 
 /// GitHub and Bugzilla both refuse a little more than this.
@@ -17,143 +27,120 @@ const MOST_CHARACTERS: usize = 64_000;
 /// Prefilled links fail near 8,191 bytes.
 const LONGEST_LINK: usize = 5_999;
 const LONGEST_TITLE: usize = 240;
-/// Bytes for the program, and for any other part, in each attempt to fit the limit.
-const BUDGETS: [(usize, usize); 4] = [
-    (usize::MAX, 4000),
-    (usize::MAX, 1000),
-    (36_000, 1000),
-    (8000, 200),
+/// Each attempt to fit a report into its tracker cuts more than the one before.
+const BUDGETS: [Budget; 4] = [
+    Budget {
+        program: usize::MAX,
+        other_part: 4000,
+    },
+    Budget {
+        program: usize::MAX,
+        other_part: 1000,
+    },
+    Budget {
+        program: 36_000,
+        other_part: 1000,
+    },
+    Budget {
+        program: 8000,
+        other_part: 200,
+    },
 ];
 
-#[derive(Serialize)]
+/// A bug report for one family's tracker.
 pub struct Report<'a> {
-    pub family: &'a str,
-    tracker: &'a str,
-    tracker_url: Option<&'a str>,
-    /// The title, then the body: what a reporter copies.
-    pub text: String,
-    /// A new GitHub issue, and whether the link holds the body too.
-    prefilled: Option<Prefilled>,
+    pub family: &'a Family,
+    /// Plain text on one line, for the tracker's title field.
+    pub title: String,
+    /// Markdown or plain text, as the tracker wants.
+    pub body: String,
 }
 
+/// The address of a new GitHub issue.
 #[derive(Serialize)]
-struct Prefilled {
+pub struct Prefilled {
     url: String,
+    /// Otherwise the body is too long for a link, and only the title is filled in.
     has_body: bool,
 }
 
 impl<'a> Report<'a> {
-    /// One for each family in which this program has the issue.
+    /// One for each family in which this program has the issue; none for a withdrawn issue.
     pub fn all(details: &IssueDetails<'a>) -> Vec<Self> {
-        let families = details
-            .view
-            .verdict
-            .families
-            .iter()
-            .filter(|_| !details.view.issue.is_withdrawn());
+        if details.view.issue.is_withdrawn() {
+            return Vec::new();
+        }
+        let families = details.view.verdict.families.iter();
         families
             .filter_map(|family| Self::new(details, family))
             .collect()
     }
 
-    pub fn new(details: &IssueDetails<'a>, verdict: &FamilyVerdict) -> Option<Self> {
-        let (config, cells) = (details.site.config, &details.view.verdict.program);
-        let family = &config.families[verdict.family];
-        let newest = *verdict.toolchains.last()?;
-        let failing = config
-            .cells_of_toolchain(newest)
-            .filter(|&cell| cells[cell].has_issue());
-        let cell =
-            failing.min_by_key(|&cell| (cells[cell].is_stale(), cells[cell].is_intermittent()))?;
-        let style = family
-            .tracker
-            .as_ref()
-            .map_or(TrackerStyle::Text, |tracker| tracker.style);
-        let title = format!(
-            "[{}] {}",
-            labels::model(details.view.issue.model()),
-            clip(details.view.title, LONGEST_TITLE)
-        );
-        let in_style = if style == TrackerStyle::Github {
-            document::markdown
-        } else {
-            document::plain
+    fn new(details: &IssueDetails<'a>, verdict: &FamilyVerdict) -> Option<Self> {
+        let family = &details.site.config.families[verdict.family];
+        let run = details.observed_with(verdict)?;
+        let mut body = String::new();
+        for budget in BUDGETS {
+            body = written_for(family, &Draft::new(details, verdict, run, budget).blocks());
+            if body.len() < MOST_CHARACTERS {
+                break;
+            }
+        }
+        if body.len() >= MOST_CHARACTERS {
+            body = cut(&body, MOST_CHARACTERS - 100).into_owned();
+        }
+        let title = prose::clip(details.view.title, LONGEST_TITLE);
+        let title = match details.view.issue.program.stated_model {
+            Some(model) => format!("[{}] {title}", labels::model(model)),
+            None => title,
         };
-        let write = |(program_budget, budget)| {
-            in_style(
-                &Writer {
-                    details,
-                    config,
-                    family,
-                    verdict,
-                    cell,
-                    style,
-                    program_budget,
-                    budget,
-                }
-                .blocks(),
-            )
-        };
-        let body = BUDGETS
-            .into_iter()
-            .map(write)
-            .find(|body| body.len() < MOST_CHARACTERS);
-        let body =
-            body.unwrap_or_else(|| cut(&write(BUDGETS[3]), MOST_CHARACTERS - 100).into_owned());
-        let tracker_url = family
-            .tracker
-            .as_ref()
-            .and_then(|tracker| tracker.url.as_deref());
         Some(Self {
-            family: &family.id,
-            tracker: family
-                .tracker
-                .as_ref()
-                .map_or(&family.long_name, |tracker| &tracker.name),
-            tracker_url,
-            prefilled: tracker_url
-                .filter(|_| style == TrackerStyle::Github)
-                .map(|url| prefilled(url, &title, &body)),
-            text: [
-                &in_style(&[Block::Text(format!("Title: {title}"))]),
-                "\n",
-                &body,
-            ]
-            .concat(),
+            family,
+            title,
+            body,
+        })
+    }
+
+    /// A link that opens a new issue with this report, when the tracker is on GitHub.
+    pub fn prefilled(&self) -> Option<Prefilled> {
+        let tracker = self.family.tracker.as_ref()?;
+        if tracker.style != TrackerStyle::Github {
+            return None;
+        }
+        let repository = tracker.url.as_ref()?.trim_end_matches('/');
+        let repository = repository
+            .trim_end_matches("/new")
+            .trim_end_matches("/issues");
+        let new_issue = format!("{repository}/issues/new");
+        let link = |body| paths::with_query(&new_issue, &[("title", &self.title), ("body", body)]);
+        if self.body.len() < LONGEST_LINK {
+            let url = link(&self.body);
+            if url.len() <= LONGEST_LINK {
+                return Some(Prefilled {
+                    url,
+                    has_body: true,
+                });
+            }
+        }
+        let url = link("Replace this line with the report: use the Copy button on its page.");
+        Some(Prefilled {
+            url,
+            has_body: false,
         })
     }
 }
 
-fn prefilled(tracker: &str, title: &str, body: &str) -> Prefilled {
-    let repository = tracker
-        .trim_end_matches('/')
-        .trim_end_matches("/new")
-        .trim_end_matches("/issues");
-    let is_kept =
-        |byte: u8| byte.is_ascii_alphanumeric() | matches!(byte, b' ' | b'*' | b'-' | b'.' | b'_');
-    let may_fit = body.len() < LONGEST_LINK
-        && body
-            .bytes()
-            .map(|byte| if is_kept(byte) { 1 } else { 3 })
-            .sum::<u16>()
-            < LONGEST_LINK as u16;
-    let link = |body| {
-        paths::with_query(
-            &format!("{repository}/issues/new"),
-            &[("title", title), ("body", body)],
-        )
-    };
-    match may_fit
-        .then(|| link(body))
-        .filter(|link| link.len() <= LONGEST_LINK)
-    {
-        Some(url) => Prefilled {
-            url,
-            has_body: true,
-        },
-        None => Prefilled {
-            url: link("Replace this line with the report: use the Copy button on its page."),
-            has_body: false,
-        },
+/// A family without a tracker gets plain text.
+fn style_of(family: &Family) -> TrackerStyle {
+    family
+        .tracker
+        .as_ref()
+        .map_or(TrackerStyle::Text, |tracker| tracker.style)
+}
+
+fn written_for(family: &Family, blocks: &[Block]) -> String {
+    match style_of(family) {
+        TrackerStyle::Github => document::markdown(blocks),
+        TrackerStyle::Bugzilla | TrackerStyle::Text => document::plain(blocks),
     }
 }

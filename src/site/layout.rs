@@ -1,7 +1,7 @@
 //! What surrounds every page, and the catalog's own prose pages.
 
 use super::SiteWriter;
-use crate::catalog::ProsePage;
+use crate::catalog::{Date, ProsePage};
 use crate::markup::{self, Html, Markdown};
 use crate::view::{Link, SiteView};
 use crate::wording::titles::{self, About};
@@ -18,6 +18,12 @@ pub struct Layout<'a> {
     pages: Vec<Link>,
     repo_url: Option<&'a str>,
     has_feeds: bool,
+    /// The day of the newest row, for those who cite a page.
+    newest_row: Option<String>,
+    /// The generator's version.
+    version: &'static str,
+    /// A column's heading has this word, so it needs explaining.
+    names_xnack: bool,
     /// The columns of every matrix.
     targets: Vec<Column<'a>>,
 }
@@ -88,9 +94,27 @@ impl<'a> Layout<'a> {
             pages: pages.collect(),
             repo_url: settings.repo_url.as_deref(),
             has_feeds: settings.base_url.is_some(),
+            newest_row: newest_row(site).map(Date::day),
+            version: env!("CARGO_PKG_VERSION"),
+            names_xnack: site
+                .config
+                .targets
+                .iter()
+                .any(|target| target.memory.contains("XNACK")),
             targets: columns.collect(),
         }
     }
+}
+
+/// A date far past all others is taken for a mistake.
+fn newest_row(site: &SiteView) -> Option<Date> {
+    let published = site.published;
+    let cells = published
+        .verdicts
+        .iter()
+        .flat_map(|verdict| verdict.all_cells());
+    let newest = || cells.filter_map(|cell| cell.recorded().newest).max();
+    published.last_credible_date.or_else(newest)
 }
 
 /// What `prose.html` gets.

@@ -1,20 +1,27 @@
 //! What an issue's page, its JSON and its reports all draw on, worked out once.
 
 use super::messages::Messages;
-use super::{IssueView, SiteView};
-use crate::catalog::{CellId, Control, ControlId, Issue, IssueId, Recipe, Ticket, VariantId};
+use super::{Downloads, IssueView, SiteView, group};
+use crate::catalog::{CellId, ControlId, Issue, IssueId, Recipe, Ticket, VariantId};
 use crate::markup::Comparison;
 use crate::paths;
-use crate::verdict::{Shows, State};
+use crate::verdict::{FamilyVerdict, Output, Shows, State};
+use crate::wording::issue::literal_output;
 use crate::wording::labels;
 use index_vec::IndexVec;
 use indexmap::IndexMap;
+use itertools::Itertools;
+
+/// A member's page and report name this many of its group's tickets or other members. The head's
+/// page has them all.
+pub const MOST_OF_A_GROUP: usize = 10;
 
 /// One issue, with the parts that take work to make.
 pub struct IssueDetails<'a> {
     pub site: &'a SiteView<'a>,
     pub view: IssueView<'a>,
     pub messages: Messages<'a>,
+    pub downloads: Downloads<'a>,
     /// How each control differs from the program; `None` where it has the same code.
     pub comparisons: IndexVec<ControlId, Option<Comparison>>,
     /// One for each failing toolchain, and last a correct one.
@@ -30,10 +37,18 @@ pub struct ShownCommands<'a> {
 }
 
 /// What a correct run prints.
+#[derive(Clone, Copy)]
 pub struct Expected<'a> {
     pub text: &'a str,
     /// The cell that printed it, when the issue does not state it.
     pub printed_by: Option<CellId>,
+}
+
+/// A run that shows the issue.
+#[derive(Clone, Copy)]
+pub struct Observed<'a> {
+    pub cell: CellId,
+    pub output: &'a Output,
 }
 
 /// The forms in the catalog's own repository, by `dispute`, `fixed` and `wrong`. Empty when the
@@ -57,47 +72,79 @@ impl<'a> IssueDetails<'a> {
                 });
             }
         }
-        let comparisons = issue.controls.iter().map(|control| compare(issue, control));
+        let comparisons = issue.controls.indices().map(|id| compare(issue, id));
         Self {
             site,
             view,
+            downloads: Downloads::new(issue),
             messages: Messages::new(&site.config.log_reader, view),
             comparisons: comparisons.collect(),
             commands,
         }
     }
 
-    /// The issue's `expected`, or else the output of a correct run.
+    /// The issue's `expected`; else the output of a correct run; else the text that `expect` looks
+    /// for. Without any, only [words](crate::wording::issue::correct_behaviour) can say it.
     pub fn expected(&self) -> Option<Expected<'a>> {
-        if let Some(text) = &self.view.issue.notes.expected {
-            return Some(Expected {
-                text,
-                printed_by: None,
-            });
+        let issue = self.view.issue;
+        let stated = |text| Expected {
+            text,
+            printed_by: None,
+        };
+        if issue.is_compile_only() {
+            return None;
+        }
+        if let Some(text) = &issue.notes.expected {
+            return Some(stated(text));
         }
         for (id, cell) in self.view.verdict.program.iter() {
             let pass = cell.outputs().iter().find(|run| run.shows == Shows::Pass);
             let text = pass.map_or("", |pass| pass.text().trim_end());
-            if cell.state == State::Correct && !text.is_empty() {
+            // An earlier text of the program may have printed something else.
+            if cell.state == State::Correct && !cell.is_stale() && !text.is_empty() {
                 return Some(Expected {
                     text,
                     printed_by: Some(id),
                 });
             }
         }
-        None
+        literal_output(issue).map(stated)
     }
 
-    /// The tickets of the whole group, each once: they are about one defect.
+    /// The run that stands for the issue on its page.
+    pub fn observed(&self) -> Option<Observed<'a>> {
+        self.observed_among(self.site.config.cells())
+    }
+
+    /// The run that stands for a family in its report, from its newest toolchain that fails.
+    pub fn observed_with(&self, family: &FamilyVerdict) -> Option<Observed<'a>> {
+        let newest = *family.toolchains.last()?;
+        self.observed_among(self.site.config.cells_of_toolchain(newest))
+    }
+
+    /// A current cell is preferred, then one of our own, then one that fails every time.
+    fn observed_among(&self, cells: impl Iterator<Item = CellId>) -> Option<Observed<'a>> {
+        let matrix = &self.view.verdict.program;
+        let failing = cells.filter(|&cell| matrix[cell].has_issue());
+        let cell = failing.min_by_key(|&id| {
+            let cell = &matrix[id];
+            (cell.is_stale(), cell.is_reported(), cell.is_intermittent())
+        })?;
+        let output = matrix[cell]
+            .outputs()
+            .iter()
+            .find(|run| run.shows == Shows::Issue)?;
+        Some(Observed { cell, output })
+    }
+
+    /// Its own tickets, and then those of its group. Only a head gets all of them.
     pub fn tickets(&self) -> Vec<&'a Ticket> {
-        let head = self.site.issue(self.view.issue.head);
-        let mut tickets = IndexMap::new();
-        for member in self.site.members(head) {
-            for ticket in &member.issue.tickets {
-                tickets.insert((ticket.family, &ticket.url, &ticket.id), ticket);
-            }
-        }
-        tickets.into_values().collect()
+        let issue = self.view.issue;
+        let is_head = issue.head == self.view.id;
+        let of_group = self.site.group_facts(issue).tickets(self.site);
+        let of_group = of_group.take(if is_head { usize::MAX } else { MOST_OF_A_GROUP });
+        let all = issue.tickets.iter().chain(of_group);
+        all.unique_by(|&ticket| group::identity(ticket)).collect()
     }
 
     /// The program in the catalog's repository, when it names one.
@@ -135,8 +182,9 @@ impl<'a> IssueDetails<'a> {
     }
 }
 
-fn compare(issue: &Issue, control: &Control) -> Option<Comparison> {
-    let original = control.made_from.as_ref().unwrap_or(&issue.program.source);
-    let comparison = Comparison::new(original, control.own_source.as_ref()?);
+fn compare(issue: &Issue, id: ControlId) -> Option<Comparison> {
+    let changed = issue.controls[id].own_source.as_ref()?;
+    let original = issue.variant(VariantId::Control(id)).changed_from();
+    let comparison = Comparison::new(original, changed);
     (!comparison.is_empty()).then_some(comparison)
 }

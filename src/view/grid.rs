@@ -1,8 +1,9 @@
 //! The rows that every table of compilers by GPUs has.
 
 use super::SiteView;
-use crate::catalog::{CellId, Config, TargetId, ToolchainId};
+use crate::catalog::{CellId, Config, ToolchainId};
 use crate::paths;
+use crate::wording::cells;
 use serde::Serialize;
 
 /// A row of any matrix: one release, or one install where two of a release share a target.
@@ -19,18 +20,7 @@ pub fn lines(config: &Config) -> Vec<Line<'_>> {
         |toolchain: ToolchainId| paths::href(&paths::compiler(&config.toolchains[toolchain].id));
     let mut lines = Vec::new();
     for release in &config.releases {
-        let installs_on = |target: TargetId| {
-            let cells = release
-                .toolchains
-                .iter()
-                .map(move |&toolchain| CellId::new(toolchain, target));
-            cells.filter(|&cell| config.install(cell).is_some())
-        };
-        if config
-            .targets
-            .indices()
-            .any(|target| installs_on(target).count() > 1)
-        {
+        if cells::has_rival_builds(config, release) {
             lines.extend(release.toolchains.iter().map(|&toolchain| Line {
                 label: &config.toolchains[toolchain].name,
                 href: page_of(toolchain),
@@ -39,9 +29,12 @@ pub fn lines(config: &Config) -> Vec<Line<'_>> {
         } else {
             let first = release.toolchains[0];
             let cell_on = |target| {
-                installs_on(target)
-                    .next()
-                    .unwrap_or(CellId::new(first, target))
+                let mut cells = release
+                    .toolchains
+                    .iter()
+                    .map(|&toolchain| CellId::new(toolchain, target));
+                let installed = cells.find(|&cell| config.install(cell).is_some());
+                installed.unwrap_or(CellId::new(first, target))
             };
             lines.push(Line {
                 label: &release.label,

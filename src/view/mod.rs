@@ -4,10 +4,14 @@
 //! its verdict, and [`IssueDetails`] adds what takes work. Nothing here judges again.
 
 mod details;
+mod downloads;
 pub mod grid;
+mod group;
 pub mod messages;
 
-pub use details::{Expected, FeedbackUrls, IssueDetails, ShownCommands};
+pub use details::{Expected, FeedbackUrls, IssueDetails, MOST_OF_A_GROUP, Observed, ShownCommands};
+pub use downloads::{Download, Downloads};
+pub use group::{FailingMember, GroupFacts};
 
 use crate::catalog::{CellId, Citation, Config, Issue, IssueId, Matrix};
 use crate::markup::{self, Html};
@@ -15,7 +19,8 @@ use crate::paths;
 use crate::privacy::Published;
 use crate::verdict::history::History;
 use crate::verdict::{Group, Step, Verdict};
-use crate::wording::{labels, summary};
+use crate::wording::labels;
+use crate::wording::summary::{self, Summary};
 use index_vec::IndexVec;
 use rayon::prelude::*;
 use serde::Serialize;
@@ -26,7 +31,7 @@ use std::sync::OnceLock;
 pub struct SiteView<'a> {
     pub published: &'a Published,
     pub config: &'a Config,
-    titles: IndexVec<IssueId, Title>,
+    prepared: IndexVec<IssueId, Prepared>,
     /// The issues that stand in lists, in the default order.
     pub defects: Vec<IssueId>,
     /// The rows of every matrix.
@@ -41,12 +46,15 @@ struct CellNames {
     words: String,
 }
 
-struct Title {
-    text: String,
-    html: Html,
+/// What is worked out once for each issue, and used by many pages.
+struct Prepared {
+    title: String,
+    title_html: Html,
     href: String,
     /// Its matrix in words, for its page and for feeds.
-    summary: OnceLock<String>,
+    summary: OnceLock<Summary>,
+    /// Set only for a head.
+    group_facts: OnceLock<GroupFacts>,
 }
 
 /// One issue with all that is known of it.
@@ -83,20 +91,21 @@ pub struct Citations<'a> {
     pub borrowed_from: Option<IssueView<'a>>,
 }
 
-impl Title {
+impl Prepared {
     fn new(published: &Published, id: IssueId) -> Self {
         let issue = &published.catalog.issues[id];
-        let text = summary::title(
+        let title = summary::title(
             &published.catalog.config,
             issue,
             &published.verdicts[id],
             &published.groups[id],
         );
         Self {
-            html: markup::inline(&text),
+            title_html: markup::inline(&title),
             href: paths::href(&paths::issue(&issue.page)),
-            text,
+            title,
             summary: OnceLock::new(),
+            group_facts: OnceLock::new(),
         }
     }
 }
@@ -106,7 +115,7 @@ impl<'a> SiteView<'a> {
     pub fn new(published: &'a Published) -> Self {
         let config = &published.catalog.config;
         let positions = (0..published.catalog.issues.len()).into_par_iter();
-        let titles = positions.map(|position| Title::new(published, IssueId::new(position)));
+        let prepared = positions.map(|position| Prepared::new(published, IssueId::new(position)));
         let cells = Matrix::from_fn(config, |cell| {
             let (toolchain, target) = config.at(cell);
             CellNames {
@@ -117,7 +126,7 @@ impl<'a> SiteView<'a> {
         let mut site = Self {
             published,
             config,
-            titles: IndexVec::from_vec(titles.collect()),
+            prepared: IndexVec::from_vec(prepared.collect()),
             defects: Vec::new(),
             lines: grid::lines(config),
             cells,
@@ -144,7 +153,7 @@ impl<'a> SiteView<'a> {
             issue: &catalog.issues[id],
             verdict: &verdicts[id],
             group: &groups[id],
-            title: &self.titles[id].text,
+            title: &self.prepared[id].title,
         }
     }
 
@@ -160,7 +169,7 @@ impl<'a> SiteView<'a> {
 
     /// Every issue that is not withdrawn, in the order of ids.
     pub fn listed_issues(&self) -> impl Iterator<Item = IssueView<'_>> {
-        self.titles
+        self.prepared
             .indices()
             .map(|id| self.issue(id))
             .filter(|view| !view.issue.is_withdrawn())
@@ -181,24 +190,36 @@ impl<'a> SiteView<'a> {
 
     /// The address of an issue's page, from the root.
     pub fn href(&self, id: IssueId) -> &str {
-        &self.titles[id].href
+        &self.prepared[id].href
     }
 
     /// An issue for a short list, with a note beside it.
     pub fn mention(&self, id: IssueId, note: String) -> Mention<'_> {
         Mention {
-            title: &self.titles[id].html,
-            href: &self.titles[id].href,
+            title: &self.prepared[id].title_html,
+            href: &self.prepared[id].href,
             note,
         }
     }
 
-    /// The sentence that says where an issue shows.
+    /// A paragraph that says where an issue shows.
     pub fn summary(&self, id: IssueId) -> &str {
-        self.titles[id].summary.get_or_init(|| {
-            let view = self.issue(id);
-            summary::sentence(self.config, view.issue, view.verdict)
-        })
+        &self.summary_by_family(id).text
+    }
+
+    /// The same, with a line for each family.
+    pub fn summary_by_family(&self, id: IssueId) -> &Summary {
+        let view = self.issue(id);
+        self.prepared[id]
+            .summary
+            .get_or_init(|| Summary::new(self.config, view.issue, view.verdict))
+    }
+
+    /// What an issue shares with the other members of its group.
+    pub fn group_facts(&self, issue: &Issue) -> &GroupFacts {
+        self.prepared[issue.head]
+            .group_facts
+            .get_or_init(|| GroupFacts::new(self, self.issue(issue.head)))
     }
 
     /// The id of a cell on an issue's page: `cell-cce19-mi250x`.
@@ -219,8 +240,8 @@ impl<'a> SiteView<'a> {
                 borrowed_from: None,
             };
         }
-        let mut group = self.members(self.issue(view.issue.head));
-        match group.find(|member| !member.issue.citations.is_empty()) {
+        let citing = self.group_facts(view.issue).citing;
+        match citing.map(|id| self.issue(id)) {
             Some(owner) => Citations {
                 list: &owner.issue.citations,
                 borrowed_from: Some(owner),

@@ -1,8 +1,12 @@
 //! Says in few words, and exactly, which compilers and GPUs a set of cells covers.
 
-use crate::catalog::{CellId, Config, ReleaseId, TargetId};
+use crate::catalog::{CellId, Config, FamilyId, Matrix, Release, ReleaseId, TargetId};
 use crate::prose;
+use crate::verdict::history::Caveats;
+use crate::verdict::{Cell, Staleness};
 use index_vec::{IndexVec, index_vec};
+use itertools::Itertools;
+use std::collections::BTreeMap;
 
 /// For each target, whether it is meant.
 type Chosen = IndexVec<TargetId, bool>;
@@ -16,71 +20,112 @@ pub fn targets(config: &Config, targets: impl IntoIterator<Item = TargetId>) -> 
     chosen_targets(config, &chosen)
 }
 
+/// ` on MI300A`, to end a phrase with. Nothing, in a catalog that has only one target.
+pub fn on_targets(config: &Config, chosen: impl IntoIterator<Item = TargetId>) -> String {
+    if config.targets.len() == 1 {
+        return String::new();
+    }
+    format!(" on {}", targets(config, chosen))
+}
+
 fn chosen_targets(config: &Config, chosen: &Chosen) -> String {
     let mut names: Vec<&str> = Vec::new();
-    for (_, target) in config
-        .targets
-        .iter_enumerated()
-        .filter(|(id, _)| chosen[*id])
-    {
-        let is_whole =
-            target.siblings.len() > 1 && target.siblings.iter().all(|&sibling| chosen[sibling]);
-        let name = if is_whole { &target.gpu } else { &target.short };
-        if !names.contains(&name.as_str()) {
+    for (id, target) in config.targets.iter_enumerated() {
+        let modes = &target.siblings;
+        let is_whole_gpu = modes.len() > 1 && modes.iter().all(|&mode| chosen[mode]);
+        let name = if is_whole_gpu {
+            &target.gpu
+        } else {
+            &target.short
+        };
+        if chosen[id] && !names.contains(&name.as_str()) {
             names.push(name);
         }
     }
     prose::and(names)
 }
 
-/// `CCE 19.0.0 and 20.0.2`, for releases of one family.
+/// `CCE 19.0.0 and 20.0.2`, or `CCE 19.0.0 and AFAR 24.3.0`.
 pub fn releases(config: &Config, releases: &[ReleaseId]) -> String {
-    let name = |(position, &release): (usize, &ReleaseId)| {
+    let mut names = Vec::new();
+    let mut family = None;
+    for &release in releases {
         let release = &config.releases[release];
-        if position == 0 {
-            release.label.as_str()
-        } else {
-            release.version.as_str()
-        }
-    };
-    prose::and(releases.iter().enumerate().map(name))
+        let is_same_family = family == Some(release.family);
+        names.push(
+            if is_same_family {
+                &release.version
+            } else {
+                &release.label
+            }
+            .as_str(),
+        );
+        family = Some(release.family);
+    }
+    prose::and(names)
 }
 
-/// Releases of one family, which are all meant on the same targets.
-struct Phrase {
-    releases: Vec<ReleaseId>,
+/// Whether two builds of a release run on one target, so that its version alone would not say
+/// which is meant.
+pub fn has_rival_builds(config: &Config, release: &Release) -> bool {
+    let builds_on = |target: TargetId| {
+        let toolchains = release.toolchains.iter();
+        toolchains
+            .filter(move |&&toolchain| config.toolchains[toolchain].installs[target].is_some())
+    };
+    release.toolchains.len() > 1
+        && config
+            .targets
+            .indices()
+            .any(|target| builds_on(target).count() > 1)
+}
+
+/// Compilers of one family, which are all meant on the same targets.
+struct Phrase<'a> {
+    family: FamilyId,
+    names: Vec<&'a str>,
     targets: Chosen,
 }
 
 /// Phrases such as `CCE 19.0.0 and 20.0.2 on MI300A`: one for the releases of a family that share
-/// their targets.
+/// their targets. A build is named where [its version is not enough](has_rival_builds).
 pub fn phrases(config: &Config, cells: impl IntoIterator<Item = CellId>) -> Vec<String> {
-    let mut by_release = std::collections::BTreeMap::<ReleaseId, Chosen>::new();
+    // A release that is named as a whole stands under its first toolchain.
+    let mut by_compiler = BTreeMap::<_, Chosen>::new();
     for cell in cells {
-        let targets = by_release.entry(config.toolchains[cell.toolchain].release);
-        targets.or_insert_with(|| index_vec![false; config.targets.len()])[cell.target] = true;
-    }
-    let family = |release: ReleaseId| config.releases[release].family;
-    let mut phrases: Vec<Phrase> = Vec::new();
-    for (release, targets) in by_release {
-        let is_alike = |phrase: &&mut Phrase| {
-            family(phrase.releases[0]) == family(release) && phrase.targets == targets
+        let toolchain = &config.toolchains[cell.toolchain];
+        let release = &config.releases[toolchain.release];
+        let compiler = if has_rival_builds(config, release) {
+            (cell.toolchain, toolchain.name.as_str())
+        } else {
+            (release.toolchains[0], release.label.as_str())
         };
+        let none_yet = || index_vec![false; config.targets.len()];
+        by_compiler.entry(compiler).or_insert_with(none_yet)[cell.target] = true;
+    }
+
+    let mut phrases: Vec<Phrase> = Vec::new();
+    for ((toolchain, name), targets) in by_compiler {
+        let family = config.toolchains[toolchain].family;
+        let is_alike = |phrase: &&mut Phrase| phrase.family == family && phrase.targets == targets;
         match phrases.iter_mut().find(is_alike) {
-            Some(phrase) => phrase.releases.push(release),
+            Some(phrase) => {
+                let version = name.strip_prefix(&config.families[family].name);
+                phrase.names.push(version.unwrap_or(name).trim_start());
+            }
             None => phrases.push(Phrase {
-                releases: vec![release],
+                family,
+                names: vec![name],
                 targets,
             }),
         }
     }
     let words = |phrase: Phrase| {
-        let names = releases(config, &phrase.releases);
+        let names = prose::and(phrase.names);
         if config.targets.len() == 1 {
-            names
-        } else {
-            names + " on " + &chosen_targets(config, &phrase.targets)
+            return names;
         }
+        names + " on " + &chosen_targets(config, &phrase.targets)
     };
     phrases.into_iter().map(words).collect()
 }
@@ -88,4 +133,77 @@ pub fn phrases(config: &Config, cells: impl IntoIterator<Item = CellId>) -> Vec<
 /// The [`phrases`] as one text.
 pub fn describe(config: &Config, cells: impl IntoIterator<Item = CellId>) -> String {
     phrases(config, cells).join("; ")
+}
+
+/// `intermittent`, `stale` and `reported`, as far as each holds.
+pub fn caveat_words(caveats: Caveats) -> impl Iterator<Item = &'static str> {
+    let words = [
+        caveats.intermittent.then_some("intermittent"),
+        caveats.stale.then_some("stale"),
+        caveats.reported.then_some("reported"),
+    ];
+    words.into_iter().flatten()
+}
+
+/// ` (intermittent, stale)`, to end a phrase with. Nothing, when no caveat holds.
+pub fn in_brackets(caveats: Caveats) -> String {
+    if caveats == Caveats::default() {
+        return String::new();
+    }
+    format!(" ({})", caveat_words(caveats).join(", "))
+}
+
+/// Names cells of one matrix, each with its [`Caveats`].
+#[derive(Clone, Copy)]
+pub struct Places<'a> {
+    config: &'a Config,
+    matrix: &'a Matrix<Cell>,
+    marks_stale: bool,
+}
+
+impl<'a> Places<'a> {
+    /// Marks every caveat.
+    pub fn new(config: &'a Config, matrix: &'a Matrix<Cell>) -> Self {
+        Self {
+            config,
+            matrix,
+            marks_stale: true,
+        }
+    }
+
+    /// For a text that says it once, and not beside each cell, when all its results are stale.
+    pub fn given(mut self, staleness: Staleness) -> Self {
+        self.marks_stale = staleness != Staleness::All;
+        self
+    }
+
+    /// What to say beside one cell.
+    pub fn caveats(self, cell: CellId) -> Caveats {
+        let mut caveats = Caveats::of([&self.matrix[cell]]);
+        caveats.stale &= self.marks_stale;
+        caveats
+    }
+
+    /// As [`phrases`]. Cells with caveats get phrases of their own, after the others.
+    pub fn phrases(self, cells: impl IntoIterator<Item = CellId>) -> Vec<String> {
+        let mut by_caveats = BTreeMap::<Caveats, Vec<CellId>>::new();
+        for cell in cells {
+            by_caveats.entry(self.caveats(cell)).or_default().push(cell);
+        }
+        let mut all = Vec::new();
+        for (caveats, cells) in by_caveats {
+            let brackets = in_brackets(caveats);
+            all.extend(
+                phrases(self.config, cells)
+                    .into_iter()
+                    .map(|phrase| phrase + &brackets),
+            );
+        }
+        all
+    }
+
+    /// The [`phrases`](Self::phrases) as one text.
+    pub fn describe(self, cells: impl IntoIterator<Item = CellId>) -> String {
+        self.phrases(cells).join("; ")
+    }
 }

@@ -41,7 +41,7 @@ for (const [colorScheme, width] of [
     const faults = [];
     for (const [site, path] of KINDS) {
       const page = await open(t, site, path, { colorScheme, viewport: { width, height: 800 } });
-      if (path.includes("?q=")) await page.locator(".hit code").first().waitFor();
+      if (path.includes("?q=")) await page.locator(".hit").first().waitFor();
       await unfold(page);
       await page.evaluate(axe.source);
       const options = { preload: false, rules: { "target-size": { enabled: true } } };

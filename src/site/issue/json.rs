@@ -7,7 +7,7 @@ use super::json_cells::{CellJson, CellWriter};
 use crate::catalog::{Citation, Config, ControlId, Stage, Ticket, VariantId};
 use crate::verdict::{Cell, Conclusion, State, Verdict};
 use crate::view::messages::Message;
-use crate::view::{FeedbackUrls, IssueDetails, IssueView, SiteView};
+use crate::view::{Download, FeedbackUrls, IssueDetails, IssueView, SiteView};
 use crate::wording::issue::{citation_label, observed_text};
 use crate::wording::labels;
 use indexmap::IndexMap;
@@ -24,6 +24,9 @@ pub struct IssueJson<'a> {
     withdrawn: Option<&'a str>,
     source: &'a str,
     source_url: Option<String>,
+    files: Vec<FileJson<'a>>,
+    compile_only: bool,
+    args: &'a [String],
     expected: Option<&'a str>,
     observed: Option<&'a str>,
     citations: Vec<CitationJson<'a>>,
@@ -72,8 +75,16 @@ impl<'a> IssueJson<'a> {
             withdrawn: issue.notes.withdrawn.as_deref(),
             source: issue.program.source.text(),
             source_url: details.source_url(),
+            files: details
+                .downloads
+                .program
+                .iter()
+                .map(FileJson::new)
+                .collect(),
+            compile_only: issue.is_compile_only(),
+            args: &issue.program.rules.args,
             expected: details.expected().map(|expected| expected.text),
-            observed: details.messages.observed().map(observed_text),
+            observed: details.observed().map(|run| observed_text(run.output)),
             citations: citations.list.iter().map(CitationJson::new).collect(),
             citations_from: citations.borrowed_from.map(|owner| owner.issue.id.as_str()),
             witnesses: witnesses.collect(),
@@ -100,6 +111,21 @@ fn not_rerun<'a>(config: &'a Config, verdict: &Verdict) -> IndexMap<&'a str, Vec
         }
     }
     by_family
+}
+
+#[derive(Serialize)]
+struct FileJson<'a> {
+    name: &'a str,
+    path: &'a str,
+}
+
+impl<'a> FileJson<'a> {
+    fn new(file: &'a Download) -> Self {
+        Self {
+            name: &file.name,
+            path: &file.path,
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -144,6 +170,7 @@ struct TicketJson<'a> {
     id: Option<&'a str>,
     date: Option<&'a str>,
     state: Option<&'a str>,
+    fix: Option<&'a str>,
 }
 
 impl<'a> TicketJson<'a> {
@@ -154,6 +181,7 @@ impl<'a> TicketJson<'a> {
             id: ticket.id.as_deref(),
             date: ticket.date.as_deref(),
             state: ticket.state.as_deref(),
+            fix: ticket.fix.as_deref(),
         }
     }
 }

@@ -31,6 +31,9 @@ pub struct CellFields<'a> {
     runs: u32,
     issue_runs: u32,
     stale: bool,
+    /// The address of a second-hand `output`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reported_at: Option<&'a str>,
 }
 
 impl<'a> CellFields<'a> {
@@ -52,6 +55,7 @@ impl<'a> CellFields<'a> {
             runs: cell.runs(),
             issue_runs: cell.issue_runs(),
             stale: cell.is_stale(),
+            reported_at: run.and_then(|run| run.source.as_deref()),
         }
     }
 }

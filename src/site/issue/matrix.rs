@@ -1,22 +1,43 @@
-//! The matrix of an issue page, and the evidence behind each cell.
+//! The matrix of an issue page, and the evidence behind each cell that has rows.
 
-use super::Commands;
+use super::commands::Commands;
 use crate::catalog::{CellId, Matrix, Outcome};
 use crate::keyword::Keyword;
 use crate::markup::matrix::{Panel, Printed, Square};
 use crate::markup::{self, Html};
-use crate::verdict::{Cell, Output, Staleness, State};
-use crate::view::grid::Line;
-use crate::view::{IssueView, SiteView};
-use crate::wording::{labels, runs};
-use serde::Serialize;
+use crate::verdict::history::Caveats;
+use crate::verdict::{Cell, Output};
+use crate::view::{IssueDetails, SiteView};
+use crate::wording::cells::{Places, caveat_words};
 
-/// The matrix of an issue page.
+use crate::wording::{labels, runs};
+use itertools::Itertools;
+use serde::Serialize;
+use std::borrow::Cow;
+
+/// The anchors that lead from a panel back to its cell. They are the same on every page.
+pub struct WaysBack {
+    /// `None` for a cell that is not drawn, since another build of its release has that column.
+    anchors: Matrix<Option<String>>,
+}
+
+impl WaysBack {
+    /// Numbers the cells `C0`, `C1` and so on. No heading's anchor has a capital.
+    pub fn new(site: &SiteView) -> Self {
+        let mut anchors = Matrix::from_fn(site.config, |_| None);
+        for (number, &cell) in site.lines.iter().flat_map(|line| &line.cells).enumerate() {
+            anchors[cell] = Some(format!("C{number}"));
+        }
+        Self { anchors }
+    }
+}
+
+/// What `issue-matrix.html` gets.
 #[derive(Serialize)]
 pub struct IssueMatrix<'a> {
     rows: Vec<IssueRow<'a>>,
     panels: Html,
-    /// The anchors of the cells that have no panel.
+    /// The anchors of the cells that are not drawn and have no panel.
     inapplicable: Vec<&'a str>,
 }
 
@@ -28,81 +49,92 @@ struct IssueRow<'a> {
 }
 
 impl<'a> IssueMatrix<'a> {
-    /// `commands` has those of each cell.
+    /// `places` decides which caveats a cell is marked with.
     pub fn new(
-        site: &'a SiteView,
-        view: IssueView,
-        staleness: Staleness,
+        details: &IssueDetails<'a>,
+        places: Places,
         commands: &Commands,
+        ways_back: &WaysBack,
     ) -> Self {
-        let (cells, outcome) = (&view.verdict.program, view.issue.outcome);
-        let squares = Matrix::from_fn(site.config, |cell| square(site, view, staleness, cell));
-        let row = |line: &'a Line| IssueRow {
+        let site = details.site;
+        let cells = &details.view.verdict.program;
+        let outcome = details.view.issue.outcome;
+        let squares = Matrix::from_fn(site.config, |id| {
+            let cell = &cells[id];
+            let (class, words) = if cell.is_intermittent() {
+                ("intermittent", "intermittent")
+            } else {
+                (cell.state.as_str(), labels::state(outcome, cell.state))
+            };
+            Square {
+                anchor: site.anchor(id),
+                way_back: ways_back.anchors[id]
+                    .as_deref()
+                    .filter(|_| cell.evidence.is_some()),
+                class,
+                words,
+                note: note(cell, places.caveats(id)),
+            }
+        });
+
+        let rows = site.lines.iter().map(|line| IssueRow {
             label: line.label,
             href: &line.href,
-            cells: markup::matrix::squares(line.cells.iter().map(|&cell| squares[cell].as_ref())),
-        };
-        let panel = |(index, cell)| {
-            let square: &Option<Square> = &squares[index];
-            Some(Panel {
-                square: square.as_ref()?,
-                name: site.cell_name(index),
+            cells: markup::matrix::squares(line.cells.iter().map(|&id| &squares[id])),
+        });
+        let panels = cells.cells_where(|cell| cell.evidence.is_some()).map(|id| {
+            let cell = &cells[id];
+            Panel {
+                square: &squares[id],
+                name: site.cell_name(id),
                 runs: runs::describe(cell),
-                outputs: printed(outcome, cell),
-                command: commands[index].as_ref(),
-            })
-        };
+                sources: cell.sources().unique().collect(),
+                outputs: cell
+                    .outputs()
+                    .iter()
+                    .map(|output| printed(outcome, cell, output))
+                    .collect(),
+                command: commands.html(id),
+            }
+        });
+        let not_drawn = ways_back.anchors.cells_where(Option::is_none);
+        let inapplicable = not_drawn.filter(|&id: &CellId| cells[id].evidence.is_none());
         Self {
-            rows: site.lines.iter().map(row).collect(),
-            panels: markup::matrix::panels(cells.iter().filter_map(panel)),
-            inapplicable: squares
-                .cells_where(Option::is_none)
-                .map(|cell| site.anchor(cell))
-                .collect(),
+            rows: rows.collect(),
+            panels: markup::matrix::panels(panels),
+            inapplicable: inapplicable.map(|id| site.anchor(id)).collect(),
         }
     }
 }
 
-/// `None` for a cell that does not apply.
-fn square<'a>(
-    site: &'a SiteView,
-    view: IssueView,
-    staleness: Staleness,
-    index: CellId,
-) -> Option<Square<'a>> {
-    let cell = &view.verdict.program[index];
-    let mut note = labels::unknown_because(cell);
-    if staleness == Staleness::Some && cell.is_stale() {
-        note = if note.is_empty() {
-            "stale".into()
-        } else {
-            format!("{note}, stale").into()
-        };
-    }
-    let words = labels::state(view.issue.outcome, cell.state);
-    let applies = cell.state != State::NotApplicable || cell.evidence.is_some();
-    applies.then(|| Square {
-        anchor: site.anchor(index),
-        class: class(cell),
-        words,
-        note,
-    })
-}
-
-fn class(cell: &Cell) -> &'static str {
-    if cell.is_intermittent() {
-        "intermittent"
+/// The small type in a cell: why it is unknown or how often it fails, and its caveats.
+fn note(cell: &Cell, caveats: Caveats) -> Cow<'static, str> {
+    let reason = if cell.is_intermittent() {
+        format!("{} of {} runs", cell.issue_runs(), cell.runs()).into()
     } else {
-        cell.state.as_str()
+        labels::unknown_because(cell)
+    };
+    let unsaid = Caveats {
+        intermittent: false,
+        ..caveats
+    };
+    if unsaid == Caveats::default() {
+        return reason;
+    }
+    let unsaid = caveat_words(unsaid).join(", ");
+    if reason.is_empty() {
+        unsaid.into()
+    } else {
+        format!("{reason}, {unsaid}").into()
     }
 }
 
-fn printed<'a>(outcome: Outcome, cell: &'a Cell) -> Vec<Printed<'a>> {
-    let describe = |output: &'a Output| Printed {
-        result: (labels::state_of(output.shows) != cell.state)
-            .then(|| labels::shows(outcome, output.shows)),
+fn printed<'a>(outcome: Outcome, cell: &Cell, output: &'a Output) -> Printed<'a> {
+    let differs = labels::state_of(output.shows) != cell.state;
+    Printed {
+        result: differs.then(|| labels::shows(outcome, output.shows)),
+        is_reported: output.source.is_some(),
         stage: output.stage_line(),
         text: output.text().trim_end(),
-    };
-    cell.outputs().iter().map(describe).collect()
+    }
 }

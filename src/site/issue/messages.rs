@@ -5,7 +5,8 @@ use crate::prose;
 use crate::verdict::State;
 use crate::view::messages::Message;
 use crate::view::{IssueDetails, SiteView};
-use crate::wording::{cells, labels};
+use crate::wording::cells::{self, Places};
+use crate::wording::labels;
 use itertools::Itertools;
 use serde::Serialize;
 use std::collections::BTreeSet;
@@ -43,8 +44,8 @@ struct Variant {
 }
 
 impl MessageTable {
-    /// The issue's own messages come first.
-    pub fn new(details: &IssueDetails) -> Self {
+    /// The issue's own messages come first. `places` names their cells.
+    pub fn new(details: &IssueDetails, places: Places) -> Self {
         let issue = details.view.issue;
         let program: Vec<&str> = issue.program.source.text().lines().collect();
         let mut table = Self::default();
@@ -56,7 +57,7 @@ impl MessageTable {
             table.rows.push(MessageRow {
                 state: labels::state_of(message.output.shows),
                 words: labels::shows(issue.outcome, message.output.shows),
-                places: cells::phrases(details.site.config, all_cells),
+                places: places.phrases(all_cells),
                 ending: labels::ending(message.output.stage),
                 message: (!message.text.is_empty()).then_some(html),
                 variants: differences.variants,

@@ -1,32 +1,36 @@
 //! The files of each issue: its page, its JSON, its downloads and its script.
 
+mod commands;
+mod controls;
 mod entry;
+mod head;
 mod json;
 mod json_cells;
 mod matrix;
 mod messages;
 mod page;
+mod reports;
+mod reproduce;
 
 pub(super) use entry::{CSV_HEADER, IssueEntry};
 
 use super::SiteWriter;
 use super::search::Searchable;
-use crate::catalog::{Config, Issue, IssueId, Matrix, Recipe, VariantId, page_name};
-use crate::markup::{self, Html};
-use crate::memo::Memo;
+use crate::catalog::{IssueId, page_name};
 use crate::paths;
 use crate::report::Report;
 use crate::runner::Scripts;
-use crate::syntax::Dialect;
-use crate::view::IssueDetails;
+use crate::view::{IssueDetails, IssueView};
 use crate::wording::titles;
+use commands::CommandCache;
 use entry::AllEntries;
 use index_vec::IndexVec;
 use json::IssueJson;
 use json_cells::CellWriter;
+use matrix::WaysBack;
 use page::IssuePage;
 use rayon::prelude::*;
-use std::sync::Arc;
+use reports::ReportBox;
 
 /// What the site-wide files need of one issue.
 pub(super) struct Digest<'a> {
@@ -35,29 +39,12 @@ pub(super) struct Digest<'a> {
     pub searchable: Searchable,
 }
 
-/// The highlighted commands of each cell that has a recipe.
-type Commands = Matrix<Option<Html>>;
-
 /// What is made once for all issues.
 struct Shared<'a> {
-    config: &'a Config,
     scripts: Scripts<'a>,
     cell_writer: CellWriter<'a>,
-    /// By [`Recipe::key`]: most issues have the same commands.
-    commands: Memo<String, Arc<Commands>>,
-}
-
-impl Shared<'_> {
-    fn commands(&self, issue: &Issue) -> Arc<Commands> {
-        let program = issue.variant(VariantId::Program);
-        let highlighted = |cell| {
-            let recipe = Recipe::new(self.config, cell, program)?;
-            Some(markup::highlight(&recipe.text(), Dialect::Shell))
-        };
-        self.commands.get(&Recipe::key(program), || {
-            Arc::new(Matrix::from_fn(self.config, highlighted))
-        })
-    }
+    commands: CommandCache,
+    ways_back: WaysBack,
 }
 
 /// Writes the files of every issue. `page_done` is called with their number after each one.
@@ -67,10 +54,10 @@ pub(super) fn write_each<'a>(
 ) -> IndexVec<IssueId, Digest<'a>> {
     let config = out.site.config;
     let shared = Shared {
-        config,
         scripts: Scripts::new(config),
         cell_writer: CellWriter::new(config),
-        commands: Memo::default(),
+        commands: CommandCache::default(),
+        ways_back: WaysBack::new(out.site),
     };
     let total = out.site.published.catalog.issues.len();
     let digests = (0..total).into_par_iter().with_max_len(4).map(|index| {
@@ -95,14 +82,21 @@ pub(super) fn write_index(out: &SiteWriter, digests: &IndexVec<IssueId, Digest>)
     out.file(paths::ISSUES_CSV, csv.as_bytes());
 }
 
-fn write_one<'a>(out: &SiteWriter<'a>, details: &IssueDetails<'a>, shared: &Shared) -> Digest<'a> {
-    let issue = details.view.issue;
-    let title = details.view.title;
+/// The page, and those that forward to it from former ids.
+fn write_page(out: &SiteWriter, details: &IssueDetails, shared: &Shared) {
+    let IssueView {
+        id, issue, title, ..
+    } = details.view;
     let path = paths::issue(&issue.page);
-    let page = IssuePage::new(details, &shared.commands(issue));
-    let about = titles::issue(issue, title, out.site.summary(details.view.id));
+    let commands = shared.commands.of(out.site.config, issue);
+    let page = IssuePage::new(details, &commands, &shared.ways_back);
+    let reports: Vec<ReportBox> = Report::all(details)
+        .into_iter()
+        .map(ReportBox::new)
+        .collect();
+    let about = titles::issue(issue, title, out.site.summary(id));
     let mut context = out.context(&path, paths::INDEX, about, &page);
-    context.insert("reports", &Report::all(details));
+    context.insert("reports", &reports);
     out.template("issue.html", &path, &context);
     if !issue.is_withdrawn() {
         out.add_to_sitemap(&path);
@@ -110,12 +104,13 @@ fn write_one<'a>(out: &SiteWriter<'a>, details: &IssueDetails<'a>, shared: &Shar
     for alias in &issue.aliases {
         out.forward(&paths::issue(&page_name(alias)), &path);
     }
+}
 
-    for variant in issue.variants() {
-        out.file(
-            &paths::source(issue, variant),
-            variant.source.text().as_bytes(),
-        );
+fn write_one<'a>(out: &SiteWriter<'a>, details: &IssueDetails<'a>, shared: &Shared) -> Digest<'a> {
+    let IssueView { issue, title, .. } = details.view;
+    write_page(out, details, shared);
+    for download in details.downloads.all() {
+        out.file(&download.path, download.source.text().as_bytes());
     }
     out.file(
         &paths::script(&issue.page),

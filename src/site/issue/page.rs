@@ -1,28 +1,30 @@
-//! The page of one issue.
+//! The page of one issue: what `issue.html` and the templates that it includes get as `page`.
 
-use super::Commands;
-use super::matrix::IssueMatrix;
+use super::commands::Commands;
+use super::controls::Control;
+use super::head::Head;
+use super::matrix::{IssueMatrix, WaysBack};
 use super::messages::{MessageRow, MessageTable};
-use crate::catalog::{Config, ControlId, Env, VariantId, placeholders};
-use crate::markup::{self, Html, Listing, Markdown};
-use crate::verdict::{Cell, Staleness};
-use crate::view::{IssueDetails, IssueView, Link, Mention};
-use crate::wording::issue::{
-    citation_label, control_settings, observed_text, placeholder_meaning, script_call, ticket_label,
-};
-use crate::wording::labels::{self, Standing, Tag};
-use crate::wording::summary;
-use crate::{paths, prose};
-use indexmap::IndexMap;
+use super::reproduce::Reproduce;
+use crate::catalog::{Citation, Ticket};
+use crate::markup::{self, Html, Markdown};
+use crate::paths;
+use crate::verdict::{Staleness, State};
+use crate::view::{FeedbackUrls, IssueDetails, IssueView, MOST_OF_A_GROUP, Mention};
+use crate::wording::cells::Places;
+use crate::wording::issue::{self as words, Placeholder};
+use crate::wording::labels;
+use crate::wording::summary::{self, Summary, badges};
 use serde::Serialize;
 
-/// The anchors of `issue.html`, which headings in the notes must not take.
-const SECTIONS: [&str; 11] = [
+/// The anchors of the templates, which headings in the notes must not take.
+const SECTIONS: [&str; 12] = [
     "main",
     "variants",
     "messages",
     "reproduce",
     "program",
+    "newer-build",
     "expected",
     "specification",
     "evidence",
@@ -31,21 +33,35 @@ const SECTIONS: [&str; 11] = [
     "reproducers",
 ];
 
+/// The bytes of output beside "Expected". The cell's panel has the rest.
+const LONGEST_OBSERVED: usize = 4000;
+
+/// The sections, in the order of the page.
 #[derive(Serialize)]
 pub struct IssuePage<'a> {
     id: &'a str,
     head: Head<'a>,
+    /// The summary as one paragraph.
     story: &'a str,
+    summary: &'a Summary,
     staleness: Staleness,
+    /// Some cell is second-hand.
+    has_reported: bool,
     workaround: Option<Html>,
     tickets: Vec<TicketLine<'a>>,
     matrix: IssueMatrix<'a>,
     messages: Vec<MessageRow>,
+    /// The placeholders that stand for private text in its outputs and its files.
+    redactions: Vec<Placeholder>,
     reproduce: Reproduce<'a>,
     expected: Option<&'a str>,
     expected_from: Option<&'a str>,
-    observed: Option<&'a str>,
+    /// What a correct run does, when `expected` has no text.
+    expected_words: Option<Html>,
+    observed: Option<Html>,
     observed_words: &'static str,
+    /// Where the `observed` text was reported, when it is second-hand.
+    observed_source: Option<&'a str>,
     citations: Vec<Quote<'a>>,
     citations_from: Option<Mention<'a>>,
     controls: Vec<Control<'a>>,
@@ -53,28 +69,124 @@ pub struct IssuePage<'a> {
     notes: Option<Html>,
     found_in: Option<Html>,
     members: Vec<Mention<'a>>,
-    feedback: IndexMap<&'static str, String>,
+    /// The further members, which only the head's page lists.
+    more_members: usize,
+    feedback: FeedbackUrls,
     json: String,
 }
 
-#[derive(Serialize)]
-struct Head<'a> {
-    title: Html,
-    summary: Option<Html>,
-    kind: Tag,
-    failure: String,
-    lang: &'static str,
-    model: &'static str,
-    status: Tag,
-    /// What the status alone would hide.
-    caveats: Vec<String>,
-    legality: &'static str,
-    standing: Standing,
-    legality_why: Option<Html>,
-    mixed_reason: Option<Html>,
-    withdrawn: Option<Html>,
-    same_as: Option<Mention<'a>>,
-    constructs: Vec<Link>,
+impl<'a> IssuePage<'a> {
+    /// `commands` are those of this issue.
+    pub fn new(details: &IssueDetails<'a>, commands: &Commands, ways_back: &WaysBack) -> Self {
+        let site = details.site;
+        let config = site.config;
+        let IssueView {
+            id, issue, verdict, ..
+        } = details.view;
+        let notes = &issue.notes;
+        let staleness = Staleness::of(verdict.program.values());
+        let places = Places::new(config, &verdict.program).given(staleness);
+        let messages = MessageTable::new(details, places);
+        let expected = details.expected();
+        let observed = details.observed().map(|run| run.output);
+        let citations = site.citations(details.view);
+        let members = OtherMembers::new(details);
+        let tickets = details.tickets().into_iter();
+        let in_notes = Markdown {
+            under_heading: 2,
+            link_base: "",
+            taken_ids: &SECTIONS,
+        };
+        Self {
+            id: &issue.id,
+            head: Head::new(details),
+            story: site.summary(id),
+            summary: site.summary_by_family(id),
+            staleness,
+            has_reported: verdict.all_cells().any(|cell| cell.is_reported()),
+            workaround: notes.workaround.as_deref().map(markup::inline),
+            tickets: tickets
+                .map(|ticket| TicketLine::new(details, ticket))
+                .collect(),
+            matrix: IssueMatrix::new(details, places, commands, ways_back),
+            reproduce: Reproduce::new(details, commands, &messages.cited_lines),
+            messages: messages.rows,
+            redactions: redactions(details.view),
+            expected: expected.map(|expected| expected.text),
+            expected_from: expected
+                .and_then(|expected| expected.printed_by)
+                .map(|cell| site.cell_name(cell)),
+            expected_words: expected
+                .is_none()
+                .then(|| markup::inline(&words::correct_behaviour(issue))),
+            observed: observed.map(|output| {
+                markup::printed(&words::observed_within(config, output, LONGEST_OBSERVED))
+            }),
+            observed_words: match labels::kind(issue.outcome) {
+                labels::Kind::Unsupported => "is not supported",
+                labels::Kind::Incorrect => labels::state(issue.outcome, State::FailsLike),
+            },
+            observed_source: observed.and_then(|output| output.source.as_deref()),
+            citations: citations.list.iter().map(Quote::new).collect(),
+            citations_from: citations
+                .borrowed_from
+                .map(|owner| site.mention(owner.id, owner.issue.id.clone())),
+            controls: issue
+                .controls
+                .indices()
+                .map(|id| Control::new(details, id))
+                .collect(),
+            witnesses: summary::witnesses(config, verdict, places),
+            notes: (!notes.body.is_empty()).then(|| markup::markdown(&notes.body, in_notes)),
+            found_in: notes.found_in.as_deref().map(markup::inline),
+            members: members.listed,
+            more_members: members.left_out,
+            feedback: details.feedback_urls(),
+            json: paths::href(&paths::issue_json(&issue.page)),
+        }
+    }
+}
+
+fn redactions(view: IssueView) -> Vec<Placeholder> {
+    let outputs = view
+        .verdict
+        .program
+        .values()
+        .flat_map(|cell| cell.outputs());
+    let sources = view.issue.sources().map(|source| source.text());
+    let notes = view.issue.notes.body.as_str();
+    words::redactions_in(
+        outputs
+            .map(|output| output.text())
+            .chain(sources)
+            .chain([notes]),
+    )
+}
+
+/// The members of an issue's group, but for itself and the head, which is named at the top.
+struct OtherMembers<'a> {
+    listed: Vec<Mention<'a>>,
+    left_out: usize,
+}
+
+impl<'a> OtherMembers<'a> {
+    fn new(details: &IssueDetails<'a>) -> Self {
+        let site = details.site;
+        let own = details.view.id;
+        let head = site.issue(details.view.issue.head);
+        let is_head = head.id == own;
+        let others = site.members(head).skip(1).filter(|member| member.id != own);
+        let mut listed = Vec::new();
+        for member in others.take(if is_head { usize::MAX } else { MOST_OF_A_GROUP }) {
+            let status = badges::status(site.config, member.issue, member.verdict);
+            listed.push(site.mention(member.id, format!("{}: {}", member.issue.id, status.words)));
+        }
+        let named_elsewhere = if is_head { 1 } else { 2 };
+        Self {
+            left_out: head.group.issues.len() - named_elsewhere - listed.len(),
+            listed,
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -83,32 +195,27 @@ struct TicketLine<'a> {
     label: String,
     url: Option<&'a str>,
     note: String,
+    fix: Option<&'a str>,
+    fix_is_url: bool,
+    fix_caveat: Option<&'static str>,
 }
 
-#[derive(Serialize)]
-struct Reproduce<'a> {
-    commands: Vec<Command<'a>>,
-    placeholders: Vec<Placeholder>,
-    script: Option<Link>,
-    filename: Option<&'a str>,
-    build_dir: Option<&'a str>,
-    condition: Option<Html>,
-    file: Link,
-    listing: Listing,
-    source_url: Option<String>,
-}
-
-#[derive(Serialize)]
-struct Placeholder {
-    name: String,
-    meaning: String,
-}
-
-#[derive(Serialize)]
-struct Command<'a> {
-    name: &'a str,
-    correct: bool,
-    text: Option<Html>,
+impl<'a> TicketLine<'a> {
+    fn new(details: &IssueDetails<'a>, ticket: &'a Ticket) -> Self {
+        let family = &details.site.config.families[ticket.family];
+        Self {
+            tracker: family
+                .tracker
+                .as_ref()
+                .map_or(&family.name, |tracker| &tracker.name),
+            label: words::ticket_label(ticket),
+            url: ticket.url.as_deref(),
+            note: words::ticket_note(ticket),
+            fix: ticket.fix.as_deref(),
+            fix_is_url: ticket.fix.as_deref().is_some_and(words::is_web_address),
+            fix_caveat: words::fix_caveat(ticket, details.view.verdict),
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -119,262 +226,13 @@ struct Quote<'a> {
     note: Option<Html>,
 }
 
-#[derive(Serialize)]
-struct Control<'a> {
-    id: &'a str,
-    change: Html,
-    results: Vec<summary::ResultLine>,
-    stale: bool,
-    /// Its flags and environment, where they are not the issue's.
-    settings: Vec<String>,
-    diff: Option<Html>,
-    source: Option<Html>,
-    file: Link,
-}
-
-impl<'a> IssuePage<'a> {
-    pub fn new(details: &IssueDetails<'a>, commands: &Commands) -> Self {
-        let (site, view @ IssueView { issue, verdict, .. }) = (details.site, details.view);
-        let (config, notes, cells) = (site.config, &issue.notes, &verdict.program);
-        let staleness = Staleness::of(cells.values());
-        let messages = MessageTable::new(details);
-        let expected = details.expected();
-        let citations = site.citations(view);
-        let others = site
-            .members(site.issue(issue.head))
-            .filter(|member| member.id != view.id && member.id != issue.head);
-        let in_notes = Markdown {
-            under_heading: 2,
-            taken_ids: &SECTIONS,
-            ..Markdown::default()
-        };
+impl<'a> Quote<'a> {
+    fn new(citation: &'a Citation) -> Self {
         Self {
-            id: &issue.id,
-            head: head(details),
-            story: site.summary(view.id),
-            staleness,
-            workaround: notes.workaround.as_deref().map(markup::inline),
-            tickets: details
-                .tickets()
-                .into_iter()
-                .map(|ticket| ticket_line(config, ticket))
-                .collect(),
-            matrix: IssueMatrix::new(site, view, staleness, commands),
-            messages: messages.rows,
-            reproduce: reproduce(
-                details,
-                commands,
-                markup::listing(&issue.program.source, &messages.cited_lines),
-            ),
-            expected: expected.as_ref().map(|expected| expected.text),
-            expected_from: expected
-                .and_then(|expected| expected.printed_by)
-                .map(|cell| site.cell_name(cell)),
-            observed: details.messages.observed().map(observed_text),
-            observed_words: if labels::kind(issue.outcome) == labels::Kind::Unsupported {
-                "is not supported"
-            } else {
-                "behaves incorrectly"
-            },
-            citations: citations
-                .list
-                .iter()
-                .map(|c| Quote {
-                    label: citation_label(c),
-                    url: c.url.as_deref(),
-                    quote: c.quote.as_deref(),
-                    note: c.note.as_deref().map(markup::inline),
-                })
-                .collect(),
-            citations_from: citations
-                .borrowed_from
-                .map(|owner| site.mention(owner.id, owner.issue.id.clone())),
-            controls: issue
-                .controls
-                .indices()
-                .map(|index| control(details, index))
-                .collect(),
-            witnesses: summary::witnesses(config, verdict),
-            notes: (!notes.body.is_empty()).then(|| markup::markdown(&notes.body, in_notes)),
-            found_in: notes.found_in.as_deref().map(markup::inline),
-            members: others
-                .map(|m| {
-                    site.mention(
-                        m.id,
-                        format!(
-                            "{}: {}",
-                            m.issue.id,
-                            labels::status(config, m.verdict.status, m.verdict.status_release)
-                                .words
-                        ),
-                    )
-                })
-                .collect(),
-            feedback: details.feedback_urls(),
-            json: paths::href(&paths::issue_json(&issue.page)),
+            label: words::citation_label(citation),
+            url: citation.url.as_deref(),
+            quote: citation.quote.as_deref(),
+            note: citation.note.as_deref().map(markup::inline),
         }
-    }
-}
-
-fn head<'a>(details: &IssueDetails<'a>) -> Head<'a> {
-    let (
-        site,
-        IssueView {
-            id,
-            issue,
-            verdict,
-            group,
-            title,
-        },
-    ) = (details.site, details.view);
-    let (config, notes) = (site.config, &issue.notes);
-    let mut caveats: Vec<String> = verdict
-        .families
-        .iter()
-        .filter_map(|family| {
-            let name = &config.families[family.family].name;
-            summary::not_rerun(config, family).map(|note| format!("{name} fix {note}"))
-        })
-        .collect();
-    if (group.status, group.status_release) != (verdict.status, verdict.status_release) {
-        caveats.push(format!(
-            "With its other reproducers: {}",
-            labels::status(config, group.status, group.status_release).words
-        ));
-    }
-    caveats.extend(
-        verdict
-            .program
-            .values()
-            .any(Cell::is_intermittent)
-            .then(|| "Intermittent".to_owned()),
-    );
-    caveats.extend(group.is_regression().then(|| "Regression".to_owned()));
-    let (legality, standing) = labels::legality(issue.legality);
-    Head {
-        title: markup::inline(title),
-        summary: notes.summary.as_deref().map(markup::inline),
-        kind: labels::kind_tag(issue),
-        failure: prose::capitalise(details.failure()),
-        lang: labels::lang(issue.program.source.lang()),
-        model: labels::model(issue.model()),
-        status: labels::status(config, verdict.status, verdict.status_release),
-        caveats,
-        legality,
-        standing,
-        legality_why: notes.legality_why.as_deref().map(markup::inline),
-        mixed_reason: notes
-            .mixed_reason
-            .as_deref()
-            .filter(|reason| !reason.is_empty())
-            .map(markup::inline),
-        withdrawn: notes.withdrawn.as_deref().map(markup::inline),
-        same_as: (issue.head != id)
-            .then(|| site.mention(issue.head, site.issue(issue.head).issue.id.clone())),
-        constructs: issue
-            .constructs
-            .iter()
-            .filter(|_| !issue.is_withdrawn())
-            .map(|c| Link {
-                text: c.name.clone(),
-                href: paths::construct(&paths::construct_name(issue.model(), c)),
-            })
-            .collect(),
-    }
-}
-
-fn ticket_line<'a>(config: &'a Config, ticket: &'a crate::catalog::Ticket) -> TicketLine<'a> {
-    let family = &config.families[ticket.family];
-    let note: Vec<&str> = [&ticket.state, &ticket.date]
-        .into_iter()
-        .flatten()
-        .map(String::as_str)
-        .collect();
-    TicketLine {
-        tracker: family
-            .tracker
-            .as_ref()
-            .map_or(&family.name, |tracker| &tracker.name),
-        label: ticket_label(ticket),
-        url: ticket.url.as_deref(),
-        note: note.join(", "),
-    }
-}
-
-fn file_link(issue: &crate::catalog::Issue, variant: VariantId) -> Link {
-    let path = paths::source(issue, issue.variant(variant));
-    Link {
-        text: path.rsplit('/').next().unwrap_or_default().to_owned(),
-        href: paths::href(&path),
-    }
-}
-
-fn reproduce<'a>(
-    details: &IssueDetails<'a>,
-    highlighted: &Commands,
-    listing: Listing,
-) -> Reproduce<'a> {
-    let (site, IssueView { issue, verdict, .. }) = (details.site, details.view);
-    let config = site.config;
-    let mut explained = IndexMap::new();
-    let commands = details.commands.iter().map(|shown| {
-        let cell = &shown.cell;
-        let text = shown.recipe.text();
-        for name in placeholders(&text) {
-            explained
-                .entry(name.to_owned())
-                .or_insert_with(|| placeholder_meaning(config, *cell, name));
-        }
-        Command {
-            name: site.cell_name(*cell),
-            correct: !verdict.program[*cell].has_issue(),
-            text: highlighted[*cell].clone(),
-        }
-    });
-    let commands = commands.collect();
-    let example = details
-        .commands
-        .first()
-        .map(|shown| shown.cell)
-        .or_else(|| highlighted.cells_where(Option::is_some).next());
-    Reproduce {
-        commands,
-        placeholders: explained
-            .into_iter()
-            .map(|(name, meaning)| Placeholder { name, meaning })
-            .collect(),
-        script: example.map(|cell| Link {
-            text: script_call(config, cell),
-            href: paths::href(&paths::script(&issue.page)),
-        }),
-        filename: issue.program.rules.filename.as_deref(),
-        build_dir: issue.program.rules.build_dir(Env::First),
-        condition: issue.notes.condition.as_deref().map(markup::inline),
-        file: file_link(issue, VariantId::Program),
-        listing,
-        source_url: details.source_url(),
-    }
-}
-
-fn control<'a>(details: &IssueDetails<'a>, index: ControlId) -> Control<'a> {
-    let (config, IssueView { issue, verdict, .. }) = (details.site.config, details.view);
-    let (variant, cells) = (&issue.controls[index], &verdict.controls[index]);
-    Control {
-        id: &variant.name,
-        change: markup::inline(&variant.change),
-        results: summary::results(
-            config,
-            issue.outcome,
-            cells,
-            &config.toolchains.indices().collect::<Vec<_>>(),
-        ),
-        stale: Staleness::of(cells.values()) != Staleness::None
-            && Staleness::of(verdict.program.values()) != Staleness::All,
-        settings: control_settings(issue, variant),
-        diff: details.comparisons[index]
-            .as_ref()
-            .map(markup::Comparison::html),
-        source: variant.own_source.as_ref().map(markup::highlight_source),
-        file: file_link(issue, VariantId::Control(index)),
     }
 }

@@ -18,7 +18,7 @@ fn one_sentence_tells_where_it_fails_and_what_was_not_run() {
         .holds("fixed in Acc 2.0")
         .holds("not run with Acc on One copy");
     visible(&page)
-        .holds("Bcc 7.1 on One unified")
+        .holds("Bcc 7.1 (first) on One unified")
         .holds("$BCC is the install directory")
         .holds("output of a correct run");
     page.holds("id=\"cell-a2-t2\"")
@@ -233,4 +233,33 @@ fn the_repositorys_catalogs_build_without_a_warning() {
         Run::from(build.arg(repository().join(folder)).output().unwrap()).exits(0);
         assert!(output.json("site/data/issues.json")["counts"]["findings"].as_u64() >= Some(5));
     }
+}
+
+#[test]
+fn a_cell_that_never_ran_has_its_anchor_and_no_panel() {
+    let page = Catalog::with("a1:S").build().page("x");
+    assert_eq!(page.matches("class=panel").count(), 1);
+    page.holds("<td class=unknown id=\"cell-a2-t1\">")
+        .holds("<td class=na id=\"cell-a2-t3\">");
+}
+
+#[test]
+fn the_footer_gives_the_day_of_the_newest_credible_row() {
+    let dated = |date| {
+        with(
+            row("x", "a1", "t1", SYMPTOM),
+            serde_json::json!({ "date": date }),
+        )
+    };
+    let catalog = Catalog::with("");
+    catalog
+        .build()
+        .page("x")
+        .holds(env!("CARGO_PKG_VERSION"))
+        .lacks("newest result");
+    catalog.rows(["2026-07-01", "2026-09-30", "2026-08-15", "2062-09-30"].map(dated));
+    catalog
+        .build()
+        .page("x")
+        .holds("The newest result is from <time>2026-09-30</time>");
 }

@@ -18,7 +18,10 @@ fn catalog() -> Catalog {
 #[test]
 fn a_report_stands_alone_and_is_the_one_on_the_page() {
     let catalog = catalog();
-    let report = catalog.run("report x --family a").exits(0).stdout;
+    let report = catalog
+        .run("report x --family a --part body")
+        .exits(0)
+        .stdout;
     let parts = [
         "a miscompilation, not a compiler crash",
         "- Compiler: Acc 1.11\n- GPU: GPU One (gfx942)\n- Memory mode: unified memory\n- ROCm version: 6.4",
@@ -27,7 +30,7 @@ fn a_report_stands_alone_and_is_the_one_on_the_page() {
         "acc -fopenmp --arch=gfx942 -O2 repro.c -o repro",
         "```text\nbad= 0\n```",
         "```text\nbad= 1 check=fail\n```",
-        "Fails in 2 of 3 runs",
+        "intermittent on One copy, in 1 of 2 runs",
         "last good release Acc 1.9, first bad release Acc 1.11",
         "+#pragma omp target map(from: bad)",
         "> A rule.",
@@ -97,13 +100,16 @@ fn a_catalogs_text_is_no_markup_in_a_report() {
     catalog.issue(
         "x",
         &format!(
-            "outcome = 'crash'\ntitle = '{text}'\nsummary = '{text}'\nexpected = '''\n```\n# end'''"
+            "outcome = 'crash'\ntitle = 'Of {text}'\nsummary = '{text}'\nexpected = '''\n```\n# end'''"
         ),
     );
     catalog
         .append("issues/x/repro.c", "/*\n````\n# inside\n*/\n")
         .rows([row("x", "a1", "t1", "RUN_FAIL rc=1\n```\n*x*\n")]);
-    let report = catalog.run("report x --family a").exits(0).stdout;
+    let report = catalog
+        .run("report x --family a --part body")
+        .exits(0)
+        .stdout;
     let mut shown = String::new();
     for event in Parser::new(&report) {
         match event {

@@ -1,0 +1,178 @@
+//! A digest to send with a release: what it fixed, broke and changed, and what is still open.
+//!
+//! Its lists are those of the release's page, so their numbers agree.
+
+use super::references::{as_code, ticket};
+use super::written_for;
+use crate::catalog::{IssueId, Toolchain, ToolchainId};
+use crate::markup::document::{Block, Item};
+use crate::paths;
+use crate::prose::count;
+use crate::verdict::history::{RecordEntry, ReleaseRecord};
+use crate::verdict::{Conclusion, FamilyVerdict, Status};
+use crate::view::SiteView;
+use crate::wording::{history, runs};
+
+/// The digest of one toolchain, in the style of its family's tracker.
+pub fn digest(site: &SiteView, id: ToolchainId) -> String {
+    let toolchain = &site.config.toolchains[id];
+    let record = ReleaseRecord::new(site.history(), id);
+    let digest = Digest {
+        site,
+        id,
+        toolchain,
+    };
+    let is_regression = |entry: &RecordEntry| {
+        record
+            .regressions
+            .iter()
+            .any(|regression| regression.defect == entry.defect)
+    };
+    let still_failing = record.failing.iter().filter(|entry| !is_regression(entry));
+
+    let mut blocks = digest.opening(&record);
+    let always = [
+        ("What it broke", digest.items(&record.regressions)),
+        ("What it fixed", digest.items(&record.fixed)),
+        (
+            "What it changed: it now fails another way",
+            digest.items(&record.changed),
+        ),
+        ("What is still open", digest.items(still_failing)),
+    ];
+    for (heading, items) in always {
+        blocks.push(Block::Heading(heading));
+        blocks.push(if items.is_empty() {
+            Block::Text("None known.".to_owned())
+        } else {
+            Block::Items(items)
+        });
+    }
+    let if_any = [
+        (
+            "Correct before, and now failing another way",
+            digest.items(&record.newly_failing_otherwise),
+        ),
+        (
+            "What else fails another way",
+            digest.items(&record.failing_otherwise),
+        ),
+        (
+            "Passing, but not yet counted as fixed",
+            digest.unconfirmed_fixes(),
+        ),
+        (
+            "Open in an earlier release, with no verdict for this one",
+            digest.undecided(),
+        ),
+    ];
+    for (heading, items) in if_any {
+        if !items.is_empty() {
+            blocks.extend([Block::Heading(heading), Block::Items(items)]);
+        }
+    }
+    written_for(&site.config.families[toolchain.family], &blocks)
+}
+
+struct Digest<'a> {
+    site: &'a SiteView<'a>,
+    id: ToolchainId,
+    toolchain: &'a Toolchain,
+}
+
+impl Digest<'_> {
+    fn opening(&self, record: &ReleaseRecord) -> Vec<Block<'static>> {
+        let name = &self.toolchain.name;
+        let catalog = &self.site.config.site.title;
+        let all = count(self.site.defects.len(), "issue");
+        let text = match record.tested {
+            0 => format!("{name} has no result yet for any of the {all} in {catalog}."),
+            tested => format!(
+                "{name} was tested for {tested} of the {all} in {catalog}. It has {}, with {} \
+                 among them. It fixed {}.",
+                record.failing.len(),
+                count(record.regressions.len(), "regression"),
+                record.fixed.len(),
+            ),
+        };
+        let mut blocks = vec![Block::Text(text)];
+        if let Some(url) = self.site.url(&paths::compiler(&self.toolchain.id)) {
+            blocks.push(Block::Link("Its page", url));
+        }
+        blocks
+    }
+
+    fn items<'e>(&self, entries: impl IntoIterator<Item = &'e RecordEntry>) -> Vec<Item> {
+        let mut items = Vec::new();
+        for entry in entries {
+            let note = history::entry_note(self.site.history(), self.id, entry);
+            items.push(self.item(entry.program, &note));
+        }
+        items
+    }
+
+    /// The defects that this release passes, though it is a pre-release or has too few runs.
+    fn unconfirmed_fixes(&self) -> Vec<Item> {
+        let release = self.toolchain.release;
+        let mut items = Vec::new();
+        for (defect, family) in self.defects_of_family() {
+            let lacks_runs = family.shortfalls.iter().any(|each| each.release == release);
+            if (family.fixed_in_prerelease == Some(release) || lacks_runs)
+                && let Some(why) = runs::unconfirmed_fix(self.site.config, family)
+            {
+                items.push(self.item(defect, &why));
+            }
+        }
+        items
+    }
+
+    /// The defects that no release before this one fixed, and that it has no verdict for.
+    fn undecided(&self) -> Vec<Item> {
+        let config = self.site.config;
+        let mut items = Vec::new();
+        for (defect, family) in self.defects_of_family() {
+            let Some(&earlier) = family.toolchains.range(..self.id).next_back() else {
+                continue;
+            };
+            let was_fixed =
+                family.status == Status::Fixed && family.release <= Some(self.toolchain.release);
+            let conclusion = self.site.issue(defect).group.worst_conclusion(self.id);
+            if !was_fixed && conclusion == Conclusion::Unknown {
+                let note = format!("last seen with {}", config.toolchains[earlier].name);
+                items.push(self.item(defect, &note));
+            }
+        }
+        items
+    }
+
+    fn defects_of_family(&self) -> impl Iterator<Item = (IssueId, &FamilyVerdict)> {
+        let family = self.toolchain.family;
+        self.site
+            .defects()
+            .filter_map(move |head| Some((head.id, head.group.family(family)?)))
+    }
+
+    /// An issue with its address, and under it the note and this family's tickets.
+    fn item(&self, program: IssueId, note: &str) -> Item {
+        let site = self.site;
+        let view = site.issue(program);
+        let mut under = Vec::new();
+        if !note.is_empty() {
+            under.push(Item {
+                text: note.to_owned(),
+                ..Item::default()
+            });
+        }
+        for each in site.group_facts(view.issue).tickets(site) {
+            if each.family == self.toolchain.family {
+                under.push(ticket(site.config, view.verdict, each));
+            }
+        }
+        let url = site.url(&paths::issue(&view.issue.page));
+        let text = match url {
+            Some(_) => view.title.to_owned(),
+            None => format!("{} ({})", view.title, as_code(&view.issue.id)),
+        };
+        Item { text, url, under }
+    }
+}

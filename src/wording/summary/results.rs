@@ -1,0 +1,89 @@
+//! The evidence beside an issue's own cells: what a control does, and who runs the program right.
+
+use crate::catalog::{CellId, Config, Matrix, Outcome, ToolchainId};
+use crate::verdict::{Cell, Conclusion, Staleness, State, Verdict};
+use crate::wording::cells::{self, Places};
+use crate::wording::labels;
+use serde::Serialize;
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+/// One result that a control has, and the cells that have it.
+#[derive(Serialize)]
+pub struct ResultLine {
+    pub state: State,
+    pub words: Cow<'static, str>,
+    pub places: String,
+}
+
+/// A control's cells on some toolchains as a few lines, the correct ones first. Every cell with a
+/// row is in one of them. When all are stale, it is left to the caller to say so.
+pub fn results(
+    config: &Config,
+    outcome: Outcome,
+    matrix: &Matrix<Cell>,
+    toolchains: &[ToolchainId],
+) -> Vec<ResultLine> {
+    let mut by_result = BTreeMap::<_, Vec<CellId>>::new();
+    for id in config.cells_of(toolchains) {
+        let cell = &matrix[id];
+        if cell.evidence.is_some() {
+            let state = if cell.has_issue() {
+                State::FailsLike
+            } else {
+                cell.state
+            };
+            let words = match state {
+                State::Unknown if cell.runs() == 0 => labels::unknown_because(cell),
+                State::Unknown => "runs disagree".into(),
+                _ => labels::state(outcome, state).into(),
+            };
+            by_result.entry((state, words)).or_default().push(id);
+        }
+    }
+    let places = Places::new(config, matrix).given(Staleness::of(matrix.rows(toolchains)));
+    let mut lines = Vec::new();
+    for ((state, words), cells) in by_result {
+        let places = places.describe(cells);
+        lines.push(ResultLine {
+            state,
+            words,
+            places,
+        });
+    }
+    lines.sort_by_key(|line| line.state != State::Correct);
+    lines
+}
+
+/// Each release of another family that runs it correctly, and where. If it also has failing runs,
+/// that is said too.
+pub fn witnesses(config: &Config, verdict: &Verdict, places: Places) -> Vec<String> {
+    let mut lines = Vec::new();
+    for release in verdict.witnesses(config) {
+        let release = &config.releases[release];
+        let mut correct = Vec::new();
+        let mut failing = Vec::new();
+        for id in config.cells_of(&release.toolchains) {
+            let cell = &verdict.program[id];
+            if cell.conclusion() == Conclusion::Correct {
+                correct.push(id);
+            } else if cell.runs() > 0 {
+                failing.push(id);
+            }
+        }
+        let mut line = places.phrases(correct).join(", and ");
+        if !failing.is_empty() {
+            line += &if cells::has_rival_builds(config, release) {
+                format!(
+                    " only: runs fail with {}",
+                    cells::phrases(config, failing).join(", and ")
+                )
+            } else {
+                let targets = cells::targets(config, failing.iter().map(|cell| cell.target));
+                format!(" only: it has failing runs on {targets}")
+            };
+        }
+        lines.push(line);
+    }
+    lines
+}
