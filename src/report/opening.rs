@@ -83,11 +83,11 @@ fn what_fails(draft: &Draft) -> String {
     };
     let rest = if draft.staleness == Staleness::All {
         format!(
-            "All results of {} here are stale: this text has not been run with it.",
+            "All results of {} here are stale: this text has none yet.",
             draft.family.name
         )
     } else {
-        "That result is stale: this text has not been run there.".to_owned()
+        "That result is stale: this text has none there yet.".to_owned()
     };
     format!("An earlier text of the {program} {failed}{place}. {rest}")
 }

@@ -21,7 +21,7 @@ test("each copy button gives the exact text", async (t) => {
   assert.equal(await copied("details[open] .copyable button"), commands[0].text);
   const { title } = JSON.parse(own.read(`data/issues/${MALLOC}.json`));
   assert.equal(await copied(".report :text('Copy title')"), `[OpenMP] ${title}`);
-  assert.match(await copied(".report :text('Copy report')"), /^The OpenMP C program[^]*Steps to/);
+  assert.match(await copied(".report :text('Copy report')"), /^[^\n]* program below [^]*Steps to/);
 });
 
 test("selecting the program takes no line numbers", async (t) => {
