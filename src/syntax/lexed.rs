@@ -168,7 +168,7 @@ mod tests {
             &text[..length]
         };
         assert_eq!(leading("// a\n/* b */\n\nint x;\n"), "// a\n/* b */\n\n");
-        assert_eq!(leading("// a\n/* b\n */ int x;\n"), "// a\n");
+        assert_eq!(leading("// a\n\n/* b\n */ int x;\n"), "// a\n\n");
         assert_eq!(leading("// only a comment\n"), "");
     }
 

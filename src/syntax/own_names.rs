@@ -60,11 +60,11 @@ impl<'a> OwnNames<'a> {
                 .constructs
                 .iter()
                 .any(|construct| construct.name == name);
-        !is_reserved
-            && self
-                .text
-                .match_indices(name)
-                .any(|(at, _)| self.is_own_use(at, name.len()))
+        if is_reserved {
+            return false;
+        }
+        let mut places = memchr::memmem::find_iter(self.text.as_bytes(), name);
+        places.any(|at| self.is_own_use(at, name.len()))
     }
 
     /// Whether the word at `at` is in plain code, and is more than a call of some library.

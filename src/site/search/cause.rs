@@ -6,6 +6,7 @@ use crate::prose;
 use crate::syntax::OwnNames;
 use itertools::Itertools;
 use serde::Serialize;
+use std::cell::LazyCell;
 
 /// Longer lines are cut, here and in `static/paste-log.js`.
 const LONGEST_LINE: usize = 1000;
@@ -25,6 +26,7 @@ const WORDS_OF_CRASHES: &[&str] = &[
     "assertion",
     "unreachable",
     "not yet implemented",
+    "error message",
 ];
 
 /// A cause that an issue's program is known to print.
@@ -55,51 +57,49 @@ enum Telling {
 }
 
 impl KnownCause {
-    /// The cause of a run of `program` that ended at `stage`. `None` if nothing but the program's
-    /// own words tell of it, as with a wrong answer.
-    pub fn of(log: &Log, stage: Stage, program: &Program) -> Option<Self> {
+    /// What tells of a run of `program` that ended at `stage`, and whose `log` has this `cause`.
+    /// `None` if only the program's own words do, as with a wrong answer.
+    pub fn of(log: &Log, cause: Option<&Cause>, stage: Stage, program: &Program) -> Option<Self> {
         if !matches!(stage, Stage::CompileFail | Stage::RunFail) {
             return None;
         }
-        let cause = log.cause();
-        let lacks_message = cause
-            .as_ref()
-            .is_none_or(|cause| cause.kind == CauseKind::Signal);
+        let lacks_message = cause.is_none_or(|cause| cause.kind == CauseKind::Signal);
         if lacks_message && let Some(line) = unknown_message(log, program) {
-            return Some(Self::new(log, &[line], Telling::Message, program));
+            let mut known = Self::new(log, &[line], Telling::Message);
+            known.find_names(log.line(line), program);
+            return Some(known);
         }
         let cause = cause?;
-        // A closing line, such as "Broken module found", only points at the message before it.
-        let is_closed = log.role(cause.lines[0]).is_none();
-        let lines = if is_closed {
-            &cause.lines[..1]
+        let mut known = if log.role(cause.lines[0]).is_none() {
+            // A closing line, such as "Broken module found", only points at the message before it.
+            Self::new(log, &cause.lines[..1], Telling::Message)
         } else {
-            &cause.lines
+            Self::new(log, &cause.lines, telling(cause, stage))
         };
-        Some(Self::new(log, lines, telling(&cause, stage), program))
+        // The functions of a backtrace are the compiler's, and a vague line needs no names.
+        if matches!(known.kind, Telling::Message | Telling::Common) {
+            known.find_names(&cause.key, program);
+        }
+        Some(known)
     }
 
-    fn new(log: &Log, lines: &[usize], kind: Telling, program: &Program) -> Self {
+    fn new(log: &Log, lines: &[usize], kind: Telling) -> Self {
         let text = |&line: &usize| prose::clip(log.line(line), LONGEST_LINE);
-        let quote: Vec<String> = quoted(log, lines[0]).iter().map(text).collect();
-        let lines: Vec<String> = lines.iter().map(text).collect();
-        // The functions of a backtrace are the compiler's.
-        let named = if kind == Telling::Frames {
-            &[]
-        } else {
-            &lines[..]
-        };
-        let all = named.iter().chain(&quote).join(" ").to_ascii_lowercase();
-        let words = all.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
-        let files: Vec<OwnNames> = program.sources().map(own_names).collect();
-        let is_own = |word: &&str| files.iter().any(|names| names.contains(word));
-        let names = words.unique().filter(is_own);
         Self {
-            names: names.map(str::to_owned).collect(),
-            lines,
+            lines: lines.iter().map(text).collect(),
             kind,
-            quote,
+            quote: quoted(log, lines[0]).iter().map(text).collect(),
+            names: Vec::new(),
         }
+    }
+
+    /// Notes which words of the message, and of the source that it quotes, are the program's names.
+    fn find_names(&mut self, message: &str, program: &Program) {
+        let text = format!("{message} {}", self.quote.join(" ")).to_ascii_lowercase();
+        let words = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+        let files: Vec<OwnNames> = program.sources().map(own_names).collect();
+        let own = words.filter(|word| files.iter().any(|names| names.contains(word)));
+        self.names = own.unique().map(str::to_owned).collect();
     }
 }
 
@@ -109,14 +109,12 @@ fn own_names(source: &Source) -> OwnNames<'_> {
 
 fn telling(cause: &Cause, stage: Stage) -> Telling {
     let has_any = |words: &[&str]| words.iter().any(|word| cause.key.contains(word));
+    let may_be_a_typo = || has_any(WORDS_OF_MISTAKES) && !has_any(WORDS_OF_CRASHES);
     if cause.is_common() {
         Telling::Vague
     } else if cause.kind == CauseKind::Frames {
         Telling::Frames
-    } else if stage == Stage::CompileFail
-        && has_any(WORDS_OF_MISTAKES)
-        && !has_any(WORDS_OF_CRASHES)
-    {
+    } else if stage == Stage::CompileFail && may_be_a_typo() {
         Telling::Common
     } else {
         Telling::Message
@@ -126,12 +124,11 @@ fn telling(cause: &Cause, stage: Stage) -> Telling {
 /// The first line that the log reader does not know and that the program does not print itself:
 /// the message of a tool that the tables lack.
 fn unknown_message(log: &Log, program: &Program) -> Option<usize> {
-    let sources = program.sources();
-    let code: String = sources
-        .map(|source| source.lexed.without_comments(source.text()))
-        .collect();
+    let without_comments = |source: &Source| source.lexed.without_comments(source.text());
+    let code = LazyCell::new(|| program.sources().map(without_comments).join("\n"));
     let is_message = |line: &str| {
-        let words = line.split(|c: char| !c.is_ascii_alphabetic());
+        let outside_paths = line.split(' ').filter(|part| !part.contains('/'));
+        let words = outside_paths.flat_map(|part| part.split(|c: char| !c.is_ascii_alphabetic()));
         let mut long_words = words.filter(|word| word.len() > 3);
         long_words.clone().count() >= 3 && long_words.any(|word| !code.contains(word))
     };

@@ -1,7 +1,7 @@
 //! What one issue's runs printed, for a search by words and for a pasted log.
 
 use super::cause::KnownCause;
-use crate::logs::{Log, Role};
+use crate::logs::{Cause, Log, Role};
 use crate::verdict::Shows;
 use crate::view::IssueDetails;
 use crate::wording::issue::ticket_label;
@@ -40,6 +40,7 @@ impl Searchable {
         for alike in details.messages.0.iter().take(MOST_OUTPUTS) {
             let output = alike[0].output;
             let log = output.log(reader);
+            let cause = log.cause();
             let printed = if output.shows == Shows::Issue {
                 &mut own
             } else {
@@ -47,8 +48,8 @@ impl Searchable {
             };
             printed
                 .causes
-                .extend(KnownCause::of(&log, output.stage, program));
-            for line in worded_lines(&log) {
+                .extend(KnownCause::of(&log, cause.as_ref(), output.stage, program));
+            for line in worded_lines(&log, cause) {
                 if seen.insert(markup::without_numbers(line)) {
                     printed.lines.push(prose::clip(line, LONGEST_LINE));
                 }
@@ -68,12 +69,12 @@ impl Searchable {
 }
 
 /// The lines that a reader may remember words of. Quoted source is our program's, and not theirs.
-fn worded_lines<'a>(log: &Log<'a>) -> Vec<&'a str> {
+fn worded_lines<'a>(log: &Log<'a>, cause: Option<Cause>) -> Vec<&'a str> {
     let is_worded = |&line: &usize| {
         !matches!(log.role(line), Some(Role::Source | Role::Trailer))
             && log.line(line).contains(char::is_alphabetic)
     };
-    let mut lines = log.cause().map(|cause| cause.lines).unwrap_or_default();
+    let mut lines = cause.map(|cause| cause.lines).unwrap_or_default();
     lines.extend(log.numbers().filter(is_worded).take(FIRST_LINES));
     lines
         .into_iter()

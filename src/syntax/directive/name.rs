@@ -20,9 +20,9 @@ pub(super) struct Name {
 
 /// Reads the name from a directive's text after the sentinel, in lower case.
 pub(super) fn read(text: &str, model: Model, dialect: Dialect) -> Name {
-    let after_end = spelling_end(text, 0, "end", dialect);
+    let after_end = spelling_end(text, skip(text, 0, is_separator), "end", dialect);
     let start = after_end.unwrap_or(0);
-    let mut name = String::new();
+    let mut name = String::with_capacity(text.len());
     let mut length = start;
     let mut last_part = "";
     while let Some((part, end)) = next_part(text, length, parts_after(model, last_part), dialect) {
@@ -59,28 +59,32 @@ fn next_part(
     dialect: Dialect,
 ) -> Option<(&'static str, usize)> {
     let at = skip(text, at, is_separator);
-    let first_letter = text.as_bytes().get(at);
-    parts
+    let letter = *text.as_bytes().get(at)?;
+    // In alphabetical order, a part comes after any shorter one that it starts with.
+    let first_letter = |part: &str| part.as_bytes()[0];
+    let up_to_letter = &parts[..parts.partition_point(|part| first_letter(part) <= letter)];
+    up_to_letter
         .iter()
-        .filter(|part| part.as_bytes().first() == first_letter)
-        .filter_map(|&part| Some((part, spelling_end(text, at, part, dialect)?)))
-        .max_by_key(|&(_, end)| end)
+        .rev()
+        .take_while(|part| first_letter(part) == letter)
+        .find_map(|&part| Some((part, spelling_end(text, at, part, dialect)?)))
 }
 
 /// Where `part` ends, if it is spelt at `at`.
 fn spelling_end(text: &str, mut at: usize, part: &str, dialect: Dialect) -> Option<usize> {
-    for word in part.split(' ') {
-        at = skip(text, at, is_separator);
-        for letter in word.as_bytes() {
-            if dialect == Dialect::FixedFortran {
-                // Blanks mean nothing in fixed form, even inside a word.
-                at = skip(text, at, u8::is_ascii_whitespace);
-            }
-            if text.as_bytes().get(at) != Some(letter) {
-                return None;
-            }
-            at += 1;
+    for letter in part.as_bytes() {
+        if *letter == b' ' {
+            at = skip(text, at, is_separator);
+            continue;
         }
+        if dialect == Dialect::FixedFortran {
+            // Blanks mean nothing in fixed form, even inside a word.
+            at = skip(text, at, u8::is_ascii_whitespace);
+        }
+        if text.as_bytes().get(at) != Some(letter) {
+            return None;
+        }
+        at += 1;
     }
     Some(at)
 }
@@ -89,7 +93,7 @@ fn is_separator(byte: &u8) -> bool {
     byte.is_ascii_whitespace() || *byte == b'_'
 }
 
-fn skip(text: &str, at: usize, is_skipped: fn(&u8) -> bool) -> usize {
+fn skip(text: &str, at: usize, is_skipped: impl Fn(&u8) -> bool) -> usize {
     let rest = &text.as_bytes()[at..];
     at + rest.iter().take_while(|byte| is_skipped(byte)).count()
 }

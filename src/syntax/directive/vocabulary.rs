@@ -62,7 +62,8 @@ const COMMON: &[&str] = &[
     "async", "num_teams", "num_threads", "num_gangs", "vector_length", "worker", "seq", "release",
 ];
 
-/// The parts that can follow `part` in a directive's name. After `""` come the first parts.
+/// The parts that can follow `part` in a directive's name, in alphabetical order. After `""` come
+/// the first parts.
 #[rustfmt::skip]
 pub fn parts_after(model: Model, part: &str) -> &'static [&'static str] {
     match (model, part) {
@@ -70,12 +71,12 @@ pub fn parts_after(model: Model, part: &str) -> &'static [&'static str] {
         (Model::Acc, "parallel" | "kernels" | "serial") => &["loop"],
         (Model::Omp, "") => OMP_FIRST,
         (Model::Omp, "target") => &[
-            "data", "enter data", "exit data", "update", "teams", "parallel", "simd", "loop",
+            "data", "enter data", "exit data", "loop", "parallel", "simd", "teams", "update",
         ],
         (Model::Omp, "teams") => &["distribute", "loop", "workdistribute"],
         (Model::Omp, "distribute") => &["parallel", "simd"],
         (Model::Omp, "parallel") => &[
-            "for", "do", "loop", "sections", "workshare", "masked", "master", "single",
+            "do", "for", "loop", "masked", "master", "sections", "single", "workshare",
         ],
         (Model::Omp, "for" | "do" | "taskloop") => &["simd"],
         (Model::Omp, "masked" | "master" | "single") => &["taskloop"],
@@ -116,6 +117,22 @@ impl Default for Vocabulary {
             synonyms: [("do", "for"), ("begin declare target", "declare target")].into(),
             everyday: [(Model::Omp, OMP_EVERYDAY), (Model::Acc, ACC_EVERYDAY)].into(),
             common: COMMON,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn parts_are_in_alphabetical_order() {
+        for parts in Vocabulary::default()
+            .parts
+            .values()
+            .flat_map(BTreeMap::values)
+        {
+            assert!(parts.is_sorted(), "{parts:?}");
         }
     }
 }
