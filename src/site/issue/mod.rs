@@ -20,7 +20,7 @@ use crate::catalog::{IssueId, page_name};
 use crate::paths;
 use crate::report::Report;
 use crate::runner::Scripts;
-use crate::view::{IssueDetails, IssueView};
+use crate::view::{IssueDetails, IssueView, SiteView};
 use crate::wording::titles;
 use commands::CommandCache;
 use entry::AllEntries;
@@ -47,18 +47,33 @@ struct Shared<'a> {
     ways_back: WaysBack,
 }
 
+impl<'a> Shared<'a> {
+    fn new(site: &'a SiteView) -> Self {
+        Self {
+            scripts: Scripts::new(site.config),
+            cell_writer: CellWriter::new(site.config),
+            commands: CommandCache::default(),
+            ways_back: WaysBack::new(site),
+        }
+    }
+}
+
+/// Writes the files of one issue alone, without looking at any but its group.
+#[allow(dead_code)]
+pub(super) fn write_single(out: &SiteWriter, id: IssueId) {
+    write_one(
+        out,
+        &IssueDetails::new(out.site, id),
+        &Shared::new(out.site),
+    );
+}
+
 /// Writes the files of every issue. `page_done` is called with their number after each one.
 pub(super) fn write_each<'a>(
     out: &SiteWriter<'a>,
     page_done: &(dyn Fn(usize) + Sync),
 ) -> IndexVec<IssueId, Digest<'a>> {
-    let config = out.site.config;
-    let shared = Shared {
-        scripts: Scripts::new(config),
-        cell_writer: CellWriter::new(config),
-        commands: CommandCache::default(),
-        ways_back: WaysBack::new(out.site),
-    };
+    let shared = Shared::new(out.site);
     let total = out.site.published.catalog.issues.len();
     let digests = (0..total).into_par_iter().with_max_len(4).map(|index| {
         let digest = write_one(
