@@ -108,9 +108,6 @@ pub fn each_line(
 pub struct Lines<'a> {
     reader: BufReader<Box<dyn Read + 'a>>,
     is_gzip: bool,
-    /// The length of the last line, if it was lent from the reader's buffer and not copied.
-    lent: usize,
-    /// A line that crosses the end of that buffer.
     line: Vec<u8>,
 }
 
@@ -125,18 +122,12 @@ impl<'a> Lines<'a> {
         Ok(Self {
             reader: BufReader::with_capacity(buffer, source),
             is_gzip,
-            lent: 0,
             line: Vec::new(),
         })
     }
 
     /// The next line with its line end. It is empty at the end of the file.
     pub fn next_line(&mut self) -> Checked<&[u8]> {
-        self.reader.consume(std::mem::take(&mut self.lent));
-        if let Some(end) = memchr::memchr(b'\n', self.reader.buffer()) {
-            self.lent = end + 1;
-            return Ok(&self.reader.buffer()[..self.lent]);
-        }
         self.line.clear();
         let mut limited = self.reader.by_ref().take(limits::ROW_LINE as u64 + 1);
         match limited.read_until(b'\n', &mut self.line) {

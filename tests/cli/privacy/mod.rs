@@ -1,4 +1,6 @@
 //! What is never published.
 
 mod corpus;
+mod learning;
+mod planted;
 mod redaction;

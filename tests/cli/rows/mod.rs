@@ -1,1 +1,4 @@
-//! Reading files of rows.
+//! Row files as campaigns leave them.
+
+mod doubts;
+mod files;

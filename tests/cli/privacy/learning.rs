@@ -1,0 +1,180 @@
+//! Which words are taken for names, and what a catalog makes public.
+
+use crate::support::*;
+use serde_json::json;
+
+/// A catalog whose one issue printed this.
+fn printed(output: &str) -> Catalog {
+    let catalog = Catalog::new();
+    catalog.issue("x", "outcome = 'crash'");
+    catalog.rows([row("x", "a1", "t1", &format!("RUN_FAIL rc=1\n{output}\n"))]);
+    catalog
+}
+
+fn published(catalog: &Catalog) -> String {
+    catalog.build().cell("x", "a1", "t1")["output"]
+        .as_str()
+        .unwrap()
+        .trim()
+        .to_owned()
+}
+
+fn teach(catalog: &Catalog, paths: &str) {
+    catalog.rows([json!({ "log": paths })]);
+}
+
+#[test]
+fn a_word_of_compilers_programs_or_settings_is_no_name() {
+    let words = "LLVM Kernel rocm-6.4 stencil residual halo checksum greeting zephyr";
+    let catalog = printed(&format!("{words} qsmith"));
+    let code = "int stencil; char *s = \"checksum=1, residual\"; // qsmith\n";
+    catalog.append("issues/x/repro.c", code);
+    catalog.edit(
+        "catalog.toml",
+        "$BCC/bin/bcc",
+        "$BCC/bin/bcc -fgreeting --halo",
+    );
+    teach(
+        &catalog,
+        "/home/llvm /home/kernel /home/rocm-6.4 /home/stencil /scratch/residual",
+    );
+    teach(
+        &catalog,
+        "/home/halo /home/checksum /scratch/zephyr/bin/cc /scratch/qsmith",
+    );
+    assert_eq!(published(&catalog), format!("{words} <user>"));
+}
+
+#[test]
+fn an_account_that_slipped_into_code_does_not_become_public() {
+    for code in [
+        "char *s = \"by qsmith\";",
+        "int qsmith_sum;",
+        "#include \"/proj/qsmith/k.h\"",
+    ] {
+        let catalog = printed("/home/qsmith/k.c");
+        catalog
+            .append("issues/x/repro.c", code)
+            .errors()
+            .holds("private name `qsmith`");
+    }
+}
+
+#[test]
+fn a_home_or_a_token_in_flags_is_an_error() {
+    let catalog = Catalog::with("a1:S");
+    for flags in [
+        "-I/home/bob/inc",
+        "-Wl,-rpath,/scratch/llvm/lib",
+        "-DT=glpat-notreal",
+    ] {
+        for key in [
+            "flags.all",
+            "flags.b1",
+            "[[controls]]\nid = 'c'\nchange = 'c'\nflags.a",
+        ] {
+            catalog.issue("x", &format!("{WRONG}{key} = '{flags}'"));
+            catalog
+                .errors()
+                .holds("issues/x/issue.md")
+                .holds("cannot be rewritten");
+        }
+    }
+    catalog
+        .issue(
+            "x",
+            &format!("{WRONG}flags.all = '-I/sw/tools/inc -L/tmp/lib'"),
+        )
+        .build();
+}
+
+#[test]
+fn listed_paths_and_the_installs_of_recipes_stay() {
+    let public = "/sw/site/cce/bin/tool:3 $BCC/lib/a/b gate.lab.example https://example.org/a/b";
+    let private = "/sw/site2/a/k.c /sw/site/../jdoe/k.c /sw/site/users/jdoe/k.c $HOME/a/k.c";
+    let catalog = printed(&format!(
+        "{public} {private} /sw/site/try/k.c n1.gate.lab.example"
+    ));
+    catalog.rows([json!({ "build_dir": "/sw/site/try" })]);
+    catalog.edit("catalog.toml", "$BCC/bin/bcc", "$BCC/bin/bcc -L$HOME/lib");
+    let settings = "[privacy]\npublic_paths = ['/sw/site']\npublic = ['gate.lab.example']";
+    catalog.append("catalog.toml", settings);
+    assert_eq!(
+        published(&catalog),
+        format!("{public} {}<host>", "<dir>/k.c ".repeat(5))
+    );
+}
+
+#[test]
+fn what_an_author_links_to_stays_and_a_pasted_log_does_not() {
+    let kept = "[guide](https://docs.lab.example/a/b) [other](../issues/x.html) \
+                <mailto:help@lab.example> `<build>/lib/libc.a`";
+    let pasted = "https://git.lab.example/jdoe/x /proj/jdoe/k.c jdoe@lab.example \
+                  [x](https://jdoe:notreal@docs.lab.example/)";
+    let front_matter = format!(
+        "{WRONG}[[reports]]\nfamily = 'a'\nurl = 'https://cases.vendor.example/4471'\n\
+         [[citations]]\nspec = 'OpenMP 6.0'\nsection = '10.1.2.3'"
+    );
+    let catalog = Catalog::with("a1:S");
+    catalog
+        .issue("x", &front_matter)
+        .append("issues/x/issue.md", &format!("{kept} {pasted}"));
+    catalog.build().site_text().lacks("jdoe").lacks("notreal");
+    (catalog.page("x"))
+        .holds("href=\"https://docs.lab.example/a/b\"")
+        .holds("href=\"../issues/x.html\"")
+        .holds("mailto:help@lab.example")
+        .holds("&lt;build&gt;/lib/libc.a")
+        .holds("cases.vendor.example")
+        .holds("10.1.2.3");
+}
+
+#[test]
+fn the_script_is_the_same_whatever_is_learnt_listed_or_ruled() {
+    let catalog = Catalog::with("a1:S");
+    let before = catalog.build().read("site/files/x/run.sh");
+    catalog
+        .rows([json!({ "host": "gull", "cwd": "/home/qsmith" })])
+        .append(
+            "catalog.toml",
+            "[privacy]\nprivate = ['bluejay']\npublic_paths = ['/sw/site']\n\
+         [[redact]]\npattern = 'INT-\\d+'\nreplace = 'ticket'",
+        );
+    assert!(catalog.build().read("site/files/x/run.sh") == before);
+}
+
+#[test]
+fn check_lists_what_is_removed_and_what_stays() {
+    let dirs: String = (10..22)
+        .map(|number| format!("/tmp/run{number}/repro.c "))
+        .collect();
+    let catalog = printed(&format!(
+        "/home/bob/k.c by bob on nid001234, nid001234 and tern12 INT-7\n\
+         MY_TOKEN=notreal /usr/bin/ld runs/jdoe/k.c\n{dirs}"
+    ));
+    catalog.append(
+        "catalog.toml",
+        "[[redact]]\npattern = 'INT-\\d'\nreplace = 'ticket'",
+    );
+    let listing = catalog.run("check --redactions").exits(0).stdout;
+    let squeezed: Vec<String> = listing
+        .lines()
+        .map(|line| line.split_whitespace().collect::<Vec<_>>().join(" "))
+        .collect();
+    (squeezed.join("\n"))
+        .holds("Removed: secret (1)\n1 not... rows/all.jsonl:1")
+        .holds("Removed: host (1)\n2 nid001234 rows/all.jsonl:1")
+        .holds("Removed: directory (13)\n1 /home/bob rows/all.jsonl:1")
+        .holds("12 /tmp/run10 and 11 others like it")
+        .holds("rule (1)\n1 INT-7")
+        .holds("names an account (1)\n1 bob")
+        .holds("1 /usr/bin/ld rows/all.jsonl:1")
+        .holds("1 runs/jdoe/k.c rows/all.jsonl:1")
+        .holds("1 tern12 rows/all.jsonl:1")
+        .lacks("notreal");
+    let json = catalog.run("check --redactions --format json").json();
+    let host =
+        json!({ "removed": true, "kind": "host", "text": "nid001234", "count": 2, "line": 1 });
+    assert_has(&json["redactions"][1], host);
+    catalog.run("check").exits(0).stdout.lacks("nid001234");
+}
