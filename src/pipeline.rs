@@ -9,7 +9,7 @@ use crate::input::{self, Input, ThemeFiles, Tree, checkout};
 use crate::output::{Output, Protected, Written};
 use crate::paths;
 use crate::privacy::redact::Secrets;
-use crate::privacy::{Censor, Published, Review};
+use crate::privacy::{Censor, Learnt, Published, Review};
 use crate::site::{self, Discard, Sink, Theme};
 use crate::verdict::{Judge, Judged, misordered_builds};
 use crate::view::SiteView;
@@ -87,7 +87,8 @@ impl<'a> Job<'a> {
             (catalog, private) = read(first_runs)?;
             (judged, _, _) = self.judge(tree, &catalog, &private, watch);
         }
-        let censor = Censor::new(&catalog, &private, secrets, self.diagnostics).with_review(review);
+        let learnt = Learnt::new(&catalog, &private, secrets);
+        let censor = Censor::new(&learnt, self.diagnostics).with_review(review);
         // A row from run.sh has the hash of the published program, and the rows themselves decide
         // what is redacted in that. Where such rows were taken for stale, judge again.
         let published_shas = censor.programs(&mut catalog);
@@ -99,7 +100,7 @@ impl<'a> Job<'a> {
         }) {
             (judged, _, _) = self.judge(tree, &catalog, &private, watch);
         }
-        let mut published = censor.seal(catalog, judged.verdicts);
+        let mut published = censor.seal(catalog, &private, judged.verdicts);
         published.last_credible_date = row_counts.last_credible_date();
         Some((published, row_counts))
     }

@@ -1,12 +1,9 @@
 //! Redacts one text at a time, and reports what cannot be published.
 
-use super::Forbidden;
-use super::redact::{Redactor, Scope, Secrets};
+use super::redact::{Redactor, Scope};
 use super::review::{self, Fate, Review};
-use crate::catalog::{Catalog, PrivateParts};
+use super::{Forbidden, Learnt};
 use crate::diagnostic::{Diagnostic, Diagnostics, Document, Place};
-use crate::input::rows::Learner;
-use rayon::prelude::*;
 use std::borrow::Cow;
 
 /// Says where a part of a text was written.
@@ -15,26 +12,18 @@ pub(super) type Locate<'a> = &'a dyn Fn(&str) -> Place;
 /// Takes a catalog through redaction: first its [`programs`](Self::programs), and then, with
 /// [`seal`](Self::seal), all the rest.
 pub struct Censor<'a> {
-    pub(super) redactor: Redactor,
-    pub(super) forbidden: Forbidden,
-    pub(super) private: &'a PrivateParts,
+    pub(super) redactor: &'a Redactor,
+    pub(super) forbidden: &'a Forbidden,
     pub(super) diagnostics: &'a Diagnostics,
     review: Option<&'a Review>,
 }
 
 impl<'a> Censor<'a> {
-    /// `secrets` come from the rows. The catalog's own files add to them.
-    pub fn new(
-        catalog: &Catalog,
-        private: &'a PrivateParts,
-        secrets: Secrets,
-        diagnostics: &'a Diagnostics,
-    ) -> Self {
-        let secrets = secrets.merge(secrets_in_files(catalog, private));
+    /// What cannot be published is reported to `diagnostics`.
+    pub fn new(learnt: &'a Learnt, diagnostics: &'a Diagnostics) -> Self {
         Self {
-            redactor: Redactor::new(catalog, &private.privacy, &secrets),
-            forbidden: Forbidden::new(&private.privacy.forbid),
-            private,
+            redactor: &learnt.redactor,
+            forbidden: &learnt.forbidden,
             diagnostics,
             review: None,
         }
@@ -90,7 +79,7 @@ impl<'a> Censor<'a> {
                 review.add(Fate::Removed(kind), found, locate(found));
             }
         };
-        if let Cow::Owned(public) = self.redactor.replace_before(&mut witness, &text, scope) {
+        if let Cow::Owned(public) = self.redactor.replace_watched(&mut witness, &text, scope) {
             text = public.into();
         }
         if has_control_characters(&text) {
@@ -120,27 +109,6 @@ pub(super) fn cannot_rewrite(place: &Place, what: &str, name: &str) -> Diagnosti
         "take it out (a recipe can use a variable such as $ROOT), or list a harmless word under \
          `[privacy] public`",
     )
-}
-
-fn secrets_in_files(catalog: &Catalog, private: &PrivateParts) -> Secrets {
-    let sources = catalog.issues.iter().flat_map(|issue| issue.sources());
-    let documents = sources
-        .map(|source| &source.document)
-        .chain(&private.issue_files)
-        .chain(&private.page_files)
-        .chain([&private.config_file]);
-    let mut texts: Vec<&str> = documents.map(|document| document.text.as_str()).collect();
-    for test in &catalog.support {
-        texts.extend(test.results.iter().map(|result| result.reason.as_str()));
-    }
-    let learn = |mut secrets: Secrets, text| {
-        secrets.learn_from(text);
-        secrets
-    };
-    texts
-        .into_par_iter()
-        .fold(Secrets::default, learn)
-        .reduce(Secrets::default, Secrets::merge)
 }
 
 /// Whether [`visible`] may change a character. U+FFFE and U+FFFF start with the byte 0xEF.

@@ -7,13 +7,11 @@
 //! Each struct is taken apart without `..`, so that a new field cannot be published unseen.
 
 use super::Censor;
-use super::redact::Scope;
 use crate::catalog::{
     Citation, Config, Control, Family, Install, Issue, Notes, Pairs, Pattern, Program, Rules,
     SiteSettings, Source, Spec, Target, Ticket, Toolchain, Tracker,
 };
 use crate::diagnostic::Document;
-use std::borrow::Cow;
 
 impl Censor<'_> {
     /// Redacts the settings, which were read from `file`.
@@ -366,7 +364,7 @@ impl FileCensor<'_> {
     /// A failure may depend on the length of a path, so a private part becomes as many `x`. A
     /// private start becomes a folder in `/tmp`, where anybody may write.
     fn path_of_same_length(&self, path: &mut String) {
-        let redactor = &self.censor.redactor;
+        let redactor = self.censor.redactor;
         let by_rules = self.censor.diagnostics.ok(redactor.apply_rules(path));
         *path = by_rules.unwrap_or_default().into_owned();
         for found in redactor.find_in_code(path) {
@@ -388,8 +386,8 @@ impl FileCensor<'_> {
     /// `run.sh` publishes the patterns, and matches them against output that it has scrubbed by
     /// the built-in rules.
     fn pattern(&self, pattern: &mut Pattern, program: &Source) {
-        let redactor = &self.censor.redactor;
-        if let Cow::Owned(public) = redactor.replace(&pattern.text, Scope::Code) {
+        let redactor = self.censor.redactor;
+        if let Some(public) = redactor.replace_in_pattern(&pattern.text) {
             let as_text = |_| Pattern::default_expect(Some(&public));
             *pattern = Pattern::parse(&public).unwrap_or_else(as_text);
         }

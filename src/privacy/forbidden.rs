@@ -5,6 +5,7 @@ use crate::diagnostic::{Diagnostics, Place};
 use crate::prose;
 
 /// A catalog's `[[forbid]]` rules. They can be applied, and not read: a rule names what is private.
+#[derive(Clone)]
 pub struct Forbidden(Vec<Rule>);
 
 impl Forbidden {

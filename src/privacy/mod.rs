@@ -1,12 +1,13 @@
 //! The one boundary that text crosses on its way to the public. Later stages take only a
 //! [`Published`].
 //!
-//! A [`Censor`] takes each text of a catalog through [`redact`], which knows what is private.
+//! First it is [`Learnt`] what is private. Then a [`Censor`] takes each text through [`redact`].
 //! [`script`] gives `run.sh` the same built-in rules.
 
 mod censor;
 mod fields;
 mod forbidden;
+mod learnt;
 mod programs;
 pub mod redact;
 mod review;
@@ -15,6 +16,7 @@ mod seal;
 
 pub use censor::Censor;
 pub use forbidden::Forbidden;
+pub use learnt::Learnt;
 pub use redact::Kind;
 pub use review::{Entry as ReviewEntry, Fate, Review};
 pub use seal::Published;

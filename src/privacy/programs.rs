@@ -2,7 +2,7 @@
 
 use super::censor::{Censor, cannot_rewrite};
 use super::redact::Scope;
-use crate::catalog::{Catalog, Sha, Source};
+use crate::catalog::{Catalog, Issue, Sha, Source};
 use crate::syntax::{Dialect, Kind, Lexed};
 use rayon::prelude::*;
 
@@ -10,11 +10,25 @@ use rayon::prelude::*;
 const MOST_ERRORS: usize = 10;
 
 impl Censor<'_> {
-    /// Redacts the comments of every program. The result is the hash of each text that changed.
+    /// Redacts the comments of every program. The result has the new hash of each text, and of
+    /// each program of several files, that changed.
     pub fn programs(&self, catalog: &mut Catalog) -> Vec<Sha> {
         let issues = catalog.issues.raw.par_iter_mut();
-        let sources = issues.flat_map_iter(|issue| issue.sources_mut());
-        sources.filter_map(|source| self.program(source)).collect()
+        issues
+            .flat_map_iter(|issue| self.programs_of(issue))
+            .collect()
+    }
+
+    /// The same for one issue.
+    pub fn programs_of(&self, issue: &mut Issue) -> Vec<Sha> {
+        let mut shas: Vec<Sha> = issue
+            .sources_mut()
+            .filter_map(|it| self.program(it))
+            .collect();
+        if !shas.is_empty() {
+            shas.extend(issue.rehash());
+        }
+        shas
     }
 
     fn program(&self, source: &mut Source) -> Option<Sha> {

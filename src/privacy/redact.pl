@@ -1,3 +1,4 @@
+## no critic (RequireExplicitPackage, RequireEndWithOne) The script puts this in a package.
 use strict;
 use warnings;
 

@@ -2,7 +2,8 @@
 
 use super::redact::Scope;
 use super::{Censor, Forbidden};
-use crate::catalog::{Catalog, Date, FeatureTest, IssueId};
+use crate::catalog::{Catalog, Date, FeatureTest, IssueId, PrivateParts};
+use crate::diagnostic::Document;
 use crate::verdict::{Group, Verdict};
 use index_vec::IndexVec;
 use rayon::prelude::*;
@@ -22,17 +23,22 @@ pub struct Published {
 
 impl Censor<'_> {
     /// Redacts everything but the programs.
-    pub fn seal(self, mut catalog: Catalog, mut verdicts: IndexVec<IssueId, Verdict>) -> Published {
-        self.config(&mut catalog.config, &self.private.config_file);
+    pub fn seal(
+        &self,
+        mut catalog: Catalog,
+        private: &PrivateParts,
+        mut verdicts: IndexVec<IssueId, Verdict>,
+    ) -> Published {
+        self.config(&mut catalog.config, &private.config_file);
         let issues = catalog.issues.raw.par_iter_mut();
         issues
-            .zip(&self.private.issue_files.raw)
+            .zip(&private.issue_files.raw)
             .for_each(|(issue, file)| self.issue(issue, file));
         verdicts
             .raw
             .par_iter_mut()
             .for_each(|verdict| self.verdict(verdict));
-        for (page, file) in catalog.pages.iter_mut().zip(&self.private.page_files) {
+        for (page, file) in catalog.pages.iter_mut().zip(&private.page_files) {
             self.fixed(&page.name, "the file's name", file);
             self.text(&mut page.markdown, &|found| file.locate(found));
         }
@@ -45,8 +51,29 @@ impl Censor<'_> {
             catalog,
             verdicts,
             last_credible_date: None,
-            forbidden: self.forbidden,
+            forbidden: self.forbidden.clone(),
         }
+    }
+
+    /// Seals one issue again. The caller has put it in the catalog as it was read from `file`, and
+    /// has redacted its [programs](Self::programs_of).
+    pub fn reseal(
+        &self,
+        published: &mut Published,
+        id: IssueId,
+        file: &Document,
+        mut verdict: Verdict,
+    ) {
+        let Published {
+            catalog,
+            verdicts,
+            groups,
+            ..
+        } = published;
+        self.issue(&mut catalog.issues[id], file);
+        self.verdict(&mut verdict);
+        verdicts[id] = verdict;
+        *groups = Group::all(&catalog.config, &catalog.issues, verdicts);
     }
 
     fn verdict(&self, verdict: &mut Verdict) {

@@ -11,6 +11,7 @@
 mod homes;
 mod host_list;
 mod kind;
+mod known;
 mod names;
 mod own_rules;
 mod public;

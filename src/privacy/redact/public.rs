@@ -105,13 +105,26 @@ fn roots(config: &Config, privacy: &Privacy) -> BTreeSet<String> {
         variables.extend(variables_in(&rule.replace).map(|variable| variable.name));
     }
     let mut roots = BTreeSet::new();
+    for path in &privacy.public_paths {
+        match variables_in(path)
+            .next()
+            .filter(|variable| variable.rest.is_empty())
+        {
+            Some(variable) if path.starts_with('$') => roots.extend(spellings(variable.name)),
+            _ => _ = roots.insert(path.clone()),
+        }
+    }
     for name in variables {
         let is_personal = |part: &&str| name.contains(part) && !name.ends_with("_HOME");
         if !PERSONAL_VARIABLES.iter().any(is_personal) {
-            roots.extend([format!("${name}"), format!("${{{name}}}")]);
+            roots.extend(spellings(name));
         }
     }
     roots
+}
+
+fn spellings(variable: &str) -> [String; 2] {
+    [format!("${variable}"), format!("${{{variable}}}")]
 }
 
 /// A use of a shell variable.

@@ -1,12 +1,12 @@
 //! Puts the catalog's rules, the built-in rules and the known names to work on a text.
 
-use super::homes::{self, Evidence};
+use super::known::{self, KnownNames};
 use super::names::{Names, Role};
 use super::own_rules::OwnRules;
 use super::public::Public;
-use super::vocabulary::{self, Candidate, is_unusual};
-use super::{Found, Kind, Scope, Secrets, host_list, shapes};
-use crate::catalog::{Catalog, Privacy};
+use super::vocabulary::Vocabulary;
+use super::{Found, Kind, Scope, Secrets, homes, shapes};
+use crate::catalog::{Catalog, Issue, IssueId, Privacy};
 use crate::diagnostic::{Diagnostic, Place};
 use std::borrow::Cow;
 use std::collections::BTreeSet;
@@ -20,6 +20,7 @@ pub struct Redactor {
     own_rules: OwnRules,
     public: Public,
     names: Names,
+    vocabulary: Vocabulary,
     /// The rows' build directories that the rule for paths would not find whole.
     build_dirs: Names,
     /// All that have a home directory, be they among the `names` or not.
@@ -29,10 +30,12 @@ pub struct Redactor {
 impl Redactor {
     pub fn new(catalog: &Catalog, privacy: &Privacy, secrets: &Secrets) -> Self {
         let public = Public::new(&catalog.config, privacy);
+        let KnownNames { names, vocabulary } = known::names(catalog, privacy, secrets, &public);
         Self {
             own_rules: OwnRules::new(&privacy.redact),
-            names: private_names(catalog, privacy, secrets, &public),
-            build_dirs: odd_build_dirs(secrets, &public),
+            names,
+            vocabulary,
+            build_dirs: known::odd_build_dirs(secrets, &public),
             accounts: secrets.sure_accounts().map(str::to_owned).collect(),
             public,
         }
@@ -46,6 +49,11 @@ impl Redactor {
     /// The first text that each of the catalog's own rules would replace, and where the rule stands.
     pub fn ruled_out(&self, text: &str) -> impl Iterator<Item = (String, &Place)> {
         self.own_rules.first_matches(text)
+    }
+
+    /// Whether this issue keeps the same words from being names as the issue `id` did.
+    pub fn has_same_words(&self, id: IssueId, issue: &Issue) -> bool {
+        self.vocabulary.is_same_for(id, issue)
     }
 
     /// Whether the catalog publishes a word in any case.
@@ -62,11 +70,21 @@ impl Redactor {
 
     /// The text after the built-in rules, and without the known names.
     pub fn replace<'t>(&self, text: &'t str, scope: Scope) -> Cow<'t, str> {
-        self.replace_before(&mut |_, _| (), text, scope)
+        self.replace_watched(&mut |_, _| (), text, scope)
+    }
+
+    /// A pattern that matches the redacted form of what this one matches. `None` if it has nothing
+    /// private.
+    pub fn replace_in_pattern(&self, pattern: &str) -> Option<String> {
+        // The rules know `k.c` and not `k\.c`, and a plain dot matches a dot too.
+        match self.replace(&pattern.replace("\\.", "."), Scope::Pattern) {
+            Cow::Owned(public) => Some(public),
+            Cow::Borrowed(_) => None,
+        }
     }
 
     /// As [`Self::replace`], and tells the witness.
-    pub fn replace_before<'t>(
+    pub fn replace_watched<'t>(
         &self,
         witness: Witness,
         text: &'t str,
@@ -135,7 +153,7 @@ impl Redactor {
     fn find_names(&self, text: &str, scope: Scope) -> Vec<Found> {
         let mut found = self.names.find(text);
         found.retain(|it| !self.public.has_word(&text[it.range.clone()]));
-        if matches!(scope, Scope::Link | Scope::Code) {
+        if matches!(scope, Scope::Link | Scope::Pattern | Scope::Code) {
             for home in homes::find(text) {
                 let is_listed = self
                     .public
@@ -162,76 +180,6 @@ fn numbered_name(text: &str) -> Option<&str> {
         && name.starts_with(|c: char| c.is_ascii_alphabetic())
         && name.contains(|c: char| c.is_ascii_digit());
     is_numbered.then_some(name)
-}
-
-fn private_names(
-    catalog: &Catalog,
-    privacy: &Privacy,
-    secrets: &Secrets,
-    public: &Public,
-) -> Names {
-    let may_be_a_name = |name: &str| is_unusual(name) && !public.has_word(name);
-    let mut hosts = BTreeSet::new();
-    for host in secrets
-        .hosts
-        .iter()
-        .flat_map(|list| host_list::expand(list))
-    {
-        hosts.extend(host.split('.').next().map(str::to_owned));
-        hosts.insert(host);
-    }
-    hosts.retain(|host| may_be_a_name(host) && !host.starts_with("localhost"));
-
-    let mut candidates = Vec::new();
-    for (name, &evidence) in secrets
-        .accounts
-        .iter()
-        .filter(|(name, _)| may_be_a_name(name))
-    {
-        candidates.push(Candidate { name, evidence });
-    }
-    let mut names = Vec::new();
-    for name in &hosts {
-        if name.contains(|c: char| c.is_ascii_digit() || c == '.') {
-            names.push((name.as_str(), Role::Word(Kind::Host)));
-        } else {
-            candidates.push(Candidate {
-                name,
-                evidence: Evidence::Strong,
-            });
-        }
-    }
-    for name in vocabulary::not_in_use(&candidates, catalog) {
-        let kind = if hosts.contains(name) {
-            Kind::Host
-        } else {
-            Kind::User
-        };
-        names.push((name, Role::Word(kind)));
-    }
-    for name in &privacy.private_names {
-        names.push((name.trim(), Role::Word(Kind::User)));
-    }
-    for target in &catalog.config.targets {
-        names.push((&target.machine, Role::Machine));
-    }
-    Names::new(names)
-}
-
-/// Those that are relative, have an odd character, or lie below a public root.
-fn odd_build_dirs(secrets: &Secrets, public: &Public) -> Names {
-    let mut dirs = Vec::new();
-    for dir in &secrets.build_dirs {
-        let dir = dir.trim().trim_end_matches('/');
-        let may_seem_public = dir.starts_with("/opt/")
-            || dir.starts_with("/usr/")
-            || public.below_a_root(dir).next().is_some();
-        let is_odd = !homes::is_plain_path(dir) || may_seem_public && homes::find(dir).is_empty();
-        if is_odd && is_unusual(dir) {
-            dirs.push((dir, Role::Word(Kind::Dir)));
-        }
-    }
-    Names::new(dirs)
 }
 
 /// Sorts the finds, and joins those that overlap.

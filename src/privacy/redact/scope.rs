@@ -18,6 +18,9 @@ pub enum Scope {
     Label,
     /// The target of a link that an author wrote. It keeps its host and its path.
     Link,
+    /// An `expect` or a `symptom`, which may have been pasted from a log. Every rule applies, but
+    /// not across a wildcard.
+    Pattern,
     /// Code, recipes and ids. They may use `/tmp` or `/sw/tools`, which name nobody.
     Code,
 }
@@ -25,18 +28,24 @@ pub enum Scope {
 impl Scope {
     pub(super) fn applies(self, rule: &Rule) -> bool {
         match self {
-            Self::Output | Self::Prose => true,
+            Self::Output | Self::Prose | Self::Pattern => true,
             Self::Label => rule.reach == Reach::Code || rule.kind == Kind::Dir,
             Self::Link => rule.reach >= Reach::Links,
             Self::Code => rule.reach == Reach::Code,
         }
     }
 
-    /// Whether a text that a rule has found stays. An author who writes `<build>/lib/libc.a` has
-    /// already left the private part out.
+    /// Whether a text that a rule has found stays.
     pub(super) fn allows(self, found: &str) -> bool {
-        let start = found.split_inclusive('>').next().unwrap_or(found);
-        self != Self::Output && start.starts_with('<') && !Kind::is_placeholder(start)
+        match self {
+            Self::Output | Self::Link | Self::Code => false,
+            Self::Pattern => found.contains(['\\', '*', '+', '?', '[', '(', '{', '|', '$']),
+            // An author who writes `<build>/lib/libc.a` has already left the private part out.
+            Self::Prose | Self::Label => {
+                let start = found.split_inclusive('>').next().unwrap_or(found);
+                start.starts_with('<') && !Kind::is_placeholder(start)
+            }
+        }
     }
 
     /// The parts of a text that are [`Self::Link`]: the targets of Markdown's links, and a URL that

@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 
 /// Candidates for private names. A [`Redactor`](super::Redactor) picks those that it can replace
 /// without harm to other text.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Secrets {
     /// The `host` fields, as they were written.
     pub(super) hosts: FxHashSet<String>,

@@ -4,17 +4,20 @@
 
 use super::homes::Evidence;
 use super::names::{Words, goes_on};
-use crate::catalog::{Catalog, Source};
+use crate::catalog::{Catalog, Config, Issue, IssueId, Source};
 use crate::input::generic_names::is_distinctive;
 use crate::syntax::Kind;
+use index_vec::IndexVec;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::LazyLock;
 
 /// A word that may be the name of an account or of a host.
-pub struct Candidate<'a> {
-    pub name: &'a str,
+pub struct Candidate {
+    pub name: String,
+    pub kind: super::Kind,
     pub evidence: Evidence,
 }
 
@@ -34,34 +37,83 @@ pub fn is_unusual(word: &str) -> bool {
     is_distinctive(&word) && !COMMON.contains(word.as_str()) && !is_tool.contains(&stem)
 }
 
-/// The candidates that the catalog has no use for as words.
+/// Which candidates the catalog uses as words.
 ///
 /// An identifier of a program, a label such as `total=` and a word of a setting are never names. A
 /// word that only stands in a string, in an id or in a longer identifier may be a name that has
-/// slipped in, so it is dropped only if the evidence is weak.
-pub fn not_in_use<'a>(candidates: &[Candidate<'a>], catalog: &Catalog) -> Vec<&'a str> {
-    let names: Vec<&str> = candidates.iter().map(|candidate| candidate.name).collect();
-    let words = Words::new(&names);
-    let sources = catalog
-        .issues
-        .raw
-        .par_iter()
-        .flat_map_iter(|issue| issue.sources());
-    let mut uses: Vec<Use> = sources
-        .flat_map_iter(|source| in_source(&words, source))
-        .collect();
-    for setting in settings(catalog) {
-        uses.extend(in_text(&words, setting, |_| Some(true)));
-    }
-    for issue in &catalog.issues {
-        for text in issue.notes.expected.iter().chain([&issue.id]) {
-            uses.extend(in_text(&words, text, |_| Some(false)));
+/// slipped in, so it counts as used only if the evidence is weak.
+#[derive(Default)]
+pub struct Vocabulary {
+    candidates: Vec<Candidate>,
+    words: Words,
+    /// The indices of the candidates that `catalog.toml` uses, and those that each issue does.
+    in_settings: BTreeSet<usize>,
+    in_issues: IndexVec<IssueId, BTreeSet<usize>>,
+}
+
+impl Vocabulary {
+    pub fn new(candidates: Vec<Candidate>, catalog: &Catalog) -> Self {
+        let names: Vec<&str> = candidates
+            .iter()
+            .map(|candidate| candidate.name.as_str())
+            .collect();
+        let mut this = Self {
+            words: Words::new(&names),
+            candidates,
+            ..Self::default()
+        };
+        let mut uses = Vec::new();
+        for setting in settings(&catalog.config) {
+            uses.extend(in_text(&this.words, setting, |_| Some(true)));
         }
+        this.in_settings = this.ruled_out_by(&uses);
+        let issues = catalog.issues.raw.par_iter();
+        this.in_issues = issues
+            .map(|issue| this.in_issue(issue))
+            .collect::<Vec<_>>()
+            .into();
+        this
     }
-    let rules_out = |it: &&Use| it.is_certain || candidates[it.word].evidence == Evidence::Weak;
-    let in_use: FxHashSet<usize> = uses.iter().filter(rules_out).map(|it| it.word).collect();
-    let unused = (0..names.len()).filter(|index| !in_use.contains(index));
-    unused.map(|index| names[index]).collect()
+
+    /// The candidates that nothing uses.
+    pub fn names(&self) -> impl Iterator<Item = &Candidate> {
+        let in_use: BTreeSet<&usize> = self
+            .in_issues
+            .iter()
+            .flatten()
+            .chain(&self.in_settings)
+            .collect();
+        let unused = (0..self.candidates.len()).filter(move |index| !in_use.contains(index));
+        unused.map(|index| &self.candidates[index])
+    }
+
+    /// Whether this issue uses the same candidates as the issue `id` did.
+    pub fn is_same_for(&self, id: IssueId, issue: &Issue) -> bool {
+        self.in_issues[id] == self.in_issue(issue)
+    }
+
+    fn in_issue(&self, issue: &Issue) -> BTreeSet<usize> {
+        let mut uses = Vec::new();
+        for source in issue.sources() {
+            uses.extend(in_source(&self.words, source));
+        }
+        for flags in issue
+            .variants()
+            .flat_map(|variant| variant.rules.flags.values())
+        {
+            uses.extend(in_text(&self.words, flags, |_| Some(true)));
+        }
+        for text in issue.notes.expected.iter().chain([&issue.id]) {
+            uses.extend(in_text(&self.words, text, |_| Some(false)));
+        }
+        self.ruled_out_by(&uses)
+    }
+
+    fn ruled_out_by(&self, uses: &[Use]) -> BTreeSet<usize> {
+        let counts =
+            |it: &&Use| it.is_certain || self.candidates[it.word].evidence == Evidence::Weak;
+        uses.iter().filter(counts).map(|it| it.word).collect()
+    }
 }
 
 /// A place where the catalog has a candidate.
@@ -111,8 +163,7 @@ fn in_text(
 }
 
 /// The settings that say what is compiled, and with what.
-fn settings(catalog: &Catalog) -> Vec<&String> {
-    let config = &catalog.config;
+fn settings(config: &Config) -> Vec<&String> {
     let mut texts = Vec::new();
     for target in &config.targets {
         texts.extend([&target.gpu, &target.memory, &target.short]);
@@ -125,13 +176,6 @@ fn settings(catalog: &Catalog) -> Vec<&String> {
         for install in toolchain.installs.iter().flatten() {
             texts.extend(install.compile.values().chain([&install.setup]));
         }
-    }
-    for issue in &catalog.issues {
-        texts.extend(
-            issue
-                .variants()
-                .flat_map(|variant| variant.rules.flags.values()),
-        );
     }
     texts
 }

@@ -178,3 +178,17 @@ fn check_lists_what_is_removed_and_what_stays() {
     assert_has(&json["redactions"][1], host);
     catalog.run("check").exits(0).stdout.lacks("nid001234");
 }
+
+#[test]
+fn a_pattern_that_was_pasted_from_a_log_is_redacted_in_the_script() {
+    let catalog = printed("nid001234: /proj/jdoe/k.c:3: fault");
+    let symptoms = r"['crash:nid001234: /proj/jdoe/k\.c:3', 'crash:/any/\S+/k.c', 'crash:/a/.*/b']";
+    catalog.issue("x", &format!("outcome = 'crash'\nsymptom = {symptoms}"));
+    catalog.build().site_text().lacks("jdoe").lacks("nid001234");
+    assert_eq!(catalog.cell("x", "a1", "t1")["state"], "fails-like");
+    catalog
+        .read("site/files/x/run.sh")
+        .holds("<host>: <dir>/k.c:3")
+        .holds("/any/")
+        .holds("/a/.*/b");
+}

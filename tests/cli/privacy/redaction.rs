@@ -271,13 +271,13 @@ fn text_that_a_rule_redacts_does_not_reach_the_script() {
     );
     catalog.issue(
         "x",
-        "outcome = 'ice'\nbuild_dir = '/tmp/bluejay'\nsymptom = 'compile:/opt/bluejay/lib'",
+        "outcome = 'ice'\nbuild_dir = '/tmp/bluejay'\nsymptom = 'compile:in bluejay'",
     );
     catalog
         .errors()
         .holds("run.sh would publish `bluejay` in a pattern");
     catalog
-        .edit("issues/x/issue.md", "/opt/bluejay", r"/opt/\S+")
+        .edit("issues/x/issue.md", "in bluejay", r"in \S+")
         .build()
         .site_text()
         .holds("/tmp/project")

@@ -5,11 +5,12 @@
 //! classes are ASCII, `^` and `$` hold at each line, and it has no look-around. A single quote is
 //! written `\x27`, since the patterns stand in single quotes in the script.
 
+mod domains;
 mod hosts;
 mod paths;
 mod secrets;
 
-pub use hosts::is_domain_ending;
+pub use domains::is_domain_ending;
 
 use super::Kind;
 use std::sync::LazyLock;
@@ -17,10 +18,20 @@ use std::sync::LazyLock;
 /// All the rules, in the order in which they are applied. Each sees what the one before it left.
 pub static RULES: LazyLock<Vec<Rule>> = LazyLock::new(|| {
     let mut rules = secrets::rules();
-    rules.extend(hosts::rules());
+    rules.extend([
+        domains::web_address(),
+        hosts::login(),
+        domains::domain(),
+        hosts::in_a_sure_place(),
+        hosts::in_a_likely_place(),
+        hosts::numbered_node(),
+    ]);
     rules.extend(paths::rules());
     rules
 });
+
+/// Any URL that is left after the rule for them is public, and later rules pass over it.
+const PUBLIC_URL: &str = r#"\bhttps?://[^\s"\x27,]+"#;
 
 /// One shape of private text.
 pub struct Rule {

@@ -1,6 +1,6 @@
 //! Rules for paths: one is private unless it is below a root that is known to be public.
 
-use super::{Kind, Rule};
+use super::{Kind, PUBLIC_URL, Rule};
 
 /// A byte of a file's name, or a placeholder in it. Of UTF-8, all but the punctuation, such as the
 /// quotes that GCC prints.
@@ -14,7 +14,7 @@ const IN_FOLDER: &str = r"[/=,*(){}\[\]]|:\d|\\ ?";
 const SYSTEM_ROOTS: &str = concat!(
     r"(?:/usr(?:/local)?)?/(?:s?bin|lib(?:32|64|exec)?|etc)|/usr(?:/local)?/(?:include|share)",
     r"|/usr/(?:tce|\w+-linux-gnu)|/proc|/sys|/path/to",
-    r"|/dev/(?:null|zero|u?random|std\w+|kfd|dri|nvidia[\w-]*)",
+    r"|/dev/(?:null|zero|full|tty|u?random|std\w+|kfd|dri|nvidia[\w-]*)",
 );
 
 /// What vendors call their installs: folders of /opt and /usr/local, and, in capitals, variables.
@@ -22,7 +22,7 @@ const PRODUCTS: &str = "rocm|amdgpu|amd|aomp|afar|hip|cray|cce|hpe|nvidia|nvhpc|
                         oneapi|llvm|clang|gcc|rh|arm|ibm|compiler-explorer";
 
 /// The last part of a path that stays: a source, an object or a library...
-const EXTENSIONS: &str = "[cfhiso]|cc|cpp|cxx|cuh?|hip|hh|hpp|inc|def|td|f\\d\\d|for|ftn|mod|ll|\
+const EXTENSIONS: &str = "[cfhiso]|cc|cpp|cxx|cuh?|hip|hh|hpp|inc|def|td|f\\d\\d|for|fpp|cuf|ftn|mod|ll|\
                           bc|mlir|ptx|cubin|fatbin|hsaco|spv|img|obj|a|dll|so(?:\\.\\d+)*";
 
 /// ...or a tool.
@@ -44,15 +44,14 @@ fn tail() -> String {
 fn path() -> Rule {
     // Fortran writes slashes around an array, `(/n/2, 1/)`, and around a name, `common /c/x`.
     let fortran = r"\(/\w+/[\w.]+ ?,(?:[^/\n]|\w/\w)*/\)|(?:^|\|) *(?i:common|namelist) +/\w+/";
-    let web_address = r#"\bhttps?://[^\s"\x27,]+"#;
     // After a word or a closing bracket a slash divides, unless the word is a flag such as `-I`.
     let before = r#"^|[^\w/.+*)\]]|\\[nt]|(?:^|[\s"\x27,=])-[A-Za-z]+"#;
     let variable = r"\$[{(]?[A-Za-z_]\w*[})]?";
     let start = format!(r"/+{NAME}+\\?/+(?:{NAME}|\*)|(?:~(?:[A-Za-z][\w.-]*)?|<\w+>|{variable})/");
-    let start_anywhere = r"\.\.+/|/(?:homes?|[Uu]sers|scratch)\d*/";
+    let start_anywhere = r"\.\.\.?/|/(?:homes?|[Uu]sers|scratch)\d*/";
     let rest = format!("(?:(?:{NAME}|{IN_FOLDER})*/)?{NAME}*");
     let find = format!(
-        "{fortran}|{web_address}|(?:{before})((?:{start}){rest})|((?:{start_anywhere}){rest})"
+        "{fortran}|{PUBLIC_URL}|(?:{before})((?:{start}){rest})|((?:{start_anywhere}){rest})"
     );
     Rule::new("path", Kind::Dir, "/", find)
         .public(public_path())

@@ -6,7 +6,7 @@ use super::{Kind, Reach, Rule};
 const VALUE: &str = r#"(?:"([^"\n]+)"|\x27([^\x27\n]+)\x27|([^\s"\x27`]+))"#;
 
 /// A value that tells nothing: a variable, a placeholder, a count or a switch.
-const EMPTY_VALUE: &str = r"\A(?:[$<*%=]|(?i:\d{1,4}|true|false|yes|no|on|off|null|none)\W*\z)";
+const EMPTY_VALUE: &str = r"\A(?:[$<*%=]|(?i:\d{1,3}|true|false|yes|no|on|off|null|none)\W*\z)";
 
 pub fn rules() -> Vec<Rule> {
     vec![
@@ -46,12 +46,12 @@ fn token() -> Rule {
 /// too, so that word counts only in capitals, in quotes, or right before `=`.
 fn secret_variable() -> Rule {
     let hints = "token|secret|passw|passphrase|_pass|_pwd|credential|apikey|_key|-key|_auth|\
-                 authorization|bearer|jwt";
+                 authorization|bearer|jwt|curl ";
     let name = concat!(
         r#"(?:TOKEN|SECRET|PASSW(?:OR)?D|CREDENTIAL|_KEY|_AUTH|JWT)S?(?:_[A-Z\d_]+)?(?: = |: |=)"#,
         r#"|(?i:passw(?:or)?d|passphrase|secret|(?:api|access|secret|private)[_-]?key"#,
         r#"|(?:access|auth|api|private)[_-]token)["\x27]?(?: ?= ?|: ?)"#,
-        r#"|(?:token|[A-Z]_PASS|_PWD)=|"token": ?|--(?:token|password) "#,
+        r#"|(?:token|[A-Z]_PASS|_PWD)=|"token": ?|--(?:token|password) |\bcurl (?:\S+ )*?-u "#,
         r"|(?i:authorization: (?:bearer |basic |token )?)|\bBearer ",
     );
     let find = format!("(?:{name}){VALUE}");
@@ -62,14 +62,17 @@ fn secret_variable() -> Rule {
 
 /// `USER=jdoe`, `--account=cfd154`, `uid=4471(jdoe)`, `for user 'jdoe'`
 fn account() -> Rule {
-    let hints = "user|logname|account|project|uid=|gid=|groupid=|sbatch";
+    let hints = "user|logname|account|project|uid=|gid=|groupid=|sbatch|-rw|-r-|drw|dr-|lrw";
     let find = concat!(
         r#"(?:(?:\b|_)(?:USER(?:NAME)?|LOGNAME|ACCOUNT|PROJECT)(?:_?(?:ID|NAME))?(?:=|: )"#,
         r#"|(?i:\b(?:user_?(?:name|id)?|groupid|account)(?:=|": ))|\b(?:User(?:name)?|Account): +"#,
         r#"|--(?:user|account) |\b[ug]id=\d+\(|#SBATCH +-A *)["\x27]?(\w[\w.@-]*)"#,
-        r#"|\b(?:[Uu]ser|[Aa]ccount) ["\x27](\w[\w.-]*)|\bfor (?:user|account) (\w+)(?:$|[:,.)])"#,
+        r#"|\b(?:[Uu]ser|[Aa]ccount) ["\x27<](\w[\w.-]*)"#,
+        r"|(?:exceeded|denied|failed|reached|limit|quota|jobs?) for (?:user|account) (\w[\w-]*)",
+        // The owner and the group in `ls -l`
+        r"|^[dl-][rwxsStT-]{9}\S? +\d+ +(\w\S* +\S+)",
     );
-    Rule::new("account", Kind::User, hints, find).public(EMPTY_VALUE)
+    Rule::new("account", Kind::User, hints, find).public(format!(r"{EMPTY_VALUE}|\Auser\z"))
 }
 
 /// `27000@licence1`
@@ -92,7 +95,7 @@ fn ipv4() -> Rule {
     let numbers = r"\d+(?:\.\d+){3,}";
     let version = r"(?i:version|release|sections?|driver|\xa7|cuda|rocm|open(?:mp|acc))\W{0,2}";
     let network =
-        r"://|@|(?i:\b(?:connect\w* (?:to|from)|ip|addr(?:ess)?|inet|host|server)\W{1,2})";
+        r"://|@|SSH_\w+=|(?i:\b(?:connect\w* (?:to|from)|ip|addr(?:ess)?|inet|host|server)\W{1,2})";
     let find = format!(
         r"{version}{numbers}|(?:{network})({numbers})|\b({numbers}):\d{{2}}|(?:^|[^\w./-])((?:10|[3-9]\d|\d\d\d)(?:\.\d+){{3,}}\w*)"
     );
