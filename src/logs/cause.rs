@@ -2,7 +2,6 @@
 
 use super::tables::{BUILT_IN, Label};
 use super::{Log, Phase, Role};
-use itertools::Itertools;
 
 /// The frames of a backtrace that make its key. Lower ones change with inlining.
 const TELLING_FRAMES: usize = 2;
@@ -74,10 +73,10 @@ impl Log<'_> {
             .numbers()
             .filter(|&line| self.role(line) == Some(Role::Frame))
         {
-            let function = BUILT_IN
-                .around_function
-                .replace(self.line(line).into(), " ");
-            let function = self.reader.key(&function);
+            let function = BUILT_IN.around_function.replace(self.line(line), " ");
+            let function = self
+                .reader
+                .key(function.as_deref().unwrap_or(self.line(line)));
             if !function.is_empty() {
                 lines.push(line);
                 functions.push(function);
@@ -129,7 +128,10 @@ impl Log<'_> {
 
     fn of_lines(&self, kind: CauseKind, lines: Vec<usize>) -> Cause {
         let keys = lines.iter().map(|&line| self.reader.key(self.line(line)));
-        let key = keys.filter(|key| !key.is_empty()).join(" ");
+        let keys = keys.filter(|key| !key.is_empty());
+        let key = keys
+            .reduce(|first, second| first + " " + &second)
+            .unwrap_or_default();
         Cause { kind, lines, key }
     }
 

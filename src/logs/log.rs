@@ -29,7 +29,18 @@ pub struct Log<'a> {
 #[derive(Debug)]
 struct Line<'a> {
     printed: &'a str,
+    text: OnceCell<&'a str>,
     rule: OnceCell<Option<&'a Rule>>,
+}
+
+impl<'a> Line<'a> {
+    fn new(printed: &'a str) -> Self {
+        Self {
+            printed,
+            text: OnceCell::new(),
+            rule: OnceCell::new(),
+        }
+    }
 }
 
 impl Reader {
@@ -47,13 +58,17 @@ impl Reader {
 impl<'a> Log<'a> {
     fn lines(&self) -> &[Line<'a>] {
         self.lines.get_or_init(|| {
-            let lines = self.output.split_terminator('\n');
+            let ends = memchr::memchr_iter(b'\n', self.output.as_bytes());
+            let mut lines = Vec::with_capacity(ends.clone().count() + 1);
+            let mut start = 0;
+            for end in ends {
+                lines.push(Line::new(&self.output[start..end]));
+                start = end + 1;
+            }
+            if start < self.output.len() {
+                lines.push(Line::new(&self.output[start..]));
+            }
             lines
-                .map(|printed| Line {
-                    printed,
-                    rule: OnceCell::new(),
-                })
-                .collect()
         })
     }
 
@@ -79,10 +94,12 @@ impl<'a> Log<'a> {
 
     /// A line without a launcher's prefix and without trailing blanks.
     pub fn line(&self, number: usize) -> &'a str {
-        let printed = self.printed(number);
-        let line = &printed[..printed.floor_char_boundary(LONGEST_LINE)];
-        let prefix = BUILT_IN.prefix.regex().find(line.as_bytes());
-        line[prefix.map_or(0, |prefix| prefix.end())..].trim_ascii_end()
+        let Line { printed, text, .. } = &self.lines()[number];
+        text.get_or_init(|| {
+            let line = &printed[..printed.floor_char_boundary(LONGEST_LINE)];
+            let prefix = BUILT_IN.prefix.regex().find(line.as_bytes());
+            line[prefix.map_or(0, |prefix| prefix.end())..].trim_ascii_end()
+        })
     }
 
     /// The role of a line; `None` if it is blank, or if the tables do not know it.
@@ -106,7 +123,7 @@ impl<'a> Log<'a> {
 
     fn is_caret(&self, number: usize) -> bool {
         self.numbers().contains(&number)
-            && self.printed(number).contains('^')
+            && memchr::memchr(b'^', self.printed(number).as_bytes()).is_some()
             && BUILT_IN.caret.is_match(self.line(number))
     }
 

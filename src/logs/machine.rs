@@ -18,6 +18,9 @@ impl Log<'_> {
     /// it killed the job itself, so a launcher's report of that does not count.
     pub fn machine_failure(&self, timed_out: bool) -> Option<MachineFailure> {
         let suspects = self.machine_lines();
+        if suspects.is_empty() {
+            return None;
+        }
         let first_with = |role| {
             suspects
                 .iter()

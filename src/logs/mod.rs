@@ -19,7 +19,9 @@ mod excerpt;
 mod log;
 mod machine;
 mod pattern;
+mod prefilter;
 mod reader;
+mod required;
 mod role;
 mod tables;
 

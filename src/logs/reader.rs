@@ -1,6 +1,6 @@
 //! The rules that apply to one catalog: its own, then the built-in ones.
 
-use super::pattern::Prefilter;
+use super::prefilter::Prefilter;
 use super::tables::{BUILT_IN, Label, Rule};
 use super::{Fault, LinePattern, Role, Tables};
 use std::borrow::Cow;
@@ -46,8 +46,11 @@ impl Reader {
     /// addresses, numbers and ids.
     pub fn key(&self, message: &str) -> String {
         let mut text = Cow::Borrowed(message);
-        for rewrite in &BUILT_IN.rewrites {
-            text = rewrite.find.replace(text, &rewrite.put);
+        for step in BUILT_IN.rewrite_filter.candidates(message) {
+            let rewrite = &BUILT_IN.rewrites[step];
+            if let Some(rewritten) = rewrite.find.replace(&text, &rewrite.put) {
+                text = rewritten.into();
+            }
         }
         let mut key = String::with_capacity(text.len());
         for word in text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_') {
@@ -105,7 +108,12 @@ impl Reader {
         self.rules.get_or_init(|| {
             let mut in_order = self.own.rules();
             in_order.extend_from_slice(&BUILT_IN.rules);
-            let numbered = || in_order.iter().map(|rule| &rule.pattern).enumerate();
+            let numbered = || {
+                in_order
+                    .iter()
+                    .map(|rule| rule.pattern.source())
+                    .enumerate()
+            };
             let of_machine = numbered().filter(|(number, _)| in_order[*number].role.is_machine());
             Rules {
                 any: Prefilter::new(numbered()),

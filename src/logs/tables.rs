@@ -1,5 +1,6 @@
 //! The built-in rules, read from `tools.toml`, and the form in which scripts get them.
 
+use super::prefilter::Prefilter;
 use super::{Fault, LinePattern, Role};
 use indexmap::IndexMap;
 use itertools::Itertools;
@@ -78,6 +79,7 @@ pub(super) struct BuiltIn {
     /// In the order in which they are tried.
     pub rules: Vec<Rule>,
     pub rewrites: Vec<Rewrite>,
+    pub rewrite_filter: Prefilter,
     /// Matches in an output that names a link step.
     pub link_step: LinePattern,
     /// Matches a key that many unrelated defects share.
@@ -91,7 +93,7 @@ pub(super) static BUILT_IN: LazyLock<BuiltIn> = LazyLock::new(|| {
     let tools: IndexMap<String, Tool> =
         toml::from_str(include_str!("tools.toml")).expect("tools.toml is valid");
     let mut rules = Vec::new();
-    let mut rewrites = Vec::new();
+    let mut rewrites = Vec::<Rewrite>::new();
     let mut link_step = Vec::new();
     let mut common = Vec::new();
     for mut tool in tools.into_values() {
@@ -101,8 +103,10 @@ pub(super) static BUILT_IN: LazyLock<BuiltIn> = LazyLock::new(|| {
         tool.add_rules(&mut rules);
     }
     rules.sort_by(|a, b| (a.role, &a.label).cmp(&(b.role, &b.label)));
+    let finds = rewrites.iter().map(|rewrite| rewrite.find.source());
     BuiltIn {
         rules,
+        rewrite_filter: Prefilter::new(finds.enumerate()),
         rewrites,
         link_step: any_of(link_step.iter()).into(),
         common: any_of(common.iter()).into(),

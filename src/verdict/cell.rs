@@ -97,12 +97,11 @@ impl Cell {
 
     /// `symptoms_show` is what this cell's symptom runs were found to be.
     pub(super) fn new(tally: Tally, symptoms_show: Shows) -> Self {
-        let why_no_result = why_no_result(&tally);
+        let why_no_result = (!tally.has_result()).then(|| why_no_result(&tally));
         let evidence = Evidence::new(tally, symptoms_show);
-        let all = evidence.runs.count;
-        let reason = if all == 0 {
-            why_no_result
-        } else if evidence.uncompared.count == all {
+        let reason = if let Some(reason) = why_no_result {
+            reason
+        } else if evidence.uncompared.count == evidence.runs.count {
             Reason::NothingToCompare
         } else {
             disagreement(&evidence)

@@ -9,6 +9,10 @@ use crate::diagnostic::Place;
 use crate::limits;
 use crate::logs::{Log, Reader};
 use std::borrow::Cow;
+use std::sync::OnceLock;
+
+/// The lines of an output that make its message.
+const MESSAGE_LINES: usize = 8;
 
 /// The runs of a cell that has rows.
 #[derive(Debug)]
@@ -83,6 +87,7 @@ pub struct Output {
     pub source: Option<String>,
     /// For diagnostics alone: the site never names a row's file.
     pub place: Place,
+    message: OnceLock<String>,
 }
 
 impl Evidence {
@@ -182,7 +187,7 @@ fn shows(class: Class, symptoms_show: Shows) -> Shows {
 /// result, what the machine or a broken install printed is no evidence, and is left out.
 fn best_outputs(tally: Tally, symptoms_show: Shows) -> Vec<Output> {
     let current = tally.current_runs_count();
-    let has_result = tally.counted().any(|run| run.class.has_result());
+    let has_result = tally.has_result();
     let mut samples = tally.samples;
     samples.retain(|sample| match sample.run.class {
         Class::SetAside(_) => !has_result,
@@ -219,6 +224,7 @@ fn best_outputs(tally: Tally, symptoms_show: Shows) -> Vec<Output> {
             obs,
             source,
             place,
+            message: OnceLock::new(),
         });
     }
     outputs
@@ -245,6 +251,12 @@ impl Output {
     /// About so many lines of its text, around the cause, with each cut marked.
     pub fn excerpt(&self, reader: &Reader, lines: usize) -> String {
         self.log(reader).excerpt(lines)
+    }
+
+    /// About eight lines around the cause. It is made once, so ask only after redaction.
+    pub fn message(&self, reader: &Reader) -> &str {
+        self.message
+            .get_or_init(|| self.excerpt(reader, MESSAGE_LINES))
     }
 
     /// Its text if that fits in `bytes`; else its start, cause and end, with each cut marked.

@@ -32,7 +32,13 @@ pub struct Judged {
     pub verdicts: IndexVec<IssueId, Verdict>,
     /// The hashes of rows that were taken for older texts of their programs.
     pub older_shas: FxHashSet<Sha>,
+    /// The broken installs, whose runs were set aside.
+    pub breakages: Breakages,
 }
+
+/// The broken installs that the controls of all issues show. Most catalogs have none.
+#[derive(Debug, Default)]
+pub struct Breakages(Vec<(CellId, Breakage)>);
 
 impl<'a> Judge<'a> {
     /// A pattern that runs past its limit is reported to `diagnostics`.
@@ -89,7 +95,20 @@ impl<'a> Judge<'a> {
         Judged {
             verdicts: IndexVec::from_vec(verdicts.collect()),
             older_shas: unlocked(self.older_shas),
+            breakages,
         }
+    }
+
+    /// The verdict on one issue, when only its rows were recorded; and the hashes of those that
+    /// were taken for older texts. `breakages` come from judging the whole catalog.
+    pub fn finish_one(self, id: IssueId, breakages: &Breakages) -> (Verdict, FxHashSet<Sha>) {
+        let issue = &self.catalog.issues[id];
+        let mut runs = std::mem::take(&mut *lock(&self.runs[id]));
+        set_aside(issue, &mut runs, breakages);
+        (
+            verdict(&self.catalog.config, issue, runs),
+            unlocked(self.older_shas),
+        )
     }
 }
 
@@ -116,8 +135,7 @@ fn too_costly(issue: &Issue, variant: Variant, pattern: &Pattern) -> Diagnostic 
     keys.of(key).error(cause, TooCostly::FIX)
 }
 
-/// The broken installs that the controls of all issues show.
-fn breakages(catalog: &Catalog, runs: &IndexVec<IssueId, IssueRuns>) -> Vec<(CellId, Breakage)> {
+fn breakages(catalog: &Catalog, runs: &IndexVec<IssueId, IssueRuns>) -> Breakages {
     let in_cell = |cell: CellId| {
         let mut controls = Vec::new();
         for (issue, of_issue) in runs.iter_enumerated() {
@@ -143,11 +161,11 @@ fn breakages(catalog: &Catalog, runs: &IndexVec<IssueId, IssueRuns>) -> Vec<(Cel
             .map(move |breakage| (cell, breakage))
     };
     let cells: Vec<CellId> = catalog.config.cells().collect();
-    cells.into_par_iter().flat_map_iter(in_cell).collect()
+    Breakages(cells.into_par_iter().flat_map_iter(in_cell).collect())
 }
 
-fn set_aside(issue: &Issue, runs: &mut IssueRuns, breakages: &[(CellId, Breakage)]) {
-    for (cell, breakage) in breakages {
+fn set_aside(issue: &Issue, runs: &mut IssueRuns, breakages: &Breakages) {
+    for (cell, breakage) in &breakages.0 {
         for (&variant, tallies) in runs.iter_mut() {
             let lang = issue.variant(variant).source.lang();
             tallies[*cell].set_aside(|cause, date| breakage.explains(cause, lang, date));

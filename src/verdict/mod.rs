@@ -26,7 +26,7 @@ pub use cell::{Cell, Conclusion, Reason, Staleness, State};
 pub use evidence::{Evidence, Output, Recorded, SetAside};
 pub use fix::{Demand, Passes};
 pub use group::Group;
-pub use judge::{Judge, Judged};
+pub use judge::{Breakages, Judge, Judged};
 pub use known::KnownFailure;
 pub use run::{Class, Shows, Why, classify, read_output};
 pub use runs::{EnvSet, Runs};

@@ -2,6 +2,7 @@
 
 use crate::catalog::{Date, Env};
 use crate::keyword::Keyword;
+use std::array::from_fn;
 
 /// A set of environments.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -28,18 +29,19 @@ impl EnvSet {
 
     /// The members of either set.
     pub fn union(self, other: Self) -> Self {
-        self.iter().chain(other.iter()).collect()
+        Self(from_fn(|env| self.0[env] || other.0[env]))
     }
 
     /// The members that `other` lacks.
     pub fn without(self, other: Self) -> Self {
-        self.iter().filter(|&env| !other.contains(env)).collect()
+        Self(from_fn(|env| self.0[env] && !other.0[env]))
     }
 
     /// The places where the runs were: a repeat is the first environment again.
-    pub fn places(self) -> Self {
-        let place = |env| if env == Env::Repeat { Env::First } else { env };
-        self.iter().map(place).collect()
+    pub fn places(mut self) -> Self {
+        let has_repeat = std::mem::take(&mut self.0[Env::Repeat as usize]);
+        self.0[Env::First as usize] |= has_repeat;
+        self
     }
 }
 

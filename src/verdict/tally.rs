@@ -178,10 +178,15 @@ impl Tally {
         }
     }
 
+    /// Whether any run has a result.
+    pub fn has_result(&self) -> bool {
+        self.runs.iter().any(|run| run.class.has_result())
+    }
+
     /// Whether only runs of an earlier text of the program have a result.
     pub fn is_stale(&self) -> bool {
         let mut results = self.runs.iter().filter(|run| run.class.has_result());
-        results.clone().next().is_some() && results.all(|run| !run.is_current)
+        self.has_result() && results.all(|run| !run.is_current)
     }
 
     /// Whether the runs that speak for the cell are the current ones, and not the older ones.

@@ -8,12 +8,9 @@ use crate::verdict::{Output, Shows};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-/// The lines of an output that make its message.
-const LINES: usize = 8;
-
 /// About eight lines of an output, around its cause, with each cut marked.
 pub fn message(reader: &Reader, output: &Output) -> String {
-    output.excerpt(reader, LINES)
+    output.message(reader).to_owned()
 }
 
 /// One exact message, and the cells that have it.
@@ -50,14 +47,14 @@ impl<Text> Likeness<Text> {
 impl<'a> Messages<'a> {
     /// The messages of all failures of an issue's program.
     pub fn new(reader: &Reader, view: IssueView<'a>) -> Self {
-        let mut exact = IndexMap::<Likeness<String>, Message, FxBuildHasher>::default();
+        let mut exact = IndexMap::<Likeness<&str>, Message, FxBuildHasher>::default();
         for (id, cell) in view.verdict.program.iter() {
             for output in cell.outputs().iter().filter(|output| output.is_failure()) {
-                let likeness = Likeness::new(output, message(reader, output));
+                let likeness = Likeness::new(output, output.message(reader));
                 let message = exact
                     .entry(likeness)
                     .or_insert_with_key(|likeness| Message {
-                        text: likeness.text.clone(),
+                        text: likeness.text.to_owned(),
                         output,
                         cells: Vec::new(),
                     });

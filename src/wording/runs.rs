@@ -1,7 +1,7 @@
 //! Says what a verdict rests on: how many runs, where and when, what was set aside, and what a fix
 //! still lacks.
 
-use crate::catalog::{Config, Env};
+use crate::catalog::{Config, Date, Env};
 use crate::logs::Fault;
 use crate::prose::{self, count};
 use crate::verdict::{Cell, Evidence, FamilyVerdict, Reason, Runs, Shortfall, Verdict, Why};
@@ -78,15 +78,18 @@ fn shares(evidence: &Evidence) -> String {
 }
 
 fn add_where_and_when(text: &mut String, runs: Runs) {
-    text.extend([" (", &runs.envs.iter().map(environment).join(", "), ")"]);
-    if let Some((first, last)) = runs.first.zip(runs.last) {
-        let first = first.day();
-        let last = last.day();
-        if first == last {
-            text.extend([", on ", &first]);
-        } else {
-            text.extend([", from ", &first, " to ", &last]);
+    let day_number = |date: Date| date.seconds().div_euclid(24 * 60 * 60);
+    text.reserve(128);
+    for (position, env) in runs.envs.iter().enumerate() {
+        text.extend([if position == 0 { " (" } else { ", " }, environment(env)]);
+    }
+    text.push(')');
+    match runs.first.zip(runs.last) {
+        Some((first, last)) if day_number(first) == day_number(last) => {
+            text.extend([", on ", &first.day()])
         }
+        Some((first, last)) => text.extend([", from ", &first.day(), " to ", &last.day()]),
+        None => {}
     }
     text.push('.');
 }
