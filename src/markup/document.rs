@@ -36,6 +36,16 @@ pub struct Item {
     pub under: Vec<Item>,
 }
 
+impl Item {
+    /// One with only a text.
+    pub fn plain(text: &str) -> Self {
+        Self {
+            text: text.to_owned(),
+            ..Self::default()
+        }
+    }
+}
+
 /// The blocks as GitHub's Markdown.
 pub fn markdown(blocks: &[Block]) -> String {
     let mut out = String::new();

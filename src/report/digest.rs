@@ -3,15 +3,17 @@
 //! Its lists are those of the release's page, so their numbers agree.
 
 use super::references::{as_code, ticket};
-use super::written_for;
+use super::{STALE, written_for};
 use crate::catalog::{IssueId, Toolchain, ToolchainId};
 use crate::markup::document::{Block, Item};
 use crate::paths;
 use crate::prose::count;
-use crate::verdict::history::{RecordEntry, ReleaseRecord};
+use crate::verdict::history::{RecordEntry, ReleaseRecord, recipe_changes};
 use crate::verdict::{Conclusion, FamilyVerdict, Status};
 use crate::view::SiteView;
+use crate::wording::labels::{self, Standing};
 use crate::wording::{history, runs};
+use itertools::Itertools;
 
 /// The digest of one toolchain, in the style of its family's tracker.
 pub fn digest(site: &SiteView, id: ToolchainId) -> String {
@@ -71,6 +73,14 @@ pub fn digest(site: &SiteView, id: ToolchainId) -> String {
             blocks.extend([Block::Heading(heading), Block::Items(items)]);
         }
     }
+    if record
+        .failing
+        .iter()
+        .chain(&record.fixed)
+        .any(|entry| entry.caveats.stale)
+    {
+        blocks.push(Block::Text(STALE.to_owned()));
+    }
     written_for(&site.config.families[toolchain.family], &blocks)
 }
 
@@ -85,21 +95,34 @@ impl Digest<'_> {
         let name = &self.toolchain.name;
         let catalog = &self.site.config.site.title;
         let all = count(self.site.defects.len(), "issue");
-        let text = match record.tested {
-            0 => format!("{name} has no result yet for any of the {all} in {catalog}."),
-            tested => format!(
-                "{name} was tested for {tested} of the {all} in {catalog}. It has {}, with {} \
-                 among them. It fixed {}.",
-                record.failing.len(),
-                count(record.regressions.len(), "regression"),
-                record.fixed.len(),
-            ),
-        };
-        let mut blocks = vec![Block::Text(text)];
+        if record.tested == 0 {
+            let text = format!("{name} has no result yet for any of the {all} in {catalog}.");
+            return vec![Block::Text(text)];
+        }
+        let broke = record.regressions.len();
+        let mut blocks = vec![Block::Text(format!(
+            "{name} was tested for {} of the {all} in {catalog}. Broken: {broke}. Fixed: {}. \
+             Changed: {}. Still open: {}.",
+            record.tested,
+            record.fixed.len(),
+            record.changed.len(),
+            record.failing.len() - broke,
+        ))];
+        blocks.extend(self.recipe_changes());
         if let Some(url) = self.site.url(&paths::compiler(&self.toolchain.id)) {
             blocks.push(Block::Link("Its page", url));
         }
         blocks
+    }
+
+    /// A difference between two releases may be the recipe's doing.
+    fn recipe_changes(&self) -> Option<Block<'static>> {
+        let config = self.site.config;
+        let release = self.toolchain.release;
+        let changes = recipe_changes(config, config.previous_release(release)?, release);
+        let changes = changes.keys().map(history::recipe_change).join("; ");
+        let text = format!("Since the release before, our commands changed too: {changes}.");
+        (!changes.is_empty()).then_some(Block::Text(text))
     }
 
     fn items<'e>(&self, entries: impl IntoIterator<Item = &'e RecordEntry>) -> Vec<Item> {
@@ -152,16 +175,17 @@ impl Digest<'_> {
             .filter_map(move |head| Some((head.id, head.group.family(family)?)))
     }
 
-    /// An issue with its address, and under it the note and this family's tickets.
+    /// An issue with its address. Under it stand the note, any doubt that the program is legal, and
+    /// this family's tickets.
     fn item(&self, program: IssueId, note: &str) -> Item {
         let site = self.site;
         let view = site.issue(program);
-        let mut under = Vec::new();
-        if !note.is_empty() {
-            under.push(Item {
-                text: note.to_owned(),
-                ..Item::default()
-            });
+        let mut under = vec![Item::plain(note)];
+        let (legality, standing) = labels::legality(view.issue.legality);
+        if standing == Standing::Against {
+            under.push(Item::plain(&format!(
+                "The program's legality is {legality}."
+            )));
         }
         for each in site.group_facts(view.issue).tickets(site) {
             if each.family == self.toolchain.family {

@@ -47,6 +47,9 @@ const BUDGETS: [Budget; 4] = [
     },
 ];
 
+/// Explains the word where a report or a digest marks a result with it.
+const STALE: &str = "A stale result comes from an earlier text of the program.";
+
 /// A bug report for one family's tracker.
 pub struct Report<'a> {
     pub family: &'a Family,

@@ -137,10 +137,7 @@ pub fn ticket(config: &Config, verdict: &Verdict, ticket: &Ticket) -> Item {
                 ..Item::default()
             }
         } else {
-            Item {
-                text: format!("{lead} {fix}"),
-                ..Item::default()
-            }
+            Item::plain(&format!("{lead} {fix}"))
         });
     }
     Item {

@@ -1,5 +1,6 @@
 //! "Versions": how often each release fails, where the failure began, and what the others do.
 
+use super::STALE;
 use super::draft::Draft;
 use crate::catalog::{CellId, ReleaseId, TargetId, ToolchainId};
 use crate::markup::document::Block;
@@ -59,9 +60,7 @@ pub fn versions<'a>(draft: &Draft<'a>) -> Vec<Block<'a>> {
     let mut blocks = vec![Block::Heading("Versions"), Block::List(facts)];
     let opening_explains = verdict.program[draft.run.cell].is_stale();
     if !opening_explains && Staleness::of(verdict.program.values()) != Staleness::None {
-        blocks.push(Block::Text(
-            "A stale result comes from an earlier text of the program.".to_owned(),
-        ));
+        blocks.push(Block::Text(STALE.to_owned()));
     }
     blocks
 }

@@ -136,13 +136,13 @@ impl Teller<'_> {
         let config = self.config;
         let mut clauses = Vec::new();
         let failing = self.cells_where(family, Cell::has_issue);
-        if !failing.is_empty() {
-            clauses.push(format!("{fails} with {}", failing.join(", and with ")));
+        if failing.is_empty() {
+            let correct = self.cells_where(family, |cell| cell.state == State::Correct);
+            clauses.extend(clause("correct with", ", and with ", correct));
+            let otherwise = self.cells_where(family, |cell| cell.state == State::FailsDifferently);
+            clauses.extend(clause("fails another way with", ", and with ", otherwise));
         } else {
-            let ran = self.cells_where(family, |cell| cell.conclusion().is_verdict());
-            if !ran.is_empty() {
-                clauses.push(format!("not reproduced with {}", ran.join(", nor with ")));
-            }
+            clauses.extend(clause(&format!("{fails} with"), ", and with ", failing));
         }
         for ((bad, good), targets) in family.regressions_by_release() {
             clauses.push(format!(
@@ -154,15 +154,11 @@ impl Teller<'_> {
         }
         clauses.extend(outcome(config, self.verdict, family, self.places));
         let not_run = self.gaps(family, |cell| cell.reason == Reason::NotRun);
-        if !not_run.is_empty() {
-            clauses.push(format!("not run with {}", not_run.join(", nor with ")));
-        }
+        clauses.extend(clause("not run with", ", nor with ", not_run));
         let undecided = self.gaps(family, |cell| {
             cell.conclusion() == Conclusion::Unknown && cell.reason != Reason::NotRun
         });
-        if !undecided.is_empty() {
-            clauses.push(format!("no verdict with {}", undecided.join(", nor with ")));
-        }
+        clauses.extend(clause("no verdict with", ", nor with ", undecided));
         if clauses.is_empty() {
             clauses.push(format!(
                 "{} has no recipe for it",
@@ -224,6 +220,11 @@ impl Teller<'_> {
         }
         gaps
     }
+}
+
+/// `lead` and the phrases; `None` without any.
+fn clause(lead: &str, separator: &str, phrases: Vec<String>) -> Option<String> {
+    (!phrases.is_empty()).then(|| format!("{lead} {}", phrases.join(separator)))
 }
 
 /// The release that fixed or changed it, as a clause: `fixed in CCE 21.0.3 (stale)`.

@@ -73,3 +73,24 @@ fn a_digest_takes_a_known_toolchain_and_no_issue() {
         catalog.run(mixed).exits(2);
     }
 }
+
+#[test]
+fn a_digest_carries_the_doubts_of_its_issues() {
+    let catalog = Catalog::with("a2:P a3:S");
+    let digest = || catalog.run("report --toolchain a3").exits(0).stdout;
+    digest()
+        .holds("our commands changed too: ROCm 6.4 → 7.2.")
+        .lacks("legality")
+        .lacks("stale");
+
+    let stale = with(
+        row("y", "a3", "t1", SYMPTOM),
+        serde_json::json!({ "sha": "0123456789ab" }),
+    );
+    catalog
+        .issue("y", &format!("{WRONG}legality = {{ verdict = 'refuted' }}"))
+        .rows([stale]);
+    digest()
+        .holds("The program's legality is refuted")
+        .holds("A stale result comes from");
+}

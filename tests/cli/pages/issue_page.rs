@@ -263,3 +263,13 @@ fn the_footer_gives_the_day_of_the_newest_credible_row() {
         .page("x")
         .holds("The newest result is from <time>2026-09-30</time>");
 }
+
+#[test]
+fn the_summary_of_an_issue_that_nothing_shows_says_what_the_affected_compilers_do() {
+    let catalog = Catalog::with("a1:PO");
+    catalog.issue("x", &format!("{WRONG}affected = ['a1']"));
+    catalog.build().page("x").holds(
+        "<p>No run is known to show this issue. Correct with Acc 1.9 on One unified; \
+         fails another way with Acc 1.9 on One copy.</p>",
+    );
+}

@@ -7,6 +7,7 @@ mod issue_page;
 mod programs;
 mod report_versions;
 mod reports;
+mod snapshots;
 
 use crate::support::Catalog;
 
