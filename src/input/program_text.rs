@@ -90,7 +90,8 @@ mod tests {
 
     #[test]
     fn includes_are_found_in_each_spelling_and_nowhere_else() {
-        let text = "#include \"a.h\"\n # include<b.h> // c\n      INCLUDE 'c.inc'\n!$ include \"d\"\n\
+        let text = "#include \"a.h\"\n # include<b.h> // c\n      INCLUDE 'c.inc'\n\
+                    !$ include \"d\"\n\
                     // #include \"no.h\"\n! include 'no'\nincluded = \"no\"\n#include MACRO\n";
         let names: Vec<&str> = includes(text).map(|include| include.name).collect();
         assert_eq!(names, ["a.h", "b.h", "c.inc", "d"]);

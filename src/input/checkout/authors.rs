@@ -38,7 +38,8 @@ pub fn private_names(checkout: Checkout, are_listed: bool) -> BTreeSet<String> {
         };
         if names.is_empty() && is_shallow.trim() == "true" {
             checkout.diagnostics.push(Place::file(".git").error(
-                "this is a shallow clone, so the account names of earlier authors would be published",
+                "this is a shallow clone, so the account names of earlier authors would be \
+                 published",
                 "run `git fetch --unshallow` (in a workflow: `fetch-depth: 0`), or list them \
                  in OFFLOAD_PRIVATE_NAMES",
             ));

@@ -50,6 +50,10 @@ impl ConfigParts<'_> {
         write_install_roots(&mut out, self.roots);
         self.overlay.write_arrays(&mut out);
         self.write_privacy(&mut out);
+        if !self.overlay.logs.is_empty() {
+            out.header("[logs]");
+            self.overlay.logs.write(&mut out);
+        }
         if !self.ignored_rows.is_empty() {
             out.header("[rows]");
             out.line("# Cases and controls that no issue uses.");

@@ -24,7 +24,8 @@ const SITE_KEYS: &[&str] = &[
 ];
 const PRIVACY_KEYS: &[&str] = &["public", "public_paths"];
 const FAMILY_KEYS: &[&str] = &["tracker", "version_command"];
-const TOOLCHAIN_KEYS: &[&str] = &["version_match", "since"];
+const TOOLCHAIN_KEYS: &[&str] = &["version_match", "since", "prerelease"];
+const LOGS_KEYS: &[&str] = &["error", "machine", "ignore", "launcher"];
 /// The arrays of tables that are copied whole, each with its keys.
 const ARRAYS: [(&str, &[&str]); 3] = [
     ("redact", &["pattern", "replace"]),
@@ -96,6 +97,7 @@ pub struct Overlay {
     pub private_names: Vec<String>,
     /// The rest of `[privacy]`.
     pub privacy: TypedTable,
+    pub logs: TypedTable,
     /// By id.
     pub families: IndexMap<String, TypedTable>,
     /// By id.
@@ -135,6 +137,9 @@ impl Overlay {
         if let Some(mut privacy) = top.table("privacy") {
             overlay.private_names = privacy.list("private").unwrap_or_default();
             overlay.privacy = TypedTable::read(&mut privacy, PRIVACY_KEYS);
+        }
+        if let Some(mut logs) = top.table("logs") {
+            overlay.logs = TypedTable::read(&mut logs, LOGS_KEYS);
         }
         for (name, keys) in ARRAYS {
             let tables = top

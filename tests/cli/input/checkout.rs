@@ -9,7 +9,8 @@ const CASES: &str = "data/vendor/checks/cases.json";
 fn checkout() -> Catalog {
     let checkout = Catalog::copy_of("tests/fixtures/checkout");
     let atom = json!({
-        "atom": "clause.map.delete", "id": "omp-1", "version": "5.2", "lang": "c", "citation": "5.8.3",
+        "atom": "clause.map.delete", "id": "omp-1", "version": "5.2", "lang": "c",
+        "citation": "5.8.3",
         "A1_x1": "wrong", "A1_x0": "", "B1_two": "excluded", "note_B1_two": "not offered",
     });
     checkout.write("site/inputs/atoms.json.gz", gzip(json!([atom]).to_string()));
@@ -142,7 +143,8 @@ fn an_imported_catalog_gives_the_same_site() {
 #[test]
 fn a_release_added_to_the_checkout_gets_its_row_of_the_matrix() {
     let checkout = checkout();
-    let entry = "  a3: {family: a, version: 2.0.1, machine: granite, arch: gfx942, modules: {cce: 2.0.1, rocm: '8'}}\n";
+    let entry = "  a3: {family: a, version: 2.0.1, machine: granite, arch: gfx942, \
+                 modules: {cce: 2.0.1, rocm: '8'}}\n";
     checkout.append("catalog/toolchains.yaml", entry);
     checkout.write(
         "data/vendor/checks/results-site/new.jsonl.gz",
@@ -162,7 +164,10 @@ fn settings_and_git_authors_teach_redaction() {
         "[[redact]]\npattern = 'Entered twice'\nreplace = 'Mapped twice'\n",
     );
     checkout
-        .shell("git init -q && git -c user.name=W -c user.email=wkovacs@lab.test commit -qm x --allow-empty")
+        .shell(
+            "git init -q && \
+             git -c user.name=W -c user.email=wkovacs@lab.test commit -qm x --allow-empty",
+        )
         .exits(0);
     built(&checkout, "")
         .site_text()
@@ -259,7 +264,8 @@ fn a_shallow_clone_is_refused_unless_the_private_names_are_given() {
     let commit = "git -c user.name=W -c user.email=wkovacs@lab.test commit -qm x --allow-empty";
     checkout
         .shell(&format!(
-            "git init -q && git add . && {commit} && {commit} && git clone -q --depth 1 \"file://$PWD\" copy"
+            "git init -q && git add . && {commit} && {commit} && \
+             git clone -q --depth 1 \"file://$PWD\" copy"
         ))
         .exits(0);
     checkout
@@ -434,7 +440,10 @@ fn a_scratch_author_teaches_no_name_and_a_lack_of_history_is_said() {
         .stderr
         .lacks("are unknown");
     checkout
-        .shell("git init -q && git -c user.name=S -c user.email=alloc@localhost commit -qm x --allow-empty")
+        .shell(
+            "git init -q && \
+             git -c user.name=S -c user.email=alloc@localhost commit -qm x --allow-empty",
+        )
         .exits(0);
     checkout.run("check").exits(0).stderr.lacks("are unknown");
     built(&checkout, "").site_text().holds("map(alloc: a)");
@@ -588,6 +597,32 @@ fn the_maintainers_prose_and_credit_reach_the_site() {
     site.read("site/method.html")
         .holds("Half of them are held back.")
         .holds("https://example.org/wkovacs");
+}
+
+#[test]
+fn the_credit_may_link_to_the_owner_of_the_repository() {
+    let checkout = checkout();
+    checkout.write(
+        "offtarget-site.toml",
+        "[site]\ncredit = 'By [wkovacs](https://example.org/wkovacs).'\n\
+         [privacy]\nprivate = ['wkovacs']\n",
+    );
+    built(&checkout, "--repo-url https://example.org/wkovacs/r")
+        .read("site/method.html")
+        .holds("href=\"https://example.org/wkovacs\"")
+        .lacks(">wkovacs<");
+}
+
+#[test]
+fn settings_carry_log_lines_and_prereleases_into_the_catalog() {
+    let checkout = checkout();
+    checkout.write(
+        "offtarget-site.toml",
+        "[logs]\nmachine = ['node is draining']\n[toolchains.b1]\nprerelease = true\n",
+    );
+    imported(&checkout, "catalog.toml")
+        .holds("[logs]\nmachine = ['node is draining']\n")
+        .holds("prerelease = true");
 }
 
 #[test]

@@ -273,3 +273,17 @@ fn an_empty_program_is_refused() {
         .errors()
         .holds("`repro.c`: the file is empty");
 }
+
+#[test]
+fn an_unknown_key_gets_a_hint_only_when_it_is_close_to_one() {
+    let with_key = |key: &str| {
+        let ticket = format!("{WRONG}[[reports]]\nfamily = 'a'\nid = '7'\n{key} = 'text'");
+        Catalog::new().issue("x", &ticket).run("check")
+    };
+    with_key("fix").exits(0);
+    with_key("stat")
+        .exits(1)
+        .stderr
+        .holds("did you mean `state`?");
+    with_key("bug").exits(1).stderr.lacks("did you mean");
+}

@@ -3,5 +3,6 @@
 mod checkout;
 mod diagnostics;
 mod limits;
+mod programs;
 mod saved_files;
 mod scaffold;

@@ -1,4 +1,5 @@
-//! Files as people, Windows and editors save them give the same site, or a refusal that names the cause.
+//! Files as people, Windows and editors save them give the same site, or a refusal that names the
+//! cause.
 
 use crate::support::*;
 
