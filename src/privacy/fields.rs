@@ -105,24 +105,12 @@ impl FileCensor<'_> {
             title,
             notice,
             credit,
-            repo_url,
+            repo_url: _,
             base_url: _,
             source_branch: _,
             keys: _,
         } = site;
-        self.labels([title]);
-        self.labels(notice);
-        // Every source link names the repository's owner, so the credit may link to that page.
-        let owner = repo_url.as_ref().and_then(|url| url.rsplit_once('/'));
-        match (credit, owner) {
-            (Some(credit), Some((owner_url, _))) => {
-                let link = format!("({owner_url})");
-                let mut parts: Vec<String> = credit.split(&link).map(str::to_owned).collect();
-                self.labels(&mut parts);
-                *credit = parts.join(&link);
-            }
-            (credit, _) => self.labels(credit),
-        }
+        self.labels([title].into_iter().chain(notice).chain(credit));
     }
 
     fn target(&self, target: &mut Target) {

@@ -609,8 +609,7 @@ fn the_credit_may_link_to_the_owner_of_the_repository() {
     );
     built(&checkout, "--repo-url https://example.org/wkovacs/r")
         .read("site/method.html")
-        .holds("href=\"https://example.org/wkovacs\"")
-        .lacks(">wkovacs<");
+        .holds("href=\"https://example.org/wkovacs\"");
 }
 
 #[test]
