@@ -50,7 +50,7 @@ struct Shared<'a> {
 impl<'a> Shared<'a> {
     fn new(site: &'a SiteView) -> Self {
         Self {
-            scripts: Scripts::new(site.config),
+            scripts: Scripts::new(site),
             cell_writer: CellWriter::new(site.config),
             commands: CommandCache::default(),
             ways_back: WaysBack::new(site),
@@ -122,14 +122,14 @@ fn write_page(out: &SiteWriter, details: &IssueDetails, shared: &Shared) {
 }
 
 fn write_one<'a>(out: &SiteWriter<'a>, details: &IssueDetails<'a>, shared: &Shared) -> Digest<'a> {
-    let IssueView { issue, title, .. } = details.view;
+    let IssueView { issue, .. } = details.view;
     write_page(out, details, shared);
     for download in details.downloads.all() {
         out.file(&download.path, download.source.text().as_bytes());
     }
     out.file(
         &paths::script(&issue.page),
-        shared.scripts.script(issue, title).as_bytes(),
+        shared.scripts.issue(details.view.id).as_bytes(),
     );
 
     let searchable = Searchable::new(details);

@@ -1,46 +1,8 @@
-//! The published `run.sh`, with the C compiler that Rust links with. The tests need bash and perl too.
+//! The options, the guards and the verdicts of `run.sh`.
 
+use super::{catalog, issue, run};
 use crate::support::*;
 use serde_json::json;
-
-/// A catalog with one real toolchain, `cc`, on the target `cpu`.
-fn catalog() -> Catalog {
-    let catalog = Catalog::empty();
-    let version = catalog.shell("cc -dumpversion").exits(0).stdout;
-    let config = format!(
-        "format = 1\nsite.title = 'Real'\n\
-         targets = [{{ id = 'cpu', gpu = 'CPU', isa = 'host', memory = 'shared', short = 'CPU', machine = 'here', mode = 0 }}]\n\
-         [[families]]\nid = 'sys'\nname = 'System'\nversion_command = 'cc -dumpversion'\ncompile.omp.c = 'cc'\n\
-         [[toolchains]]\nid = 'cc'\nfamily = 'sys'\ntargets = ['cpu']\nversion = '{}'\n",
-        version.trim()
-    );
-    catalog
-        .write("catalog.toml", config)
-        .write("rows/.keep", "");
-    catalog
-}
-
-fn program(body: &str) -> String {
-    format!(
-        "#include <stdio.h>\n#include <stdlib.h>\n#include <unistd.h>\nint main(void) {{\n{body}\nreturn 0;\n}}\n"
-    )
-}
-
-fn issue<'a>(catalog: &'a Catalog, id: &str, front_matter: &str, body: &str) -> &'a Catalog {
-    catalog
-        .issue(id, front_matter)
-        .write(&format!("issues/{id}/repro.c"), program(body))
-}
-
-fn run(catalog: &Catalog, page: &str, options: &str) -> Run {
-    let mut bash = catalog.program("bash");
-    bash.arg(format!("site/files/{page}/run.sh"))
-        .args(["cc", "cpu", "--row", "rows/new.jsonl"]);
-    bash.args(options.split_whitespace())
-        .output()
-        .unwrap()
-        .into()
-}
 
 #[test]
 fn a_row_from_the_script_turns_an_unknown_cell_into_its_verdict() {
@@ -272,8 +234,9 @@ fn a_row_holds_no_private_path_or_host() {
         .exits(0);
     let row = catalog
         .read("rows/new.jsonl")
-        .holds("<dir>/build")
-        .holds("<home>/x")
+        .holds("on ")
+        .holds(": <dir>")
+        .lacks("offtarget.")
         .lacks("lmoreau3");
     let host = catalog.shell("uname -n").stdout;
     assert!(
@@ -343,33 +306,6 @@ fn the_setup_changes_the_commands_environment_and_nothing_of_the_script() {
 }
 
 #[test]
-fn a_gpus_cell_gets_no_run_from_a_machine_without_one() {
-    let catalog = catalog();
-    let tools = "setup = ['rocminfo() { cat \"$PWD/gpus\"; }', 'nvidia-smi() { :; }']\ncompile.";
-    catalog
-        .edit("catalog.toml", "'host'", "'gfx942'")
-        .edit("catalog.toml", "compile.", tools)
-        .write("gpus", "");
-    issue(&catalog, "refused", "outcome = 'rejected'", "#error no");
-    run(
-        issue(&catalog, "x", "outcome = 'crash'", "").build(),
-        "x",
-        "",
-    )
-    .exits(125)
-    .stderr
-    .holds("no GPU was found");
-    run(catalog.write("gpus", "  Name: gfx90a\n"), "x", "")
-        .exits(125)
-        .stderr
-        .holds("has no gfx942");
-    assert!(!catalog.path("rows/new.jsonl").exists());
-    run(catalog.write("gpus", "  Name: gfx942\n"), "x", "").exits(0);
-    run(catalog.write("gpus", ""), "x", "--assume-gpu").exits(0);
-    run(&catalog, "refused", "").exits(1);
-}
-
-#[test]
 fn output_past_the_limit_is_never_a_pass() {
     let catalog = catalog();
     let flood = "for (int i = 0; i < 500000; i++) puts(\"a mismatch\");";
@@ -418,4 +354,170 @@ fn a_row_with_changed_variables_names_an_install_of_its_own() {
         "open"
     );
     assert_eq!(catalog.cell("x", "cc", "cpu")["reason"], "not run");
+}
+
+#[test]
+fn a_wrong_version_is_named_and_release_is_advised_only_to_those_who_gave_none() {
+    let catalog = catalog();
+    catalog.edit(
+        "catalog.toml",
+        "cc -dumpversion",
+        "echo Some compiler 77.1.0",
+    );
+    issue(&catalog, "x", "outcome = 'crash'", "").build();
+    let said = run(&catalog, "x", "").exits(125).stderr;
+    said.holds("but: Some compiler 77.1.0").holds("--release");
+    let said = run(&catalog, "x", "--release 78.0").exits(125).stderr;
+    said.holds("not System 78.0, but: Some compiler 77.1.0")
+        .lacks("--release");
+    run(&catalog, "x", "--release 77.1.0").exits(0);
+}
+
+#[test]
+fn two_builds_of_one_version_stay_apart() {
+    let catalog = catalog();
+    issue(
+        &catalog,
+        "x",
+        "outcome = 'crash'",
+        "if (getenv(\"BROKEN\")) abort();",
+    )
+    .build();
+    for (variable, revision, status) in [("BROKEN", "1a2b3c4", 1), ("MENDED", "5d6e7f8", 0)] {
+        let options = format!("--build {revision} --row rows/new.jsonl");
+        let line = format!("{variable}=1 bash site/files/x/run.sh cc cpu {options}");
+        let said = catalog.shell(&line).exits(status).stdout;
+        let table = said
+            .split("\n\n")
+            .find(|part| part.starts_with("[[toolchains]]"));
+        let table = table.unwrap().holds(&format!("build = \"{revision}\""));
+        catalog.append("catalog.toml", &format!("{table}\n"));
+    }
+    let data = catalog.build().data("x");
+    let state_of = |end: &str| {
+        let mut cells = data["cells"].as_array().unwrap().iter();
+        &cells
+            .find(|cell| cell["tc"].as_str().unwrap().ends_with(end))
+            .unwrap()["state"]
+    };
+    assert_eq!(state_of("_1a2b3c4"), "fails-like");
+    assert_eq!(state_of("_5d6e7f8"), "correct");
+    assert_eq!(state_of("cc"), "unknown");
+    run(&catalog, "x", "--build 1a2b3c4")
+        .exits(125)
+        .stderr
+        .holds("is listed: run the toolchain");
+}
+
+#[test]
+fn it_prints_what_reports_ask_for() {
+    let catalog = catalog();
+    let setup = "setup = ['ROCM_PATH=$PWD/rocm', 'PATH=$PWD/bin:$PATH']\ncompile.omp.c = 'gnu'";
+    catalog.edit("catalog.toml", "compile.omp.c = 'cc'", setup);
+    catalog.write("rocm/.info/version", "6.4.1-83\n");
+    super::tool(
+        &catalog,
+        "nvcc",
+        "echo 'Cuda compilation tools, release 12.8, V12.8.93'",
+    );
+    let gnu = "case $1 in --version) echo 'Free Software Foundation';; \
+               -v) echo 'Configured with: --enable-offload-targets';; *) cc \"$@\";; esac";
+    super::tool(&catalog, "gnu", gnu);
+    let body = "#warning take care\n#define WIDTH 36\nint width = WIDTH;";
+    issue(&catalog, "x", "outcome = 'crash'", body).build();
+    let said = run(&catalog, "x", "--preprocessed x.i").exits(0).stdout;
+    said.holds("ROCm:     6.4.1-83")
+        .holds("CUDA:     12.8, V12.8.93")
+        .holds("$ gnu -v\nConfigured with: --enable-offload-targets")
+        .holds("take care");
+    catalog.read("x.i").holds("int width = 36;");
+}
+
+#[test]
+fn the_cause_is_shown_however_long_the_log_is() {
+    let catalog = catalog();
+    for (id, lines) in [("long", 500), ("huge", 250_000)] {
+        let flood = format!("for (int i = 0; i < {lines}; i++) printf(\"step %d is done\\n\", i);");
+        let fault = "puts(\"libgomp: cuCtxSynchronize error: misaligned address\");";
+        let front_matter = "outcome = 'run_error'\nsymptom = 'crash:misaligned'";
+        issue(
+            &catalog,
+            id,
+            front_matter,
+            &format!("{flood}{flood}{fault}{flood} return 1;"),
+        );
+    }
+    catalog.build();
+    for id in ["long", "huge"] {
+        let said = run(&catalog, id, "").exits(1).stdout;
+        assert!(said.lines().count() < 100, "{said}");
+        said.holds("misaligned address").holds("lines left out]");
+        assert_eq!(catalog.build().cell(id, "cc", "cpu")["state"], "fails-like");
+    }
+}
+
+#[test]
+fn an_error_that_is_not_the_known_one_is_not_reproduced() {
+    let catalog = catalog();
+    let old = "[[toolchains]]\nid = 'old'\nfamily = 'sys'\ntargets = ['cpu']\nversion = '0.1'\n";
+    let body = "#ifdef OTHER\n#include <absent.h>\n#endif\n#error the clause is unknown";
+    let front_matter = "outcome = 'rejected'\naffected = ['cc']\nflags.all = '${EXTRA:-}'";
+    issue(catalog.append("catalog.toml", old), "x", front_matter, body).build();
+    let bisect = "bash site/files/x/run.sh old cpu --any-version";
+    catalog
+        .shell(bisect)
+        .exits(125)
+        .stdout
+        .holds("no known failure");
+
+    run(&catalog, "x", "").exits(1);
+    catalog.build().shell(bisect).exits(1);
+    let other = catalog.shell(&format!("EXTRA=-DOTHER {bisect}")).exits(125);
+    other.stdout.holds("fails another way");
+
+    let rows = catalog.read("rows/new.jsonl");
+    let line = "EXTRA=-DOTHER bash site/files/x/run.sh cc cpu --row rows/new.jsonl";
+    catalog
+        .shell(line)
+        .exits(125)
+        .stderr
+        .holds("another way")
+        .holds("absent.h");
+    assert_eq!(catalog.read("rows/new.jsonl"), rows);
+}
+
+#[test]
+fn a_failure_of_the_machine_is_no_result_unless_the_symptom_names_it() {
+    let catalog = catalog();
+    let body = "puts(\"cannot write out.dat: No space left on device\"); return 1;";
+    issue(&catalog, "broad", "outcome = 'run_error'", body);
+    issue(
+        &catalog,
+        "killed",
+        "outcome = 'crash'",
+        "kill(getpid(), 9);",
+    );
+    issue(
+        &catalog,
+        "cancelled",
+        "outcome = 'crash'",
+        "kill(getpid(), 15);",
+    );
+    let named = "outcome = 'run_error'\nsymptom = 'crash:No space left'";
+    issue(&catalog, "named", named, body).build();
+    run(&catalog, "broad", "")
+        .exits(125)
+        .stderr
+        .holds("of the machine")
+        .holds("No space left");
+    run(&catalog, "killed", "")
+        .exits(125)
+        .stderr
+        .holds("of the machine");
+    run(&catalog, "cancelled", "")
+        .exits(125)
+        .stderr
+        .holds("stopped from outside");
+    assert!(!catalog.path("rows/new.jsonl").exists());
+    run(&catalog, "named", "").exits(1);
 }

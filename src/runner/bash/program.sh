@@ -1,0 +1,125 @@
+# ---- The issue's program ----
+
+# Builds, runs and judges the chosen program or control. Unless it gives up, it leaves in
+# $work/verdict one of: reproduced, not-reproduced, another-way, nothing-to-compare.
+try_program() {
+  require_reach object link run
+  require_placeholders "$flags $run"
+  take_build_folder
+  write_files "$folder" "${files[@]}"
+  [[ -z $preprocessed_file ]] || preprocess
+  compile
+  if [[ $stage_line == COMPILE_OK* && -n $run ]]; then
+    show_warnings
+    require_reach run
+    [[ -x $folder/repro ]] || give_up 'the compiler wrote no program'
+    printf '$ %s\n' "$run"
+    run_step "${timeout:-$run_seconds}" "$folder" "$run"
+    stage_line=RUN_$ending
+  fi
+  observe "$stage_line"
+  printf '%s\n' "$stage_line" "$(<"$work/excerpt")" ''
+  judge
+  [[ -z $row_file ]] || append_row
+  echo "$verdict" >"$work/verdict"
+}
+
+# Sets $folder. An issue with a build_dir depends on that very path. Its keeper waits for other
+# runs to leave it, refuses if a file there would be overwritten, and tidies up when it is stopped.
+take_build_folder() {
+  if [[ -z $build_dir ]]; then
+    folder=$work/build
+    rm -rf -- "$folder"
+    return
+  fi
+  local answer names=() index
+  for ((index = 0; index < ${#files[@]}; index += 2)); do names+=("${files[index]}"); done
+  [[ $build_dir == /* ]] && folder=$build_dir || folder=$PWD/$build_dir
+  printf '$ cd %s\n' "$build_dir"
+  coproc KEEPER { exec perl "$work/keeper.pl" "$folder" "${names[@]}" 2>&1; }
+  keeper=$!
+  read -r answer <&"${KEEPER[0]}"
+  [[ $answer == ready ]] || give_up "cannot build in $build_dir: $answer"
+}
+
+# Runs the steps until one fails, and sets $stage_line. What those that succeed print is gathered
+# in $work/warnings, which is also the log if none fails.
+compile() {
+  local index command
+  : >"$work/warnings"
+  for ((index = 0; index < ${#steps[@]}; index += 2)); do
+    choose_compiler "${steps[index]}"
+    command="$compiler$flags ${steps[index + 1]}"
+    printf '$ %s\n' "$command"
+    run_step "${timeout:-$compile_seconds}" "$folder" "$command"
+    stage_line=COMPILE_$ending
+    if [[ $ending != OK* ]]; then
+      (require_reach link run) 2>/dev/null || require_failure_before_link "$command"
+      return
+    fi
+    cat "$work/log" >>"$work/warnings"
+  done
+  cp "$work/warnings" "$work/log"
+}
+
+# Where not even the probe links, only a failure that comes before the link is a result.
+require_failure_before_link() {
+  [[ $1 == *' -o repro' ]] || return 0
+  ((${#sources[@]} == 2)) || require_reach link run # this step only links
+  run_step "${timeout:-$compile_seconds}" "$folder" "${1% -o repro} -c"
+  [[ $ending != OK* ]] || require_reach link run
+  stage_line=COMPILE_$ending
+}
+
+show_warnings() {
+  [[ -s $work/log ]] || return 0
+  observe "$stage_line"
+  printf '%s\n' "$(<"$work/excerpt")"
+}
+
+preprocess() {
+  local index source
+  : >"$work/preprocessed"
+  for ((index = 0; index < ${#sources[@]}; index += 2)); do
+    choose_compiler "${sources[index]}"
+    source=${sources[index + 1]}
+    run_step "${timeout:-$compile_seconds}" "$folder" \
+      "$compiler$flags -E $(printf %q "$source") >$(printf %q "$work/part")"
+    if [[ $ending == OK* ]]; then
+      cat "$work/part"
+    elif [[ $source == *.f?? || $source == *.f ]]; then
+      cat "$folder/$source" # Fortran that is not preprocessed
+    else
+      echo "/* $source cannot be preprocessed */"
+    fi >>"$work/preprocessed"
+  done
+  cat "$work/preprocessed" >>"$preprocessed_file" || give_up "cannot write $preprocessed_file"
+  echo "preprocessed source added to $preprocessed_file"
+}
+
+# Sets $verdict from $work/obs, by the rules of the site.
+judge() {
+  local compare=false is_seen=false
+  ((${#affected[@]} == 0)) || compare=true
+  if [[ $install == "$toolchain" ]] && $check_version; then
+    ! is_among "$toolchain" "${affected[@]}" || compare=false
+    ! is_among "$toolchain/$target" "${seen_on[@]}" || is_seen=true
+  fi
+  verdict=$(helper judge "$work" "${rules[@]}" compare "$compare" seen "$is_seen") ||
+    give_up 'perl cannot read a pattern of this issue'
+  case $verdict in
+    machine-failure) give_up "this is a failure of the machine: $(<"$work/cause")" ;;
+    on-host) give_up 'it passed, but ran on the host, which says nothing about the GPU' ;;
+    unchecked) give_up 'it ran to its end, but nothing says what the right answer is' ;;
+    too-long) give_up 'it printed more than 4 MiB, too much to be sure of a pass' ;;
+    unlike-before)
+      give_up "it fails another way than it did with this very toolchain: $(<"$work/cause")"
+      ;;
+  esac
+}
+
+append_row() {
+  helper row "$work/obs" "$row_file" case "$row_case" variant "$row_variant" tc "$install" \
+    machine "$machine" mode "$mode" env "$environment" sha "$sha" \
+    date "$(date -u +%Y-%m-%dT%H:%M:%SZ)" || give_up "cannot append to $row_file"
+}

@@ -1,0 +1,78 @@
+# What a failing run looks like, paths and line numbers aside: a shape, perhaps a second shape,
+# and the numbers that it printed. The catalog's failures come as hashes, which quote no output.
+package Signature;
+use strict;
+use warnings;
+use List::Util qw(first);
+use Log;
+
+my $decimal = qr/(?:\d+\.?\d*|\.\d+)(?:[eEdD][-+]?\d+)?/a;
+my $number  = qr/[-+]?(?:0x[[:xdigit:]]+|$decimal)/a;
+my $source  = qr/c|cc|cpp|cxx|f|for|ftn|f77|f9[05]|f0[38]|f18/i;
+my $place   = qr{/|<[a-z]+>|\.(?:h|hpp|$source)\b}a;
+my $crash_words = join q{|}, '\binternal\b', 'segmentation fault', 'please submit', 'stack dump',
+  'llvm error', 'error in backend', 'assertion.*failed', 'signal[ :=#]*[0-9]';
+
+sub of {
+    my ($obs)     = @_;
+    my ($stage)   = $obs =~ /\A(\w+)/;
+    my $log       = Log->new($obs);
+    my $cause     = $log->cause;
+    my @own       = $log->own_lines;
+    my $own_words = words( $own[0] );
+    return { shape => "$stage:" } if $stage =~ /TIMEOUT/;
+    if ( $stage eq 'COMPILE_FAIL' ) {
+        return { shape => $cause ? "compile:$cause->{key}" : unknown_refusal( $obs, @own ) };
+    }
+    if ( $stage eq 'RUN_FAIL' ) {
+        return { shape => "run:$cause->{key}" } if $cause && $cause->{kind} ne 'signal';
+        if ($cause) {
+            my $words = $cause->{key} eq 'aborted' ? "aborted $own_words" : $cause->{key};
+            return { shape => "run:$words", also => "crash:$own_words" };
+        }
+        return { shape => "crash:$own_words" } if $obs =~ /\A.* signal=[1-9A-Za-z]/;
+    }
+    my $values = first { /=/ } reverse @own;
+    return { shape => "wrong:$own_words" } if !defined $values;
+    $values = join q{ }, $values =~ tr/\0/?/r =~ /\S+/ga;
+    return { shape => 'wrong:' . $values =~ s/$number/\0/gr, numbers => [ $values =~ /$number/g ] };
+}
+
+# A compiler's output in which the tables know no cause.
+sub unknown_refusal {
+    my ( $obs, @own ) = @_;
+    my $output = $obs =~ s/\A.*\n//r;
+    my $class  = 'reject';
+    $class = 'link' if $output =~ /undefined (?:symbol|reference)|ld:|nvlink/ai;
+    $class = 'ice'  if $output =~ /$crash_words/ai;
+    my $error = first { /error|fatal|internal|undefined|abort|-S-|-F-/ai } @own;
+    return "$class:" . words( $error // $own[0] );
+}
+
+# Whether a signature is a known failure: "SHAPE ALSO NUMBER...", each a hash, or - for none or any.
+sub fits {
+    my ( $signature, $known ) = @_;
+    my ( $shape, $also, @steady ) = split q{ }, $known;
+    return 1 if hash( $signature->{shape} ) eq $also;
+    return 1 if defined $signature->{also} && hash( $signature->{also} ) eq $shape;
+    return 0 if hash( $signature->{shape} ) ne $shape;
+    my @numbers = map { hash($_) } @{ $signature->{numbers} // [] };
+    return !grep { $steady[$_] ne q{-} && $steady[$_] ne $numbers[$_] } 0 .. $#steady;
+}
+
+# A line's words, without paths, file names, placeholders and anything with a digit.
+sub words {
+    my ($line) = @_;
+    my @tokens = grep { !/$place/ } ( $line // q{} ) =~ /\S+/ga;
+    return lc join q{ }, grep { !/\d/ } map { /[[:alnum:]]+/ga } @tokens;
+}
+
+# FNV-1a, of 32 bits.
+sub hash {
+    my ($bytes) = @_;
+    my $hash = 0x811c9dc5;
+    $hash = ( $hash ^ $_ ) * 0x01000193 & 0xffffffff for unpack 'C*', $bytes;
+    return sprintf '%08x', $hash;
+}
+
+1;

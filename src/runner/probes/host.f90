@@ -1,0 +1,3 @@
+program probe
+  print "(a)", "the probe passed"
+end program

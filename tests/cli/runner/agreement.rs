@@ -1,0 +1,178 @@
+//! The script's judge, which is Perl, gives each row the verdict that the site gives it.
+
+use crate::support::*;
+use offtarget_site::catalog::{Catalog as Read, CellId, IssueId, Row, VariantId};
+use offtarget_site::diagnostic::Diagnostics;
+use offtarget_site::input::Input;
+use offtarget_site::pipeline::Job;
+use offtarget_site::runner::Scripts;
+use offtarget_site::verdict::{Class, Shows, classify, read_output};
+use offtarget_site::view::SiteView;
+use rayon::prelude::*;
+use serde_json::json;
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Mutex;
+
+/// Takes the place of a script's last line, and judges the runs on standard input.
+const JUDGE_EACH: &str = r#"
+start
+read_options
+issue=${issues[0]}
+while mapfile -t -d '' -n 5 row && ((${#row[@]})); do
+  toolchain=${row[0]} install=${row[0]} target=${row[1]} variant=${row[2]}
+  load_toolchain && load_target && load_issue
+  printf '%s' "${row[4]}" >"$work/log"
+  observe "${row[3]}"
+  (judge && echo "$verdict") || echo 'no result'
+done
+finish 0
+"#;
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Run {
+    issue: IssueId,
+    variant: VariantId,
+    cell: CellId,
+    obs: String,
+}
+
+/// Each run of a catalog on which the two disagree, and how many runs were compared.
+fn disagreements(folder: &Path) -> (Vec<String>, usize) {
+    let classes = Mutex::new(BTreeMap::new());
+    let watch = |catalog: &Read, row: &Row| {
+        let issue = &catalog.issues[row.issue];
+        let log = read_output(&catalog.config.log_reader, row.obs.stage, row.obs.output());
+        let class = classify(
+            issue.outcome,
+            issue.variant(row.variant).rules,
+            &row.obs,
+            &log,
+        );
+        let obs = row.obs.text().to_owned();
+        let run = Run {
+            issue: row.issue,
+            variant: row.variant,
+            cell: row.cell,
+            obs,
+        };
+        classes.lock().unwrap().insert(run, class.unwrap());
+    };
+    let input = Input {
+        folder: folder.to_owned(),
+        ..Input::default()
+    };
+    let diagnostics = Diagnostics::default();
+    let job = Job {
+        input: &input,
+        diagnostics: &diagnostics,
+        progress: &|_, _| (),
+    };
+    let published = job.verdicts(&watch).expect("the catalog has no errors");
+    let site = SiteView::new(&published);
+    let scripts = Scripts::new(&site);
+
+    let mut runs = Vec::from_iter(classes.into_inner().unwrap());
+    // No script makes these stages.
+    runs.retain(|(_, class)| !matches!(class, Class::NoResult | Class::NotApplicable));
+    let of_issues = runs.chunk_by(|a, b| a.0.issue == b.0.issue);
+    let batches = Vec::from_iter(of_issues.flat_map(|runs| runs.chunks(40)));
+    let faults = batches.par_iter().flat_map_iter(|runs| {
+        let answers = script_verdicts(&site, &scripts.issue(runs[0].0.issue), runs);
+        assert_eq!(answers.len(), runs.len());
+        runs.iter()
+            .zip(answers)
+            .filter_map(|((run, class), answer)| {
+                let wanted = site_verdict(&site, run, *class);
+                let place = (&site.issue(run.issue).issue.id, site.cell_name(run.cell));
+                (answer != wanted)
+                    .then(|| format!("{place:?}: {answer}, not {wanted}\n{}", run.obs))
+            })
+    });
+    (faults.collect(), runs.len())
+}
+
+fn site_verdict(site: &SiteView, run: &Run, class: Class) -> &'static str {
+    let cell = &site.issue(run.issue).verdict.matrix(run.variant)[run.cell];
+    match (class, cell.evidence.as_ref().unwrap().symptoms_show) {
+        (Class::Pass, _) => "not-reproduced",
+        (Class::Symptom, Shows::Issue) => "reproduced",
+        (Class::Symptom, Shows::Uncompared) => "nothing-to-compare",
+        (Class::Symptom | Class::OtherFailure, _) => "another-way",
+        _ => "no result",
+    }
+}
+
+fn script_verdicts(site: &SiteView, script: &str, runs: &[(Run, Class)]) -> Vec<String> {
+    let mut fields = String::new();
+    for (run, _) in runs {
+        let (toolchain, target) = site.config.at(run.cell);
+        let variant = site.issue(run.issue).issue.variant(run.variant).name;
+        let (stage_line, output) = run.obs.split_once('\n').unwrap_or((&run.obs, ""));
+        for field in [&toolchain.id, &target.id, variant, stage_line, output] {
+            fields.extend([field, "\0"]);
+        }
+    }
+    let (functions, _) = script.trim_end().rsplit_once('\n').unwrap();
+    let folder = Catalog::empty();
+    folder
+        .write("judge.sh", [functions, JUDGE_EACH].concat())
+        .write("runs", fields);
+    let judged = folder.shell("bash judge.sh <runs").exits(0);
+    judged.stderr.lacks(".pl line").lacks(".pm line");
+    judged.stdout.lines().map(str::to_owned).collect()
+}
+
+#[track_caller]
+fn assert_agreement(folder: &Path) -> usize {
+    let (faults, runs) = disagreements(folder);
+    assert!(
+        faults.is_empty(),
+        "{}:\n{}",
+        folder.display(),
+        faults.join("\n")
+    );
+    runs
+}
+
+/// `.ci/runner.sh` names further catalogs in `MORE_CATALOGS`, with colons between them.
+#[test]
+fn on_every_row_of_the_real_catalogs() {
+    let more = std::env::var("MORE_CATALOGS").unwrap_or_default();
+    let more = more.split(':').filter(|folder| !folder.is_empty());
+    for folder in [".", "examples/llvm-host"].into_iter().chain(more) {
+        let runs = assert_agreement(&repository().join(folder));
+        println!("{folder}: {runs} runs");
+        assert!(runs > 0, "{folder}");
+    }
+}
+
+/// Each log of the reader's own tests is the row of one toolchain. The affected one has shown
+/// three in four of them, so the script must find the key of each, or that the machine failed.
+#[test]
+fn on_the_logs_of_every_tool() {
+    let catalog = super::catalog();
+    let symptom = "outcome = 'crash'\nsymptom = ['compile:.', 'crash:']\naffected = ['cc']";
+    catalog.issue("x", symptom);
+    let mut logs = Vec::new();
+    for text in files(&repository().join("tests/logs")).into_values() {
+        let file: toml::Table = toml::from_slice(&text).unwrap();
+        logs.extend(file["log"].as_array().unwrap().clone());
+    }
+    for (number, log) in logs.iter().enumerate() {
+        let stage = format!(
+            "{}_FAIL rc=1\n",
+            log["phase"].as_str().unwrap().to_uppercase()
+        );
+        let obs = stage + log["output"].as_str().unwrap();
+        let row = |tc| json!({ "case": "x", "tc": tc, "machine": "here", "mode": 0, "obs": obs });
+        let id = format!("t{number}");
+        let table =
+            format!("id = '{id}'\nfamily = 'sys'\ntargets = ['cpu']\nversion = '0.{number}'");
+        catalog.append("catalog.toml", &format!("[[toolchains]]\n{table}\n"));
+        catalog
+            .rows([row(id)])
+            .rows((number % 4 != 0).then(|| row("cc".to_owned())));
+    }
+    assert!(assert_agreement(&catalog.path("")) > logs.len());
+}
