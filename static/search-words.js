@@ -1,14 +1,12 @@
-// Finds issues by a few typed words, or by a ticket.
+// Finds issues by a few typed words.
 window.offtargetWordFinder = (data) => {
   /** More words than this are no search by words. */
   const MOST_WORDS = 24;
   /** A word of at most this length must be whole: `to` is not the start of `tofrom`. */
   const SHORT_WORD = 4;
-  /** A ticket by its number: `PR118342`, `PR target/118342`, `bug 118342`, `#4711`. */
-  const TICKET_NUMBER = /^(?:(?:pr|bug|issue)\s*(?:[\w+-]+\/)?#?|[\w./-]*#)(\d+)$/i;
 
   /**
-   * Lower-case words between single spaces, so that `includes` can find a whole word or its start.
+   * Lower-case words between single spaces, so that `includes` can find a whole phrase.
    * @param {string} text
    */
   const spaced = (text) =>
@@ -17,75 +15,89 @@ window.offtargetWordFinder = (data) => {
       .replace(/[^\p{L}\p{N}]+/gu, " ")
       .trim()} `;
 
-  /** @type {string[]} */
-  const lineTexts = [];
-  /** @type {{constructs: string[], names: string, all: string}[]} by program */
+  /** Says at once which of many texts have a word. */
+  class WordIndex {
+    /** @type {Map<string, number[]>} */
+    places = new Map();
+    size = 0;
+
+    /** @param {string} text the next text */
+    add(text) {
+      for (const word of new Set(spaced(text).trim().split(" "))) {
+        const places = this.places.get(word);
+        if (places) places.push(this.size);
+        else this.places.set(word, [this.size]);
+      }
+      this.size++;
+    }
+
+    /**
+     * For each text, 1 if it has the word.
+     * @param {string} typed
+     * @param {boolean} isWhole else a longer word may start with it
+     */
+    having(typed, isWhole) {
+      const marks = new Uint8Array(this.size);
+      for (const word of isWhole ? [typed] : this.places.keys()) {
+        if (!word.startsWith(typed)) continue;
+        for (const place of this.places.get(word) ?? []) marks[place] = 1;
+      }
+      return marks;
+    }
+  }
+
+  /** Of each program: its title, ids, constructs and tickets. */
+  const names = new WordIndex();
+  const summaries = new WordIndex();
+  /** Of `data.lines`. */
+  const lines = new WordIndex();
+  /** @type {{constructs: string[], names: string, lines: number[]}[]} by program */
   const texts = [];
 
   function* prepare() {
     for (const line of data.lines) {
-      lineTexts.push(spaced(line));
+      lines.add(line);
       yield;
     }
     for (const program of data.programs) {
       const { directives = [], clauses = {}, features = [], tickets = [] } = program;
       const constructs = [...directives, ...Object.keys(clauses), ...features].map(spaced);
       const labels = tickets.map((ticket) => `${ticket.label} ${ticket.url ?? ""}`);
-      const names = spaced([program.names, program.id, ...constructs, ...labels].join(" "));
-      const lines = linesOf(program).map((line) => lineTexts[line]);
-      const all = names + spaced(program.summary ?? "") + lines.join("");
-      texts.push({ constructs, names, all });
+      const allNames = spaced([program.names, program.id, ...constructs, ...labels].join(" "));
+      names.add(allNames);
+      summaries.add(program.summary ?? "");
+      const printed = [...(program.own_lines ?? []), ...(program.other_lines ?? [])];
+      texts.push({ constructs, names: allNames, lines: printed });
       yield;
     }
   }
 
-  /** @param {SearchProgram} program */
-  const linesOf = (program) => [...(program.own_lines ?? []), ...(program.other_lines ?? [])];
-
   /**
-   * What names a ticket in its address: the host, a GitHub or GitLab project, and the number.
-   * @param {string} address
+   * Where a word of the query occurs. A number is always whole. So is a short word, unless it is
+   * the last and nothing has it: then it is still being typed.
+   * @param {string} word
+   * @param {boolean} isLast
    */
-  function readAddress(address) {
-    const bare = address.toLowerCase().replace(/^https?:\/\/(?:www\.)?|#.*/g, "");
-    const [, project, number] =
-      bare.match(/^([^?]*?)(?:\/-)?\/(?:issues|pull|merge_requests)\/(\d+)/) ??
-      bare.match(/^([^/]+)\/(?:.*[?&]id=|pr)(\d+)/) ??
-      [];
-    if (number) return { place: project, number };
-    const place = bare.replace(/\/*(?:\?.*)?$/, "");
-    return { place, number: place.match(/\d+$/)?.[0] };
-  }
-
-  /**
-   * The programs with the ticket that a query names; nothing if it names none.
-   * @param {string} query
-   */
-  function byTicket(query) {
-    const isAddress = /^(?:https?:\/\/|[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}\/)\S+$/i.test(query);
-    const wanted = isAddress ? readAddress(query) : { number: query.match(TICKET_NUMBER)?.[1] };
-    if (!isAddress && !wanted.number) return undefined;
-    /** @param {{label: string, url?: string}} ticket */
-    const isWanted = ({ label, url }) => {
-      const own = url ? readAddress(url) : { place: "", number: label.match(/\d+$/)?.[0] };
-      return own.number === wanted.number && (!("place" in wanted) || own.place === wanted.place);
+  function lookUp(word, isLast) {
+    const isKnown = [names, summaries, lines].some((index) => index.places.has(word));
+    const isWhole = /^\d+$/.test(word) || (word.length <= SHORT_WORD && (isKnown || !isLast));
+    return {
+      inNames: names.having(word, isWhole),
+      inSummary: summaries.having(word, isWhole),
+      inLine: lines.having(word, isWhole),
     };
-    return data.programs.filter((program) => program.tickets?.some(isWanted));
   }
 
   /**
-   * What each word must look like in a text. A number is always whole. So is a short word, unless
-   * it is the last and nothing has it: then it is still being typed.
-   * @param {string[]} words
+   * What the words are worth as a phrase. A construct comes before the English word, and before a
+   * longer construct that holds it.
+   * @param {string} phrase
+   * @param {(typeof texts)[number]} text
    */
-  function termsOf(words) {
-    return words.map((word, at) => {
-      const whole = ` ${word} `;
-      if (/^\d+$/.test(word)) return whole;
-      if (word.length > SHORT_WORD) return ` ${word}`;
-      const isTyped = at === words.length - 1 && !texts.some((text) => text.all.includes(whole));
-      return isTyped ? ` ${word}` : whole;
-    });
+  function phraseScore(phrase, { constructs, names }) {
+    if (!names.includes(phrase)) return 0;
+    if (constructs.includes(phrase)) return 24;
+    return constructs.some((construct) => construct.includes(phrase)) ? 14 : 4;
   }
 
   /**
@@ -94,34 +106,34 @@ window.offtargetWordFinder = (data) => {
    * @returns {Finding[]}
    */
   function find(query) {
-    const withTicket = byTicket(query);
+    const withTicket = window.offtargetByTicket(query, data.programs);
     if (withTicket) return withTicket.map((program) => ({ program, score: 1, isWeak: false }));
 
     const phrase = spaced(query);
     const words = phrase.trim().split(" ");
     if (words.length > MOST_WORDS || !words[0]) return [];
-    const terms = termsOf(words);
-    const hasAll = (/** @type {string} */ text) => terms.every((term) => text.includes(term));
+    const terms = words.map((word, at) => lookUp(word, at === words.length - 1));
     const findings = [];
-    for (const [index, { constructs, names, all }] of texts.entries()) {
-      if (!hasAll(all)) continue;
+    for (const [index, text] of texts.entries()) {
+      const hasAll = terms.every(
+        ({ inNames, inSummary, inLine }) =>
+          inNames[index] || inSummary[index] || text.lines.some((line) => inLine[line]),
+      );
+      if (!hasAll) continue;
       const program = data.programs[index];
-      const inNames = terms.filter((term) => names.includes(term)).length / terms.length;
-      let score = 4 * inNames;
-      if (all.includes(phrase)) score += 1;
-      if (names.includes(phrase)) score += 4;
-      // A construct comes before the English word, and before a longer construct that holds it.
-      if (constructs.some((construct) => construct.includes(phrase))) score += 10;
-      if (constructs.includes(phrase)) score += 10;
-
-      const line = inNames < 1 ? linesOf(program).find((at) => hasAll(lineTexts[at])) : undefined;
-      if (line === undefined) {
-        findings.push({ program, score, isWeak: false });
+      const named = terms.filter((term) => term.inNames[index]).length;
+      /** @type {Finding} */
+      const finding = { program, score: (4 * named) / terms.length, isWeak: false };
+      findings.push(finding);
+      if (named === terms.length) {
+        finding.score += phraseScore(phrase, text);
         continue;
       }
+      const line = text.lines.find((line) => terms.every((term) => term.inLine[line]));
+      if (line === undefined) continue;
       const isOther = !program.own_lines?.includes(line);
-      const message = { text: data.lines[line], isOther };
-      findings.push({ program, score: isOther ? score - 0.5 : score, isWeak: false, message });
+      finding.message = { text: data.lines[line], isOther };
+      finding.score += isOther ? 0.5 : 1;
     }
     return findings;
   }

@@ -9,6 +9,7 @@
     "static/paste-code.js",
     "static/paste-log.js",
     "static/paste-errors.js",
+    "static/search-tickets.js",
     "static/search-words.js",
     "static/search-explain.js",
     "static/search-answers.js",

@@ -188,6 +188,7 @@ interface Window {
   offtargetFindDirectives(source: string): FoundDirective[];
   offtargetDirectiveReader(vocabulary: Vocabulary): DirectiveReader;
   offtargetLogReader(tables: LogTables): LogReader;
+  offtargetByTicket(query: string, programs: SearchProgram[]): SearchProgram[] | undefined;
   offtargetWordFinder(data: SearchData): Finder<string>;
   offtargetCodeFinder(
     data: SearchData,

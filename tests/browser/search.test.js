@@ -38,6 +38,7 @@ test("a ticket is found however it is written, and never by a part of its number
     PR118342: ["delete"],
     "PR target/118342": ["delete"],
     PR11834: [],
+    PR38211: [],
     "https://example.org/bugzilla/show_bug.cgi?id=118342#c3": ["delete"],
     "https://example.org/PR118342": ["delete"],
     "#4711": ["lastprivate"],
