@@ -1,7 +1,7 @@
 //! The words for what releases and upgrades did: a release's record, a comparison, and events.
 
 use super::{cells, labels, summary};
-use crate::catalog::{Config, ToolchainId};
+use crate::catalog::{Config, IssueId, ToolchainId};
 use crate::prose;
 use crate::verdict::history::{
     Caveats, EntryKind, Event, Happened, History, LastGood, Outcome, RecipeChange, RecordEntry,
@@ -28,6 +28,21 @@ pub fn status_caveat(config: &Config, family: &FamilyVerdict) -> String {
         format!(", fixed in the pre-release {version}")
     } else {
         String::new()
+    }
+}
+
+/// The same for a defect, led by the caveats of a fix: ` (stale), not confirmed on MI250X`.
+pub fn status_note(history: History, defect: IssueId, family: &FamilyVerdict) -> String {
+    in_brackets(history.fix_caveats(defect, family)) + &status_caveat(history.config, family)
+}
+
+/// ` (intermittent, stale)`, or nothing.
+fn in_brackets(of_cells: Caveats) -> String {
+    let notes: Vec<&str> = caveats(of_cells).collect();
+    if notes.is_empty() {
+        String::new()
+    } else {
+        format!(" ({})", notes.join(", "))
     }
 }
 
@@ -58,7 +73,7 @@ pub fn entry_note(history: History, toolchain: ToolchainId, entry: &RecordEntry)
         match entry.kind {
             EntryKind::Failing | EntryKind::Regression => {
                 let status = labels::status(config, family.status, family.release);
-                parts.push(status.words + &status_caveat(config, family));
+                parts.push(status.words + &status_note(history, entry.defect, family));
             }
             EntryKind::Fixed => parts.extend(summary::not_rerun(config, family)),
             EntryKind::Changed | EntryKind::NewlyFailingOtherwise | EntryKind::FailingOtherwise => {
@@ -138,17 +153,14 @@ pub fn outcome(outcome: &Outcome) -> String {
 
 /// `correct (stale)`
 fn side(side: Side) -> String {
-    let mut notes: Vec<&str> = caveats(side.caveats).collect();
-    let words = if side.conclusion == Conclusion::HasIssue && side.caveats.intermittent {
-        // That word says both.
-        notes.remove(0)
+    if side.conclusion == Conclusion::HasIssue && side.caveats.intermittent {
+        let others = Caveats {
+            intermittent: false,
+            ..side.caveats
+        };
+        format!("intermittent{}", in_brackets(others))
     } else {
-        labels::conclusion(side.conclusion)
-    };
-    if notes.is_empty() {
-        words.to_owned()
-    } else {
-        format!("{words} ({})", notes.join(", "))
+        labels::conclusion(side.conclusion).to_owned() + &in_brackets(side.caveats)
     }
 }
 
@@ -190,11 +202,7 @@ pub fn event_detail(history: History, event: &Event) -> String {
             detail.extend(family.map(|family| status_caveat(config, family)));
         }
     }
-    let notes: Vec<&str> = caveats(event.caveats).collect();
-    if !notes.is_empty() {
-        detail += &format!(" ({})", notes.join(", "));
-    }
-    detail
+    detail + &in_brackets(event.caveats)
 }
 
 /// Why a feed lacks some events; `None` when it lacks none.

@@ -9,7 +9,6 @@ mod versions;
 pub(super) use versions::VersionNames;
 
 use super::SiteWriter;
-use crate::catalog::{Config, Toolchain};
 use crate::paths;
 use crate::wording::titles;
 use data::ListData;
@@ -27,12 +26,4 @@ pub(super) fn write(out: &SiteWriter) {
     out.data_script(paths::LIST_DATA, "offtargetList", &data);
     let export = Export::new(site, &data);
     out.data_script(paths::EXPORT_DATA, "offtargetExport", &export);
-}
-
-/// One toolchain's value of the `vers` parameter. For several, make [`VersionNames`] once.
-pub(super) fn version_parameter(config: &Config, toolchain: &Toolchain) -> String {
-    let id = config.toolchain(&toolchain.id);
-    id.map_or_else(String::new, |id| {
-        VersionNames::new(config).value(id).to_owned()
-    })
 }

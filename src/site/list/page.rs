@@ -6,7 +6,7 @@ use crate::catalog::{Config, FamilyId, ToolchainId};
 use crate::keyword::Keyword;
 use crate::prose;
 use crate::verdict::history::Caveats;
-use crate::verdict::{Cell, Conclusion};
+use crate::verdict::{Cell, Conclusion, Status};
 use crate::view::{IssueView, Mention, SiteView};
 use crate::wording::history;
 use crate::wording::labels::{self, Standing, Tag};
@@ -129,6 +129,14 @@ fn row<'a>(site: &'a SiteView, head: IssueView<'a>) -> ListRow<'a> {
     let cells = site
         .members(head)
         .flat_map(|member| member.verdict.program.values());
+    // With no family to stand under, its status is said here.
+    if head.group.families.is_empty() {
+        let status = match head.group.status {
+            Status::NotRun => undecided(cells.clone()),
+            status => labels::status_name(status),
+        };
+        facts.push(status.to_lowercase());
+    }
     let caveats = Caveats {
         // Unlike the other caveats, this one is worth knowing of a single cell.
         intermittent: cells.clone().any(Cell::is_intermittent),
@@ -165,7 +173,13 @@ fn strip<'a>(site: &'a SiteView, head: IssueView, family: FamilyId) -> Strip<'a>
     }
     let status = head.group.family(family).map(|verdict| {
         let mut tag = labels::status_in_family(config, verdict.status, verdict.release);
-        tag.words += &history::status_caveat(config, verdict);
+        if verdict.status == Status::NotRun {
+            let members = site.members(head);
+            let toolchains = config.toolchains_of(family);
+            let cells = members.flat_map(|member| member.verdict.program.rows(toolchains));
+            tag.words = undecided(cells).to_owned();
+        }
+        tag.words += &history::status_note(site.history(), head.id, verdict);
         tag
     });
     Strip {
@@ -173,6 +187,15 @@ fn strip<'a>(site: &'a SiteView, head: IssueView, family: FamilyId) -> Strip<'a>
         releases,
         words,
         status,
+    }
+}
+
+/// "Not yet run" would be untrue beside cells that have rows.
+fn undecided<'a>(mut cells: impl Iterator<Item = &'a Cell>) -> &'static str {
+    if cells.any(|cell| cell.evidence.is_some()) {
+        "No verdict yet"
+    } else {
+        labels::status_name(Status::NotRun)
     }
 }
 

@@ -151,17 +151,13 @@ impl<'a> Timeline<'a> {
         let mut last_fixed = self
             .failing_programs()
             .filter(|(_, verdict)| verdict.release == Some(release));
-        let (program, verdict) = last_fixed.next()?;
-        let passing = verdict
-            .targets
-            .iter()
-            .flat_map(|&target| self.cells(program, release, target));
+        let (program, _) = last_fixed.next()?;
         let dates = self
             .failing_programs()
             .map(|(program, verdict)| self.fix_date(program, verdict));
         Some(Event {
             release: Some(release),
-            caveats: Caveats::of(passing.filter(|cell| cell.conclusion() == Conclusion::Correct)),
+            caveats: self.history.fix_caveats(self.defect, self.family),
             ..self.event(Happened::Fixed, program, dates.max().flatten())
         })
     }

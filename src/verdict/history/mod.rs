@@ -24,7 +24,7 @@ pub use recipe::{RecipeChange, recipe_changes};
 pub use record::{EntryKind, RecordEntry, ReleaseRecord};
 pub use upgrade::{Outcome, Side, Upgrade, UpgradeTable, release_targets};
 
-use super::{FamilyVerdict, Group, Verdict};
+use super::{FamilyVerdict, Group, State, Status, Verdict};
 use crate::catalog::{Config, FamilyId, IssueId, ReleaseId, TargetId};
 use index_vec::IndexVec;
 use std::collections::{BTreeMap, BTreeSet};
@@ -43,6 +43,28 @@ pub struct History<'a> {
 pub type LastGood = BTreeMap<ReleaseId, BTreeSet<TargetId>>;
 
 impl<'a> History<'a> {
+    /// The caveats of the passes that fixed a defect in a family; none unless it is fixed there.
+    pub fn fix_caveats(&self, defect: IssueId, family: &FamilyVerdict) -> Caveats {
+        let mut passing = Vec::new();
+        for program in self.programs(defect) {
+            if let Some(own) = self.in_family(program, family.family)
+                && let Some(release) = own.release
+                && family.status == Status::Fixed
+            {
+                let cells = self
+                    .config
+                    .cells_of(&self.config.releases[release].toolchains);
+                let where_it_was = cells.filter(|cell| own.targets.contains(&cell.target));
+                passing.extend(where_it_was.map(|cell| &self.verdicts[program].program[cell]));
+            }
+        }
+        Caveats::of(
+            passing
+                .into_iter()
+                .filter(|cell| cell.state == State::Correct),
+        )
+    }
+
     /// The programs of a defect, its head first.
     fn programs(&self, defect: IssueId) -> impl Iterator<Item = IssueId> + use<'a> {
         self.groups[defect].issues.iter().copied()

@@ -105,3 +105,17 @@ fn a_catalog_with_no_issues_builds() {
         json!([])
     );
 }
+
+#[test]
+fn a_status_in_the_list_says_no_more_than_its_cells() {
+    let list = |catalog: &Catalog| visible(&catalog.build().read("site/index.html"));
+    let catalog = Catalog::with("a1:S");
+    let older = json!({ "sha": sha("an earlier text") });
+    catalog.rows([with(row("x", "a2", "t1", PASS), older)]);
+    list(&catalog).holds("Fixed in 1.11 (stale)");
+
+    let catalog = Catalog::with("");
+    list(&catalog).holds("· not yet run");
+    catalog.issue("x", &format!("{WRONG}affected = ['a1']"));
+    list(catalog.rows(grid("x", "a2:P"))).holds("No verdict yet");
+}
