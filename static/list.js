@@ -6,6 +6,9 @@
   /** A few hundred issues are shown whole. More come in parts, which keeps every repaint quick. */
   const PART = data.rows.length > 500 ? 100 : 500;
   const MOST_LOOSE_MATCHES = 50;
+  /** Counting this many rows for every box is a quarter of a repaint, so it waits for a pause. */
+  const SLOW_TO_COUNT = 1000;
+  const TYPING_PAUSE_MS = 150;
 
   /** @param {string} id */
   const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
@@ -29,6 +32,8 @@
   let limit = PART;
   /** @type {Searcher | undefined} */
   let searcher;
+  /** @type {number | undefined} */
+  let countTimer;
 
   const isSearch = () => query.value.trim() !== "";
 
@@ -124,7 +129,7 @@
   }
 
   /** Makes the page show the present choices. A search needs `searcher`: see `whenReady`. */
-  function draw() {
+  function draw(isTyping = false) {
     const answer = isSearch() ? searcher?.search(query.value) : undefined;
     const strong = answer?.matches.filter((match) => !match.isWeak);
     const candidates = strong ? candidatesOf(strong) : everyRow;
@@ -133,7 +138,12 @@
     drawLooseMatches(answer?.matches ?? [], filter);
     rows.draw(element("issues"), shown.slice(0, limit), searcher);
     say("count", `${shown.length} of ${data.rows.length} issues`);
-    drawBoxes(candidates);
+    clearTimeout(countTimer);
+    if (isTyping && candidates.length > SLOW_TO_COUNT) {
+      countTimer = setTimeout(() => drawBoxes(candidates), TYPING_PAUSE_MS);
+    } else {
+      drawBoxes(candidates);
+    }
     drawActiveFilters();
     drawOffers(candidates, answer);
   }
@@ -181,7 +191,7 @@
     choices = chosen;
     limit = PART;
     whenReady(() => {
-      draw();
+      draw(isTyping);
       writeAddress(isTyping);
     });
   }
