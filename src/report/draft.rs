@@ -1,6 +1,5 @@
-//! A report while it is written: what all its sections need, and their order.
+//! A report while it is written: what all its sections need.
 
-use super::{evidence, opening, references, steps, versions};
 use crate::catalog::{CellId, Config, Family, Issue, Recipe, VariantId};
 use crate::markup::document::Block;
 use crate::verdict::{Cell, FamilyVerdict, Staleness, Verdict};
@@ -59,22 +58,6 @@ impl<'a> Draft<'a> {
             staleness: Staleness::of(verdict.program.rows(&family.toolchains)),
             budget,
         }
-    }
-
-    /// The whole body.
-    pub fn blocks(&self) -> Vec<Block<'a>> {
-        let sections = [
-            opening::summary(self),
-            opening::environment(self),
-            steps::steps(self),
-            evidence::outputs(self),
-            versions::versions(self),
-            evidence::controls(self),
-            references::specification(self),
-            references::other_reproducers(self),
-            references::references(self),
-        ];
-        sections.into_iter().flatten().collect()
     }
 
     /// A paragraph that holds a catalog's text, cut to the budget.

@@ -84,7 +84,10 @@ impl<'a> Report<'a> {
         let run = details.observed_with(verdict)?;
         let mut body = String::new();
         for budget in BUDGETS {
-            body = written_for(family, &Draft::new(details, verdict, run, budget).blocks());
+            body = written_for(
+                family,
+                &sections(&Draft::new(details, verdict, run, budget)),
+            );
             if body.len() < MOST_CHARACTERS {
                 break;
             }
@@ -131,6 +134,22 @@ impl<'a> Report<'a> {
             has_body: false,
         })
     }
+}
+
+/// The body of a report, in order.
+fn sections<'a>(draft: &Draft<'a>) -> Vec<Block<'a>> {
+    let sections = [
+        opening::summary(draft),
+        opening::environment(draft),
+        steps::steps(draft),
+        evidence::outputs(draft),
+        versions::versions(draft),
+        evidence::controls(draft),
+        references::specification(draft),
+        references::other_reproducers(draft),
+        references::references(draft),
+    ];
+    sections.into_iter().flatten().collect()
 }
 
 /// A family without a tracker gets plain text.
