@@ -1,6 +1,7 @@
 //! The words for what releases and upgrades did: a release's record, a comparison, and events.
 
-use super::{cells, labels, summary};
+use super::cells::{self, in_brackets};
+use super::{labels, summary};
 use crate::catalog::{Config, IssueId, ToolchainId};
 use crate::prose;
 use crate::verdict::history::{
@@ -8,16 +9,6 @@ use crate::verdict::history::{
     Side, Upgrade,
 };
 use crate::verdict::{Conclusion, FamilyVerdict};
-
-/// `intermittent`, `stale` and `reported`, as far as each holds.
-pub fn caveats(caveats: Caveats) -> impl Iterator<Item = &'static str> {
-    let words = [
-        caveats.intermittent.then_some("intermittent"),
-        caveats.stale.then_some("stale"),
-        caveats.reported.then_some("reported"),
-    ];
-    words.into_iter().flatten()
-}
 
 /// What must follow a family's status, such as `, not confirmed on MI250X`; mostly nothing.
 pub fn status_caveat(config: &Config, family: &FamilyVerdict) -> String {
@@ -36,16 +27,6 @@ pub fn status_note(history: History, defect: IssueId, family: &FamilyVerdict) ->
     in_brackets(history.fix_caveats(defect, family)) + &status_caveat(history.config, family)
 }
 
-/// ` (intermittent, stale)`, or nothing.
-fn in_brackets(of_cells: Caveats) -> String {
-    let notes: Vec<&str> = caveats(of_cells).collect();
-    if notes.is_empty() {
-        String::new()
-    } else {
-        format!(" ({})", notes.join(", "))
-    }
-}
-
 /// The note beside an entry of a release's record: where it holds, and with what caveats.
 ///
 /// `MI300A · intermittent · Fixed in CCE 21.0.3, not confirmed on MI250X`
@@ -57,7 +38,7 @@ pub fn entry_note(history: History, toolchain: ToolchainId, entry: &RecordEntry)
     } else {
         parts.push(last_good(config, &entry.last_good));
     }
-    parts.extend(caveats(entry.caveats).map(str::to_owned));
+    parts.extend(cells::caveat_words(entry.caveats).map(str::to_owned));
     if entry.more_programs > 0 {
         let mut more = format!(
             "also {}",

@@ -8,6 +8,7 @@ use crate::prose;
 use crate::verdict::history::Caveats;
 use crate::verdict::{Cell, Conclusion, Status};
 use crate::view::{IssueView, Mention, SiteView};
+use crate::wording::cells::caveat_words;
 use crate::wording::history;
 use crate::wording::labels::{self, Standing, Tag};
 use itertools::Itertools;
@@ -142,7 +143,7 @@ fn row<'a>(site: &'a SiteView, head: IssueView<'a>) -> ListRow<'a> {
         intermittent: cells.clone().any(Cell::is_intermittent),
         ..Caveats::of(cells)
     };
-    facts.extend(history::caveats(caveats).map(str::to_owned));
+    facts.extend(caveat_words(caveats).map(str::to_owned));
 
     let names = head.issue.constructs.iter().map(|each| each.name.as_str());
     let mut constructs = names.take(MOST_CONSTRUCTS).join(" · ");

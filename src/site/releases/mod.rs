@@ -10,6 +10,7 @@ use super::SiteWriter;
 use super::list::VersionNames;
 use crate::catalog::{FamilyId, ToolchainId};
 use crate::paths;
+use crate::runner::Scripts;
 use crate::verdict::history::{ReleaseRecord, UpgradeTable};
 use crate::wording::titles;
 use compare::ComparePage;
@@ -26,8 +27,7 @@ pub(super) fn write(out: &SiteWriter) {
 
 fn write_compilers(out: &SiteWriter) {
     let site = out.site;
-    let suites: IndexVec<FamilyId, Option<String>> =
-        site.config.families.iter().map(|_| None).collect();
+    let suites = write_suites(out);
     let versions = VersionNames::new(site.config);
     let write_release = |id: ToolchainId| {
         let toolchain = &site.config.toolchains[id];
@@ -48,6 +48,18 @@ fn write_compilers(out: &SiteWriter) {
     let page = CompilersPage::new(site, &records, &suites);
     let path = paths::COMPILERS;
     out.page("compilers.html", path, path, titles::compilers(), &page);
+}
+
+/// Gives the address of each family's suite. A family that has had no issue has none.
+fn write_suites(out: &SiteWriter) -> IndexVec<FamilyId, Option<String>> {
+    let scripts = Scripts::new(out.site);
+    let write_suite = |id: FamilyId| {
+        let path = paths::suite(&out.site.config.families[id].id);
+        out.file(&path, scripts.suite(id)?.as_bytes());
+        Some(paths::href(&path))
+    };
+    let families = (0..out.site.config.families.len()).into_par_iter();
+    IndexVec::from_vec(families.map(FamilyId::new).map(write_suite).collect())
 }
 
 fn write_comparison(out: &SiteWriter) {

@@ -73,3 +73,17 @@ fn ten_times_the_releases_cost_at_most_ten_times_the_bytes() {
         assert!(many <= 10 * few, "{few} bytes grew to {many}");
     }
 }
+
+#[test]
+fn a_family_that_has_had_an_issue_has_a_suite_and_its_pages_link_it() {
+    let catalog = Catalog::with("a1:S b1:P");
+    catalog.build().read("site/suites/a.sh").holds("#!");
+    for page in ["site/compilers/a2.html", "site/compilers/index.html"] {
+        catalog.read(page).holds("../suites/a.sh");
+    }
+    catalog
+        .read("site/compilers/a2.html")
+        .holds("bash a.sh a2 t1");
+    assert!(!catalog.site().contains_key("suites/b.sh"));
+    catalog.read("site/compilers/b1.html").lacks("suites/");
+}
