@@ -35,4 +35,6 @@ pub mod output;
 
 pub mod pipeline;
 
+pub mod campaign;
+
 pub mod commands;

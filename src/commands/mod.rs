@@ -10,8 +10,10 @@ mod import;
 mod init;
 mod new;
 mod options;
+mod record;
 mod redactions;
 mod report;
+mod run;
 mod serve;
 mod terminal;
 
@@ -50,6 +52,8 @@ enum Command {
     Diff(diff::Args),
     Explain(explain::Args),
     Report(report::Args),
+    Run(run::Args),
+    Record(record::Args),
     Import(import::Args),
     Init(init::Args),
     New(new::Args),
@@ -96,6 +100,8 @@ pub fn run() -> ExitCode {
         Command::Diff(args) => diff::run(args),
         Command::Explain(args) => explain::run(args),
         Command::Report(args) => report::run(args),
+        Command::Run(args) => run::run(args, cli.jobs),
+        Command::Record(args) => record::run(args),
         Command::Import(args) => import::run(args),
         Command::Init(args) => init::run(args),
         Command::New(args) => new::run(args),

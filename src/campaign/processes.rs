@@ -1,0 +1,140 @@
+//! Running scripts several at a time, on this machine or through a scheduler.
+
+use rustix::process::{Pid, Signal, kill_process};
+use std::fs::File;
+use std::io::{self, Read, Seek, Write};
+use std::process::{Child, Command, ExitStatus};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+/// How long to wait before looking again for a process that has ended.
+const PAUSE: Duration = Duration::from_millis(5);
+
+/// Where scripts run, and how many at a time.
+pub struct Launcher {
+    /// A shell command to put before each, such as `srun -N1`. Without one, they run here.
+    pub command: Option<String>,
+    pub at_once: usize,
+}
+
+/// A bash script with its arguments.
+pub(super) struct Task {
+    pub script: String,
+    pub arguments: Vec<String>,
+}
+
+/// What a task left when it ended.
+pub(super) struct Ended {
+    pub status: ExitStatus,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+/// A task that has started. Dropping it stops it.
+struct Process<T> {
+    tag: T,
+    child: Child,
+    stdout: File,
+    stderr: File,
+}
+
+impl Launcher {
+    /// Starts the tasks in order, and hands the tag of each to `ended` as soon as it ends. After an
+    /// error, or once `stop` is set, those that still run are stopped and no more are started.
+    pub(super) fn run<T, E: From<io::Error>>(
+        &self,
+        mut tasks: impl Iterator<Item = (T, Task)>,
+        stop: &AtomicBool,
+        mut ended: impl FnMut(&T, Ended) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let mut running: Vec<Process<T>> = Vec::new();
+        loop {
+            if stop.load(Ordering::Relaxed) {
+                running.iter_mut().for_each(Process::terminate);
+                // A run may have printed its row just before.
+                for process in &mut running {
+                    let status = process.child.wait()?;
+                    let left = process.left(status)?;
+                    ended(&process.tag, left)?;
+                }
+                return Ok(());
+            }
+            for (tag, task) in tasks.by_ref().take(self.at_once - running.len()) {
+                running.push(self.start(tag, &task)?);
+            }
+            if running.is_empty() {
+                return Ok(());
+            }
+            std::thread::sleep(PAUSE);
+            for mut process in std::mem::take(&mut running) {
+                match process.child.try_wait()? {
+                    Some(status) => {
+                        let left = process.left(status)?;
+                        ended(&process.tag, left)?;
+                    }
+                    None => running.push(process),
+                }
+            }
+        }
+    }
+
+    /// The script goes in by standard input, so that a node needs no folder in common with this
+    /// machine. The three streams are files without a name, which no kill can leave behind.
+    fn start<T>(&self, tag: T, task: &Task) -> io::Result<Process<T>> {
+        let mut stdin = tempfile::tempfile()?;
+        stdin.write_all(task.script.as_bytes())?;
+        stdin.rewind()?;
+        let stdout = tempfile::tempfile()?;
+        let stderr = tempfile::tempfile()?;
+
+        let mut command = Command::new("bash");
+        if let Some(launcher) = &self.command {
+            let line = format!("{} \"$@\"", launcher.trim_end());
+            command.args(["-c", &line, "--launcher", "bash"]);
+        }
+        let child = command
+            .args(["-s", "--"])
+            .args(&task.arguments)
+            .stdin(stdin)
+            .stdout(stdout.try_clone()?)
+            .stderr(stderr.try_clone()?)
+            .spawn()?;
+        Ok(Process {
+            tag,
+            child,
+            stdout,
+            stderr,
+        })
+    }
+}
+
+impl<T> Process<T> {
+    /// Sends TERM, on which the runner cleans up and a launcher gives up its job.
+    fn terminate(&mut self) {
+        if let Ok(None) = self.child.try_wait() {
+            // This fails only if it has ended since.
+            let _ = kill_process(Pid::from_child(&self.child), Signal::TERM);
+        }
+    }
+
+    fn left(&mut self, status: ExitStatus) -> io::Result<Ended> {
+        Ok(Ended {
+            status,
+            stdout: text_of(&mut self.stdout)?,
+            stderr: text_of(&mut self.stderr)?,
+        })
+    }
+}
+
+impl<T> Drop for Process<T> {
+    fn drop(&mut self) {
+        self.terminate();
+    }
+}
+
+fn text_of(file: &mut File) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    file.rewind()?;
+    file.read_to_end(&mut bytes)?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}
