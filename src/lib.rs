@@ -21,6 +21,7 @@ pub mod verdict;
 
 pub mod markup;
 pub mod privacy;
+
 pub mod wording;
 
 pub mod view;

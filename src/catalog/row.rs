@@ -54,6 +54,15 @@ pub fn plain_text(raw: &str) -> Cow<'_, str> {
 }
 
 impl<'a> Obs<'a> {
+    /// The same, with a copy of its text.
+    pub fn into_owned(self) -> Obs<'static> {
+        Obs {
+            text: self.text.into_owned().into(),
+            stage: self.stage,
+            output_start: self.output_start,
+        }
+    }
+
     /// The error is the first word, which is not a stage.
     pub fn parse(raw: &'a str) -> Result<Self, String> {
         let text = plain_text(raw);

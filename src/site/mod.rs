@@ -41,6 +41,34 @@ pub fn write(
     snapshot
 }
 
+/// Makes the file at `path`, with those that are made along with it, and checks no link. It makes
+/// nothing for a file that gathers something from every issue's page.
+pub fn write_part(
+    path: &str,
+    site: &SiteView,
+    theme: &Theme,
+    sink: &dyn Sink,
+    diagnostics: &Diagnostics,
+) {
+    let out = SiteWriter::new(site, theme, sink, diagnostics);
+    let (folder, _) = path.split_once('/').unwrap_or_default();
+    let issues = &site.published.catalog.issues;
+    match (folder, path) {
+        ("issues", _) => {
+            if let Some(id) = issues.position(|issue| paths::issue(&issue.page) == path) {
+                issue::write_single(&out, id);
+            }
+        }
+        ("static", _) => out.static_files(),
+        (_, paths::INDEX | paths::LIST_DATA) => list::write(&out),
+        ("constructs", _) | (_, paths::CAN_USE) => constructs::write(&out),
+        ("compilers", _) | (_, paths::COMPARE | paths::COMPARE_DATA) => releases::write(&out),
+        (_, paths::CHANGES) => changes::write(&out),
+        (_, paths::METHOD) => method::write(&out),
+        _ => layout::write_prose_pages(&out),
+    }
+}
+
 /// Each issue's files, and those that gather something from every issue.
 fn write_issues(out: &SiteWriter, page_done: &(dyn Fn(usize) + Sync)) {
     let digests = issue::write_each(out, page_done);

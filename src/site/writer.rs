@@ -171,11 +171,16 @@ impl<'a> SiteWriter<'a> {
         self.template("forward.html", path, &tera::context! { to, canonical });
     }
 
-    /// Writes the files that need only the list of pages, and checks every link.
+    /// The stylesheet, the scripts, and the catalog's own static files.
+    pub fn static_files(&self) {
+        for (path, bytes) in self.theme.static_files() {
+            self.file(path, bytes);
+        }
+    }
+
+    /// Writes the files that need only the list of pages, and checks the links.
     pub fn finish(self) {
-        self.theme
-            .static_files()
-            .for_each(|(path, bytes)| self.file(path, bytes));
+        self.static_files();
         self.file(paths::NO_JEKYLL, b"");
         self.forward(paths::OLD_INDEX, paths::INDEX);
         let sitemap = self.site.url(paths::SITEMAP);

@@ -1,21 +1,26 @@
-//! `serve`: the site in memory, rebuilt on every edit. It reads the catalog and writes nothing.
+//! `serve`: the site in memory, made again on every edit. It reads the catalog and writes nothing.
+//!
+//! An edit is answered twice. At once, what was kept of the last build is patched into a
+//! [`draft`], from which each page is rendered when a browser asks for it. Then the whole catalog
+//! is built again, as `build` would, and that [`edition`] replaces the draft.
 
+mod draft;
+mod edition;
+mod files;
 mod http;
 mod watch;
 
 use super::options::CatalogArgs;
 use super::{Done, terminal};
-use crate::diagnostic::{Diagnostic, Diagnostics, Place, Severity, lock};
-use crate::input::Input;
-use crate::paths;
-use crate::pipeline::Job;
-use crate::site::Sink;
-use crate::view::SiteView;
-use axum::body::Bytes;
-use rustc_hash::FxHashMap;
+use crate::diagnostic::{Diagnostic, Place, Severity};
+use edition::Editions;
 use std::net::{IpAddr, SocketAddr, TcpListener};
-use std::sync::{Arc, Mutex};
-use std::time::{Instant, SystemTime};
+use std::sync::{Arc, mpsc};
+use std::time::{Duration, Instant};
+use watch::Watcher;
+
+/// After a draft, browsers get the machine to themselves for this long.
+const HEAD_START: Duration = Duration::from_millis(150);
 
 /// Serve the site from memory, and reload it on every edit
 #[derive(clap::Args)]
@@ -34,70 +39,21 @@ pub struct Args {
     open: bool,
 }
 
-type Files = FxHashMap<String, Bytes>;
-
-/// What browsers are given.
-#[derive(Clone, Default)]
-struct State {
-    /// The last good site.
-    files: Arc<Files>,
-    /// Differs from that of any other good build, across restarts too.
-    generation: String,
-    errors: Vec<String>,
-}
-
-/// Collects a build. A file that has not changed shares the bytes of the one before.
-struct Memory<'a> {
-    previous: &'a Files,
-    files: Mutex<Files>,
-}
-
-impl Sink for Memory<'_> {
-    fn put(&self, path: &str, bytes: &[u8]) {
-        let kept = self
-            .previous
-            .get(path)
-            .filter(|old| **old == bytes)
-            .cloned()
-            .unwrap_or_else(|| Bytes::copy_from_slice(bytes));
-        lock(&self.files).insert(path.to_owned(), kept);
-    }
-}
-
 /// Runs until the process is stopped.
 pub fn run(args: &Args) -> Done {
-    let input = &args.catalog.input();
+    let input = args.catalog.input();
     let address = SocketAddr::new(args.interface, args.port);
     let cannot_listen = |error: std::io::Error| {
-        Place::file(&address.to_string()).error(
-            format!("cannot listen here: {error}"),
-            "choose another --port or --interface",
-        )
+        let fix = "choose another --port or --interface";
+        Place::file(&address.to_string()).error(format!("cannot listen here: {error}"), fix)
     };
     let listener = TcpListener::bind(address).map_err(cannot_listen)?;
     let url = format!("http://{}/", listener.local_addr().map_err(cannot_listen)?);
-    let cannot_watch = |error: notify::Error| {
-        Place::file(&input.folder.to_string_lossy()).error(
-            format!("cannot watch it: {error}"),
-            "name the folder of a catalog",
-        )
-    };
-    let mut watcher = watch::Watcher::new(input).map_err(cannot_watch)?;
-    let (publisher, states) = tokio::sync::watch::channel(State::default());
-    let update = || {
-        let (start, previous) = (Instant::now(), publisher.borrow().clone());
-        let (state, diagnostics) = rebuild(input, &previous);
-        let good = state.errors.is_empty();
-        publisher.send_replace(state);
-        terminal::diagnostics(&input.folder, &diagnostics);
-        if good {
-            terminal::note(&format!("Built in {} ms.", start.elapsed().as_millis()));
-        } else {
-            terminal::note("Not built: the last good site stays.");
-        }
-    };
-    update();
-    http::start(listener, states).map_err(cannot_listen)?;
+    let watcher = Watcher::new(&input).map_err(|error| cannot_watch(args, &error))?;
+    let editions = Arc::new(Editions::new(input).map_err(cannot_listen)?);
+
+    build(&editions);
+    http::start(listener, editions.subscribe()).map_err(cannot_listen)?;
     terminal::note(&format!("Serving {url} (Ctrl-C stops it)"));
     if args.open
         && let Err(error) = open::that_detached(url)
@@ -107,71 +63,59 @@ pub fn run(args: &Args) -> Done {
             &format!("cannot open a browser: {error}"),
         );
     }
-    loop {
-        watcher.wait().map_err(cannot_watch)?;
-        update();
+
+    let edits = draft_each_edit(watcher, editions.clone());
+    while let Ok(first) = edits.recv() {
+        if first.map_err(|error| cannot_watch(args, &error))? {
+            std::thread::sleep(HEAD_START);
+        }
+        // One build covers every edit so far.
+        for edit in edits.try_iter() {
+            edit.map_err(|error| cannot_watch(args, &error))?;
+        }
+        build(&editions);
+    }
+    Ok(())
+}
+
+/// Drafts on a thread of its own, so that no edit waits for a build. For each edit it sends
+/// whether there is a draft of it.
+fn draft_each_edit(
+    mut watcher: Watcher,
+    editions: Arc<Editions>,
+) -> mpsc::Receiver<notify::Result<bool>> {
+    let (sender, receiver) = mpsc::channel();
+    std::thread::spawn(move || {
+        while sender
+            .send(watcher.wait().map(|edit| editions.draft(edit)))
+            .is_ok()
+        {}
+    });
+    receiver
+}
+
+fn build(editions: &Editions) {
+    let start = Instant::now();
+    let Some(diagnostics) = editions.build() else {
+        return;
+    };
+    terminal::diagnostics(&editions.input.folder, &diagnostics);
+    if !diagnostics
+        .iter()
+        .any(|each| each.severity == Severity::Error)
+    {
+        terminal::note(&format!("Built in {} ms.", start.elapsed().as_millis()));
+    } else if editions.has_site() {
+        terminal::note("Not built: the last good site stays.");
+    } else {
+        terminal::note("Not built: there is no site to show until the errors are mended.");
     }
 }
 
-fn rebuild(input: &Input, previous: &State) -> (State, Vec<Diagnostic>) {
-    let diagnostics = Diagnostics::default();
-    let memory = Memory {
-        previous: &previous.files,
-        files: Mutex::default(),
-    };
-    let job = Job {
-        input,
-        diagnostics: &diagnostics,
-        progress: &|_, _| (),
-    };
-    let built = job.open().and_then(|tree| job.prepare(&tree));
-    if let Some(prepared) = &built {
-        job.render(
-            &SiteView::new(&prepared.published),
-            &prepared.theme,
-            &memory,
-        );
-    }
-    let diagnostics = diagnostics.into_sorted();
-    let errors: Vec<String> = diagnostics
-        .iter()
-        .filter(|each| each.severity == Severity::Error)
-        .take(100)
-        .map(ToString::to_string)
-        .collect();
-    let Some(published) = built
-        .map(|prepared| prepared.published)
-        .filter(|_| errors.is_empty())
-    else {
-        return (
-            State {
-                errors,
-                ..previous.clone()
-            },
-            diagnostics,
-        );
-    };
-    let mut files = std::mem::take(&mut *lock(&memory.files));
-    // The 404 page links to the public site; here it should lead back to this one.
-    if let Some((page, base_url)) = files
-        .get_mut(paths::NOT_FOUND)
-        .zip(published.catalog.config.site.base_url.as_ref())
-    {
-        *page = String::from_utf8_lossy(page).replace(base_url, "/").into();
-    }
-    // Browsers need not wait while a large catalog is freed.
-    std::thread::spawn(move || drop(published));
-    let generation = SystemTime::UNIX_EPOCH
-        .elapsed()
-        .unwrap_or_default()
-        .as_micros()
-        .to_string();
-    (
-        State {
-            files: Arc::new(files),
-            generation,
-            errors,
-        },
-        diagnostics,
+fn cannot_watch(args: &Args, error: &notify::Error) -> Diagnostic {
+    let folder = Place::absolute(&args.catalog.input().folder);
+    folder.error(
+        format!("cannot watch it: {error}"),
+        "name the folder of a catalog",
     )
 }

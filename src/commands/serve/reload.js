@@ -11,13 +11,11 @@
   function connect() {
     const socket = new WebSocket(`ws://${location.host}/.offtarget/events`);
     socket.addEventListener("message", (event) => {
-      /** @type {{generation: string, errors: string[]}} */
+      /** @type {{generation: string, errors: string[], hasSite: boolean}} */
       const state = JSON.parse(event.data);
       if (state.generation !== generation) location.reload();
-      overlay.textContent = [
-        "The catalog has errors. This is the last good site.",
-        ...state.errors,
-      ].join("\n\n");
+      const lead = state.hasSite ? "This is the last good site." : "No site has been built yet.";
+      overlay.textContent = [`The catalog has errors. ${lead}`, ...state.errors].join("\n\n");
       if (state.errors.length > 0) document.body.append(overlay);
       else overlay.remove();
     });

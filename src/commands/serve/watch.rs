@@ -1,54 +1,79 @@
 //! Waits for an edit to a catalog's input.
+//!
+//! The system tells of most edits at once. `rows/` is looked at twice a second instead: its files
+//! may stand behind links, and other nodes of a cluster append to them, of which no event tells.
 
 use crate::input::{self, Input, checkout};
-use notify::event::{AccessKind, AccessMode};
-use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
+use notify::event::{AccessKind, AccessMode, ModifyKind};
+use notify::{Event, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, Receiver};
-use std::time::{Duration, Instant};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::time::{Duration, Instant, SystemTime};
+use walkdir::WalkDir;
 
-/// An editor's save is several events: a rename, a write, a change of mode. This much quiet ends one.
-const QUIET: Duration = Duration::from_millis(25);
-/// A file that is still open for writing gets this long to be finished.
+/// An editor's save is several events: a rename, a write, a change of mode. This much quiet ends
+/// one.
+const QUIET: Duration = Duration::from_millis(10);
+/// A file that is still open for writing gets this long to be finished, and no longer: a campaign
+/// may never stop appending.
 const PATIENCE: Duration = Duration::from_millis(400);
+const ROWS_INTERVAL: Duration = Duration::from_millis(500);
 
+/// What has changed.
+pub enum Edit {
+    /// Something in `rows/`.
+    Rows,
+    /// Other files, relative to the catalog. A folder stands for anything in it.
+    Files(BTreeSet<PathBuf>),
+}
+
+/// The size and the time of each file of `rows/`.
+type RowFiles = BTreeMap<PathBuf, (u64, Option<SystemTime>)>;
+
+/// Watches one catalog or checkout.
 pub struct Watcher {
+    root: PathBuf,
     watcher: RecommendedWatcher,
     events: Receiver<notify::Result<Event>>,
+    /// Watched with all that is in them, whether they exist yet or not.
     folders: Vec<PathBuf>,
     files: Vec<PathBuf>,
+    rows: RowFiles,
+    next_look_at_rows: Instant,
 }
 
 impl Watcher {
+    /// Edits from now on are seen.
     pub fn new(input: &Input) -> notify::Result<Self> {
-        let (root, (sender, events)) = (input.folder.canonicalize()?, mpsc::channel());
+        let root = input.folder.canonicalize()?;
         let names: &[&str] = if checkout::is_checkout(&root) {
             &checkout::FOLDERS
         } else {
             &input::FOLDERS
         };
-        let settings = input
-            .settings
-            .as_ref()
-            .and_then(|file| file.canonicalize().ok());
-        let files: Vec<PathBuf> = [input::CONFIG, checkout::SETTINGS]
+        let folders: Vec<PathBuf> = names
+            .iter()
+            .filter(|name| **name != "rows")
             .map(|name| root.join(name))
-            .into_iter()
-            .chain(settings)
             .collect();
-        let kinds = notify::EventKindMask::CORE | notify::EventKindMask::ACCESS_CLOSE;
+        let mut files = vec![root.join(input::CONFIG), root.join(checkout::SETTINGS)];
+        files.extend(input.settings.iter().flat_map(|file| file.canonicalize()));
+
+        let (sender, events) = mpsc::channel();
+        let kinds = EventKindMask::CORE | EventKindMask::ACCESS_CLOSE;
         let mut watcher =
             RecommendedWatcher::new(sender, notify::Config::default().with_event_kinds(kinds))?;
-        files
-            .iter()
-            .filter_map(|file| file.parent())
-            .try_for_each(|folder| watcher.watch(folder, RecursiveMode::NonRecursive))?;
-        let folders: Vec<PathBuf> = names.iter().map(|name| root.join(name)).collect();
-        folders
-            .iter()
-            .filter(|folder| folder.is_dir())
-            .try_for_each(|folder| watcher.watch(folder, RecursiveMode::Recursive))?;
+        for folder in files.iter().filter_map(|file| file.parent()) {
+            watcher.watch(folder, RecursiveMode::NonRecursive)?;
+        }
+        for folder in folders.iter().filter(|folder| folder.is_dir()) {
+            watcher.watch(folder, RecursiveMode::Recursive)?;
+        }
         Ok(Self {
+            rows: row_files(&root),
+            next_look_at_rows: Instant::now() + ROWS_INTERVAL,
+            root,
             watcher,
             events,
             folders,
@@ -57,49 +82,95 @@ impl Watcher {
     }
 
     /// Returns once a save is complete.
-    pub fn wait(&mut self) -> notify::Result<()> {
-        let mut deadline: Option<Instant> = None;
-        loop {
-            let timeout = deadline.map_or(Duration::MAX, |deadline| {
-                deadline.saturating_duration_since(Instant::now())
-            });
-            let event = match self.events.recv_timeout(timeout) {
-                Ok(Ok(event)) => event,
-                // A folder that vanished while it was being added; its removal is an event too.
-                Ok(Err(_)) => continue,
-                Err(mpsc::RecvTimeoutError::Timeout) => return Ok(()),
-                Err(mpsc::RecvTimeoutError::Disconnected) => {
+    pub fn wait(&mut self) -> notify::Result<Edit> {
+        let mut edit = BTreeSet::new();
+        let mut quiet_from = loop {
+            if let Some(event) = self.next_event(self.next_look_at_rows)? {
+                break self.note(&event, &mut edit)?;
+            }
+            if self.rows_changed() {
+                return Ok(Edit::Rows);
+            }
+        };
+        let latest = Instant::now() + PATIENCE;
+        while let Some(event) = self.next_event(quiet_from.min(latest))? {
+            quiet_from = self.note(&event, &mut edit)?;
+        }
+        Ok(Edit::Files(edit))
+    }
+
+    /// The next change to the input, if one comes before the deadline.
+    fn next_event(&self, deadline: Instant) -> notify::Result<Option<Event>> {
+        while let Some(time_left) = deadline.checked_duration_since(Instant::now()) {
+            match self.events.recv_timeout(time_left) {
+                Ok(Ok(event)) if self.changes_input(&event) => return Ok(Some(event)),
+                // An error is a folder that vanished while it was being added. Its removal is an
+                // event too.
+                Ok(_) | Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => {
                     return Err(notify::Error::generic("the watcher stopped"));
                 }
-            };
-            let is_read = matches!(event.kind, EventKind::Access(access) if access != AccessKind::Close(AccessMode::Write));
-            if is_read
-                || !(event.need_rescan() || event.paths.iter().any(|path| self.is_input(path)))
-            {
-                continue;
             }
-            for folder in event
-                .paths
-                .iter()
-                .filter(|path| self.folders.contains(path) && path.is_dir())
-            {
-                self.watcher.watch(folder, RecursiveMode::Recursive)?;
-            }
-            // Only Linux tells when a file is closed.
-            let is_open = cfg!(target_os = "linux")
-                && matches!(
-                    event.kind,
-                    EventKind::Modify(notify::event::ModifyKind::Data(_))
-                );
-            deadline = Some(Instant::now() + if is_open { PATIENCE } else { QUIET });
         }
+        Ok(None)
+    }
+
+    /// Adds an event's files to the edit. The result is when the save counts as complete.
+    fn note(&mut self, event: &Event, edit: &mut BTreeSet<PathBuf>) -> notify::Result<Instant> {
+        if event.need_rescan() {
+            edit.insert(PathBuf::new());
+        }
+        for path in &event.paths {
+            if self.folders.contains(path) && path.is_dir() {
+                self.watcher.watch(path, RecursiveMode::Recursive)?;
+            }
+            if self.is_input(path) {
+                edit.insert(path.strip_prefix(&self.root).unwrap_or(path).to_owned());
+            }
+        }
+        // Only Linux tells when a file is closed.
+        let is_still_open = cfg!(target_os = "linux")
+            && matches!(event.kind, EventKind::Modify(ModifyKind::Data(_)));
+        Ok(Instant::now() + if is_still_open { PATIENCE } else { QUIET })
+    }
+
+    fn rows_changed(&mut self) -> bool {
+        self.next_look_at_rows = Instant::now() + ROWS_INTERVAL;
+        let before = std::mem::replace(&mut self.rows, row_files(&self.root));
+        before != self.rows
+    }
+
+    fn changes_input(&self, event: &Event) -> bool {
+        let only_reads = match event.kind {
+            EventKind::Access(access) => access != AccessKind::Close(AccessMode::Write),
+            _ => false,
+        };
+        !only_reads && (event.need_rescan() || event.paths.iter().any(|path| self.is_input(path)))
     }
 
     fn is_input(&self, path: &Path) -> bool {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         // Swap and backup files, and the one with which Vim tests a folder.
         let is_editors = name.starts_with(['.', '#']) || name.ends_with('~') || name == "4913";
-        self.files.iter().any(|file| file == path)
-            || !is_editors && self.folders.iter().any(|folder| path.starts_with(folder))
+        let is_in_folder = self.folders.iter().any(|folder| path.starts_with(folder));
+        self.files.iter().any(|file| file == path) || (is_in_folder && !is_editors)
     }
+}
+
+fn row_files(root: &Path) -> RowFiles {
+    let mut files = RowFiles::new();
+    for entry in WalkDir::new(root.join("rows"))
+        .follow_links(true)
+        .into_iter()
+        .flatten()
+    {
+        let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
+        if let Ok(found) = entry.metadata()
+            && found.is_file()
+            && !is_hidden
+        {
+            files.insert(entry.into_path(), (found.len(), found.modified().ok()));
+        }
+    }
+    files
 }

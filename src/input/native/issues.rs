@@ -4,7 +4,7 @@ use super::groups::{self, Pageless};
 use super::issue::{self, Loaded};
 use super::reader::{Folder, Reader};
 use crate::catalog::{Config, Issue, IssueId, PrivateParts, folded_page_name};
-use crate::diagnostic::{Diagnostics, Place};
+use crate::diagnostic::{Diagnostics, Document, Place};
 use crate::input::{Links, Tree};
 use crate::syntax::Dialect;
 use index_vec::IndexVec;
@@ -59,6 +59,30 @@ pub fn read(
     check_cases(&issues, diagnostics);
     groups::set_heads(&mut issues, &pageless, diagnostics);
     issues
+}
+
+/// One issue alone, with its `issue.md`. `None` if it gets no page. Its `head` is not set.
+pub fn read_issue(
+    tree: &Tree,
+    config: &Config,
+    id: &str,
+    diagnostics: &Diagnostics,
+) -> Option<(Issue, Document)> {
+    let path = format!("issues/{id}");
+    let files = tree.list(&path, Links::Inside, diagnostics);
+    let folders = issue_folders(&files, diagnostics);
+    let (_, names) = folders.iter().find(|(found, _)| *found == id)?;
+    let reader = Reader {
+        tree,
+        paths: &files,
+        config: Some(config),
+        diagnostics,
+        patterns: Default::default(),
+    };
+    match issue::read(&reader, &Folder { id, path, names }) {
+        Loaded::Page { issue, file } => Some((*issue, file)),
+        Loaded::Unpublished { .. } | Loaded::Broken { .. } => None,
+    }
 }
 
 /// Each id, with the names of the files in its folder. A program or a misnamed `issue.md` that is

@@ -15,6 +15,8 @@ mod sources;
 mod support;
 mod toolchains;
 
+pub use issues::read_issue;
+
 use super::{CONFIG, Links, Tree, UrlOverrides, names};
 use crate::catalog::{Catalog, FirstRuns, PrivateParts, ProsePage};
 use crate::diagnostic::Diagnostics;

@@ -59,7 +59,6 @@ impl<'a> Shared<'a> {
 }
 
 /// Writes the files of one issue alone, without looking at any but its group.
-#[allow(dead_code)]
 pub(super) fn write_single(out: &SiteWriter, id: IssueId) {
     write_one(
         out,

@@ -1,17 +1,20 @@
 //! The stages, in order: open the files, read them, judge the rows, redact, render and write.
 //! Every command that reads a catalog goes through a [`Job`].
 
-use crate::catalog::{Catalog, FirstRuns, PrivateParts, Row};
+mod reading;
+mod revision;
+
+pub use revision::Kept;
+
+use crate::catalog::{Catalog, Row};
 use crate::diagnostic::{Diagnostics, Severity};
 use crate::diff::{Diff, Snapshot};
-use crate::input::rows::{self, RowCounts};
+use crate::input::rows::RowCounts;
 use crate::input::{self, Input, ThemeFiles, Tree, checkout};
 use crate::output::{Output, Protected, Written};
 use crate::paths;
-use crate::privacy::redact::Secrets;
-use crate::privacy::{Censor, Learnt, Published, Review};
+use crate::privacy::{Published, Review};
 use crate::site::{self, Discard, Sink, Theme};
-use crate::verdict::{Judge, Judged, misordered_builds};
 use crate::view::SiteView;
 use std::path::Path;
 
@@ -62,71 +65,15 @@ impl<'a> Job<'a> {
 
     /// Reads, judges and redacts. There may be a result despite errors.
     pub fn publish(self, tree: &Tree, watch: RowWatcher) -> Option<(Published, RowCounts)> {
-        self.publish_under(None, tree, watch)
+        let reading = self.read(tree, watch, None)?;
+        Some((reading.published, reading.row_counts))
     }
 
     /// What redaction removes from the catalog, and what it leaves that might be private.
     pub fn review(self, tree: &Tree) -> Option<Review> {
         let review = Review::default();
-        self.publish_under(Some(&review), tree, &|_, _| ())?;
+        self.read(tree, &|_, _| (), Some(&review))?;
         Some(review)
-    }
-
-    fn publish_under(
-        self,
-        review: Option<&Review>,
-        tree: &Tree,
-        watch: RowWatcher,
-    ) -> Option<(Published, RowCounts)> {
-        let read =
-            |first_runs| input::native::read(tree, &self.input.urls, &first_runs, self.diagnostics);
-        let (mut catalog, mut private) = read(FirstRuns::default())?;
-        let (mut judged, row_counts, secrets) = self.judge(tree, &catalog, &private, watch);
-        // Only the rows can order builds that differ by a hash alone.
-        if let Some(first_runs) = misordered_builds(&catalog.config, &judged.verdicts.raw) {
-            (catalog, private) = read(first_runs)?;
-            (judged, _, _) = self.judge(tree, &catalog, &private, watch);
-        }
-        let learnt = Learnt::new(&catalog, &private, secrets);
-        let censor = Censor::new(&learnt, self.diagnostics).with_review(review);
-        // A row from run.sh has the hash of the published program, and the rows themselves decide
-        // what is redacted in that. Where such rows were taken for stale, judge again.
-        let published_shas = censor.programs(&mut catalog);
-        if published_shas.iter().any(|sha| {
-            judged
-                .older_shas
-                .iter()
-                .any(|older| older.agrees_with(*sha))
-        }) {
-            (judged, _, _) = self.judge(tree, &catalog, &private, watch);
-        }
-        let mut published = censor.seal(catalog, &private, judged.verdicts);
-        published.last_credible_date = row_counts.last_credible_date();
-        Some((published, row_counts))
-    }
-
-    fn judge(
-        self,
-        tree: &Tree,
-        catalog: &Catalog,
-        private: &PrivateParts,
-        watch: RowWatcher,
-    ) -> (Judged, RowCounts, Secrets) {
-        let judge = Judge::new(catalog, self.diagnostics);
-        let record = |row: &Row| {
-            watch(catalog, row);
-            judge.record(row);
-        };
-        let file_done = |files| (self.progress)("Reading rows", files);
-        let (row_counts, secrets) = rows::read(
-            tree,
-            catalog,
-            private,
-            self.diagnostics,
-            &file_done,
-            &record,
-        );
-        (judge.finish(), row_counts, secrets)
     }
 
     /// The verdicts of a catalog that has no errors.
@@ -137,16 +84,18 @@ impl<'a> Job<'a> {
 
     /// Publishes the catalog, and compiles its templates meanwhile.
     pub fn prepare(self, tree: &Tree) -> Option<Prepared> {
-        let (published, theme) = rayon::join(
-            || self.publish(tree, &|_, _| ()),
-            || Theme::new(ThemeFiles::read(tree, self.diagnostics), self.diagnostics),
-        );
+        let (published, theme) =
+            rayon::join(|| self.publish(tree, &|_, _| ()), || self.theme(tree));
         let (published, row_counts) = published?;
         Some(Prepared {
             published,
             row_counts,
             theme: theme?,
         })
+    }
+
+    fn theme(self, tree: &Tree) -> Option<Theme> {
+        Theme::new(ThemeFiles::read(tree, self.diagnostics), self.diagnostics)
     }
 
     /// Hands every file of the site to `sink`. The result is what `diff` compares.
