@@ -1,17 +1,20 @@
 // The benchmark behind docs/speed.md.
-// usage: node bench/run.js [--seed N] [--issues 330,3300] [commands] [extremes] [pages]
+// usage: node bench/run.js [--seed N] [--issues 330,3300] [PART...]
+// The parts are hugo, commands, extremes, campaign and pages. The default is all, with a new seed.
 import { mkdtempSync, rmSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { cleanBuild, commands, extremes } from "./commands.js";
+import { campaign } from "./campaign.js";
+import { besideHugo, cleanBuild, commands } from "./commands.js";
 import { invent, writeCheckout, writeHugo } from "./content.js";
+import { extremes } from "./extremes.js";
 import { pages } from "./pages.js";
 import { binary, once } from "./timing.js";
 
 const { values, positionals } = parseArgs({
   options: {
-    seed: { type: "string", default: "1" },
+    seed: { type: "string", default: `${Date.now() % 1e6}` },
     issues: { type: "string", default: "330,3300" },
   },
   allowPositionals: true,
@@ -46,6 +49,7 @@ function workload(issues) {
     hugo,
     site,
     issue: findings[0].id,
+    toolchain: findings[0].affected[0],
     family: findings[0].affected[0].slice(0, -1),
   };
 }
@@ -53,12 +57,14 @@ function workload(issues) {
 try {
   console.log(`${cpus().length} × ${cpus()[0].model}, seed ${values.seed}`);
   const workloads = values.issues.split(",").map(Number).map(workload);
+  if (wanted("hugo")) besideHugo(workloads);
   if (wanted("commands")) commands(workloads);
   if (wanted("extremes")) {
     const { findings, inventor } = invent(workloads[0].issues, Number(values.seed));
     writeCheckout(join(scratch, "more-rows"), findings, inventor, 10);
-    extremes(scratch, workloads[0].checkout, join(scratch, "more-rows"));
+    extremes(scratch, workloads[0], join(scratch, "more-rows"));
   }
+  if (wanted("campaign")) campaign(scratch);
   if (wanted("pages")) await pages(workloads);
 } finally {
   rmSync(scratch, { recursive: true });

@@ -16,11 +16,7 @@ export const median = (/** @type {number[]} */ values) =>
  * @returns {Cost}
  */
 export function once({ command, clean, status = 0 }) {
-  if (clean) {
-    rmSync(clean, { recursive: true, force: true });
-    // Otherwise the disk's work on the last run's files is charged to this one.
-    spawnSync("sync");
-  }
+  if (clean) rmSync(clean, { recursive: true, force: true });
   const start = performance.now();
   const run = spawnSync("/usr/bin/time", ["-f", "%M", ...command], {
     encoding: "utf8",
@@ -39,14 +35,15 @@ export function once({ command, clean, status = 0 }) {
  */
 export function race(rounds, jobs) {
   const runs = Array.from({ length: rounds }, () => Object.values(jobs).map(once));
-  const cost = (/** @type {number} */ at) => ({
-    ms: median(runs.map((run) => run[at].ms)),
-    mib: median(runs.map((run) => run[at].mib)),
-  });
-  return /** @type {Record<Name, Cost>} */ (
-    Object.fromEntries(Object.keys(jobs).map((name, at) => [name, cost(at)]))
-  );
+  const costs = Object.keys(jobs).map((name, at) => [name, typical(runs.map((run) => run[at]))]);
+  return /** @type {Record<Name, Cost>} */ (Object.fromEntries(costs));
 }
+
+/** The median time and the median memory of some runs. */
+export const typical = (/** @type {Cost[]} */ runs) => ({
+  ms: median(runs.map((run) => run.ms)),
+  mib: median(runs.map((run) => run.mib)),
+});
 
 export const shown = (/** @type {Cost} */ { ms, mib }) =>
   `${Math.round(ms)} ms, ${Math.round(mib)} MiB`;
