@@ -38,12 +38,3 @@ pub fn clip(text: &str, bytes: usize) -> String {
     }
     format!("{}…", text[..text.floor_char_boundary(bytes)].trim_end())
 }
-
-/// As [`str::lines`] for text with LF line ends, by a vector search.
-pub fn lines(text: &str) -> impl Iterator<Item = &str> {
-    let unended = (!text.is_empty() && !text.ends_with('\n')).then_some(text.len());
-    let ends = memchr::memchr_iter(b'\n', text.as_bytes()).chain(unended);
-    ends.scan(0, |start, end| {
-        Some(&text[std::mem::replace(start, end + 1)..end])
-    })
-}
