@@ -248,15 +248,11 @@ impl Output {
         read_output(reader, self.stage, self.text())
     }
 
-    /// About so many lines of its text, around the cause, with each cut marked.
-    pub fn excerpt(&self, reader: &Reader, lines: usize) -> String {
-        self.log(reader).excerpt(lines)
-    }
-
-    /// About eight lines around the cause. It is made once, so ask only after redaction.
+    /// About eight lines around the cause, with each cut marked. It is made once, so ask for it
+    /// only after redaction.
     pub fn message(&self, reader: &Reader) -> &str {
         self.message
-            .get_or_init(|| self.excerpt(reader, MESSAGE_LINES))
+            .get_or_init(|| self.log(reader).excerpt(MESSAGE_LINES))
     }
 
     /// Its text if that fits in `bytes`; else its start, cause and end, with each cut marked.

@@ -109,14 +109,21 @@ fn matches<'p>(pattern: &'p Pattern, obs: &Obs) -> Result<bool, &'p Pattern> {
     pattern.matches(obs).map_err(|_| pattern)
 }
 
-/// No program gets signal 9 from a defect of its own: something outside killed it.
+/// No program gets signal 9 or 15 from a defect of its own: something outside sent it.
 fn machine_fault(obs: &Obs, log: &Log) -> Option<Fault> {
     let timed_out = matches!(obs.stage, Stage::RunTimeout | Stage::CompileTimeout);
     if let Some(failure) = log.machine_failure(timed_out) {
         return Some(failure.fault);
     }
-    let was_killed = !timed_out && signal(obs) == Some("9") && log.cause().is_none();
-    was_killed.then_some(Fault::Killed)
+    if !matches!(obs.stage, Stage::RunFail | Stage::CompileFail) {
+        return None;
+    }
+    let fault = match signal(obs)? {
+        "9" => Fault::Killed,
+        "15" => Fault::Cancelled,
+        _ => return None,
+    };
+    log.cause().is_none().then_some(fault)
 }
 
 /// The value of `signal=` on the stage line.
@@ -132,7 +139,9 @@ fn stage_line<'a>(obs: &'a Obs) -> &'a str {
 /// Whether a symptom matches for the sake of the machine's own lines, as `crash:oom_kill` does.
 /// A broad one, such as `crash:error`, would match any other error in their place.
 fn names_the_fault<'p>(symptoms: &'p [Pattern], obs: &Obs, log: &Log) -> Result<bool, &'p Pattern> {
-    let stage_line = stage_line(obs).replace(" signal=9", " signal=6");
+    let stage_line = stage_line(obs)
+        .replace(" signal=9", " signal=6")
+        .replace(" signal=15", " signal=6");
     let disguised = format!("{stage_line}\n{}", log.with_decoys());
     let Ok(disguised) = Obs::parse(&disguised) else {
         return Ok(false);
@@ -195,6 +204,7 @@ mod tests {
         }
         assert!(is_named("re:signal=9", "RUN_FAIL rc=137 signal=9\n"));
         assert!(!is_named("crash:", "RUN_FAIL rc=137 signal=9\n"));
+        assert!(!is_named("crash:", "RUN_FAIL rc=143 signal=15\nstarting\n"));
     }
 
     #[test]

@@ -76,10 +76,4 @@ impl<'a> Messages<'a> {
     pub fn all(&self) -> impl Iterator<Item = &Message<'a>> {
         self.0.iter().flatten()
     }
-
-    /// The first output that shows the issue.
-    pub fn observed(&self) -> Option<&'a Output> {
-        let mut outputs = self.all().map(|message| message.output);
-        outputs.find(|output| output.shows == Shows::Issue)
-    }
 }
