@@ -137,8 +137,10 @@ impl Log<'_> {
 
     /// The unknown line above `closing`, past the code that it quotes.
     fn message_before(&self, closing: usize) -> Option<Cause> {
-        let is_quoted = |line| {
-            self.role(line) == Some(Role::Source) || self.line(line).starts_with([' ', '\t'])
+        let is_quoted = |line| match self.role(line) {
+            Some(Role::Source) => true,
+            Some(Role::Closing) => false,
+            _ => self.line(line).starts_with([' ', '\t']),
         };
         let message = (0..closing).rfind(|&line| !is_quoted(line))?;
         self.is_unknown(message).then(|| Cause {
