@@ -50,7 +50,7 @@ done
 echo 'Clang, offloading to the host device'
 expect 1 'omp.c builds and runs' bash "$script" clang16 host
 expect 0 'not reproduced' bash "$script" clang16 host --control control
-expect 125 'a tiny correct program' env LIBOMPTARGET_DEBUG=0 \
+expect 125 'a tiny correct program' \
   bash "$script" clang16 host --no-setup --set isa=x86_64-none-none
 
 echo 'GCC with no device, where it falls back on the host in silence'

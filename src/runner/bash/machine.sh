@@ -112,9 +112,10 @@ check_device() {
 check_compiler() {
   local driver=${compiler%% *} seen
   run_step 60 "$PWD" "$(fill "${version_command:-$driver --version}")"
-  require_compiler_found
-  [[ $ending == OK* ]] || ! $check_version ||
+  if $check_version && [[ $ending != OK* ]]; then
+    require_compiler_found
     give_up "the compiler does not tell its version: $(cause_of_failure COMPILE)"
+  fi
   seen=$(grep -m 1 '[0-9]\.[0-9]' "$work/log" || grep -m 1 . "$work/log")
   printf 'compiler: %s\n' "$seen"
   if $check_version &&

@@ -12,7 +12,7 @@ common_usage() {
   --any-version        skip the version check, as for git bisect run (no --row)
   --assume-gpu         write a row though neither rocminfo nor nvidia-smi names the GPU
   --timeout SECONDS    the limit for each step, in place of the issue's
-  --preprocessed FILE  also write the preprocessed source to FILE
+  --preprocessed FILE  append the preprocessed source to FILE
 END
 }
 

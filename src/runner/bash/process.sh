@@ -59,7 +59,8 @@ make_work_folder() {
   local parent=${TMPDIR:-/tmp}
   [[ $parent == /* ]] || parent=$PWD/$parent
   work=$(mktemp -d "${parent%/}/offtarget.XXXXXX") || give_up "cannot make a folder in $parent"
-  if ! { TMPDIR=$work/tmp env -0 >"$work/environment" && mkdir "$work/tmp" &&
+  # A translated message would not be recognised.
+  if ! { LANGUAGE=C TMPDIR=$work/tmp env -0 >"$work/environment" && mkdir "$work/tmp" &&
     : >"$work/limits" && write_helpers; }; then
     give_up "cannot write in $work"
   fi

@@ -34,7 +34,7 @@ name_the_install() {
   install=$version${build:+_$build}
   install=${family}_${install//[^A-Za-z0-9]/_}
   while is_among "$install" "${toolchains[@]}"; do install+=_; done
-  [[ -n $release || -n $build ]] || build=${changed_vars[*]}
+  [[ -n $release || -n $build ]] || build=${changed_vars[*]//*\/*/path} # a path may be private
 }
 
 refuse_listed_install() {

@@ -5,6 +5,7 @@ mod files;
 mod probe;
 mod script;
 mod stopping;
+mod suite;
 
 use crate::support::*;
 

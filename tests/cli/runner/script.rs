@@ -343,12 +343,15 @@ fn a_row_with_changed_variables_names_an_install_of_its_own() {
         "abort();",
     )
     .build();
-    let said = run(&catalog, "x", "--set rocm=7").exits(1).stdout;
+    let said = run(&catalog, "x", "--set rocm=7 --set root=/opt/mine")
+        .exits(1)
+        .stdout;
     let table = said
         .split("\n\n")
         .find(|part| part.starts_with("[[toolchains]]"))
         .unwrap()
-        .holds("vars.rocm = \"7\"");
+        .holds("vars.rocm = \"7\"")
+        .holds("build = \"rocm 7 root path\"");
     assert_eq!(
         catalog.append("catalog.toml", table).build().data("x")["status"],
         "open"

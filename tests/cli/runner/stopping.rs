@@ -42,7 +42,7 @@ fn sleeper() -> Catalog {
 #[test]
 fn a_hang_up_or_a_termination_kills_the_program_and_cleans_up() {
     let catalog = sleeper();
-    for script in ["site/files/x/run.sh"] {
+    for script in ["site/files/x/run.sh", "site/suites/sys.sh"] {
         for kill in ["-HUP ", "-TERM ", "-HUP -- -"] {
             assert_eq!(stop(&catalog, script, kill), Some(125), "{script} {kill}");
             assert_eq!(catalog.shell("ls -A scratch").stdout, "", "{script} {kill}");
