@@ -101,12 +101,13 @@ cp ../site/suites/clang.sh .
 expect 1 'still there     target-thread-limit' bash clang.sh clang16 host --junit results.xml
 grep -q ' 0 now correct, 0 newly failing' "$scratch/said"
 failures=$(xmllint --xpath 'count(//failure)' results.xml)
+errors=$(xmllint --xpath 'count(//error)' results.xml)
 example cmake >CMakeLists.txt
 cmake -B build >/dev/null
 expect 8 "$failures tests failed" ctest --test-dir build
-example python >lit.cfg
+example bash | bash
 expect 1 'FAIL: offtarget :: target-thread-limit' python3 "$lit" .
-[[ $(grep -c '^FAIL: ' "$scratch/said") == "$failures" ]]
+[[ $(grep -c '^FAIL: ' "$scratch/said") == $((failures + errors)) ]]
 
 cd "$repository"
 if [[ -d ../shared/catalogs ]]; then
