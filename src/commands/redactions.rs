@@ -1,7 +1,7 @@
 //! `check --redactions`: lists what redaction removes, and what stays that might be private.
 
 use crate::diagnostic::Place;
-use crate::privacy::{Fate, Kind, Review, ReviewEntry};
+use crate::privacy::{Fate, Kind, Review, ReviewEntry, Suspect};
 use crate::prose::{self, count};
 use itertools::Itertools;
 use serde::Serialize;
@@ -38,10 +38,10 @@ impl Listing {
         }
         let mut text = String::new();
         for section in self.0.chunk_by(|a, b| a.fate == b.fate) {
-            let fate = if section[0].removed {
-                "Removed"
-            } else {
-                "Published"
+            let fate = match section[0].fate {
+                Fate::Removed(_) | Fate::RemovedByRule => "Removed",
+                Fate::InOutput(_) => "Published from runs",
+                Fate::InFiles(_) => "Published from the catalog's files",
             };
             text += &format!("{fate}: {} ({})\n", section[0].kind, section.len());
             let groups = section.iter().into_group_map_by(|item| shape(&item.text));
@@ -92,9 +92,11 @@ fn kind(fate: Fate) -> &'static str {
         Fate::Removed(Kind::Dir) => "directory",
         Fate::Removed(Kind::Home) => "home directory",
         Fate::RemovedByRule => "match of a [[redact]] rule",
-        Fate::AccountStays => "word that also names an account",
-        Fate::PathStays => "path",
-        Fate::HostLikeWordStays => "host-like word",
+        Fate::InOutput(suspect) | Fate::InFiles(suspect) => match suspect {
+            Suspect::Account => "word that also names an account",
+            Suspect::HostLike => "host-like word",
+            Suspect::Path => "path",
+        },
     }
 }
 

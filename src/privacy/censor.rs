@@ -1,7 +1,7 @@
 //! Redacts one text at a time, and reports what cannot be published.
 
 use super::redact::{Redactor, Scope};
-use super::review::{self, Fate, Review};
+use super::review::{self, Fate, Review, Suspect};
 use super::{Forbidden, Learnt};
 use crate::diagnostic::{Diagnostic, Diagnostics, Document, Place};
 use std::borrow::Cow;
@@ -85,19 +85,29 @@ impl<'a> Censor<'a> {
         if has_control_characters(&text) {
             text = text.chars().map(visible).collect();
         }
-        self.review_what_stays(&text, locate);
+        self.review_suspects(&text, scope, locate);
         text
     }
 
+    /// Notes what might be private in a text that is published as code.
     pub(super) fn review_what_stays(&self, text: &str, locate: Locate) {
+        self.review_suspects(text, Scope::Code, locate);
+    }
+
+    fn review_suspects(&self, text: &str, scope: Scope, locate: Locate) {
         let Some(review) = self.review else { return };
+        let fate = if scope == Scope::Output {
+            Fate::InOutput
+        } else {
+            Fate::InFiles
+        };
         let accounts = self
             .redactor
             .spared_names(text)
-            .map(|word| (Fate::AccountStays, word));
-        for (fate, word) in review::suspects(text).chain(accounts) {
+            .map(|word| (Suspect::Account, word));
+        for (suspect, word) in review::suspects(text, scope).chain(accounts) {
             if !self.redactor.is_public(word) {
-                review.add(fate, word, locate(word));
+                review.add(fate(suspect), word, locate(word));
             }
         }
     }

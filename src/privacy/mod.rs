@@ -18,5 +18,5 @@ pub use censor::Censor;
 pub use forbidden::Forbidden;
 pub use learnt::Learnt;
 pub use redact::Kind;
-pub use review::{Entry as ReviewEntry, Fate, Review};
+pub use review::{Entry as ReviewEntry, Fate, Review, Suspect};
 pub use seal::Published;

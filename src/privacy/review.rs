@@ -1,6 +1,6 @@
 //! Keeps a record of redaction, for a maintainer to read before the site goes public.
 
-use super::redact::Kind;
+use super::redact::{Kind, Scope};
 use crate::diagnostic::{Place, lock};
 use regex::bytes::{Regex, RegexBuilder};
 use std::collections::BTreeMap;
@@ -12,11 +12,20 @@ pub enum Fate {
     Removed(Kind),
     /// A `[[redact]]` rule of the catalog matched it.
     RemovedByRule,
+    /// Published, in what a run printed.
+    InOutput(Suspect),
+    /// Published, in what an author wrote.
+    InFiles(Suspect),
+}
+
+/// Why a published text might be private.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Suspect {
     /// The name of a home directory, which is also a short or an ordinary word.
-    AccountStays,
-    PathStays,
+    Account,
     /// It has a domain, an `@`, or a number as nodes have.
-    HostLikeWordStays,
+    HostLike,
+    Path,
 }
 
 /// One distinct text.
@@ -59,42 +68,50 @@ impl Review {
 
 /// The paths and the host-like words of a text. This takes far more than redaction does, since a
 /// person will judge them.
-pub(super) fn suspects(text: &str) -> impl Iterator<Item = (Fate, &str)> {
-    static WORD: LazyLock<Regex> = LazyLock::new(|| {
-        let built = RegexBuilder::new(r"(?:<\w+>|://|[\w/.@$~+-])+")
-            .unicode(false)
-            .build();
-        built.expect("a valid expression")
-    });
-    WORD.find_iter(text.as_bytes()).filter_map(|found| {
+pub(super) fn suspects(text: &str, scope: Scope) -> impl Iterator<Item = (Suspect, &str)> {
+    static WORD: LazyLock<Regex> =
+        LazyLock::new(|| compile(r"-[IL]|(?:<\w+>|\{\{[^}\n]*\}\}|://|[\w/.@$~+-])+"));
+    WORD.find_iter(text.as_bytes()).filter_map(move |found| {
         let word = text[found.range()].trim_end_matches('.');
-        Some((fate_of(word)?, word))
+        if word.contains('/') {
+            is_telling_path(word, scope).then_some((Suspect::Path, word))
+        } else {
+            is_host_like(word).then_some((Suspect::HostLike, word))
+        }
     })
 }
 
-fn fate_of(word: &str) -> Option<Fate> {
+fn is_telling_path(word: &str, scope: Scope) -> bool {
+    let file = word.strip_prefix("./").or(word.strip_prefix("<dir>/"));
+    let is_the_program = file
+        .is_some_and(|file| file.is_empty() || file.starts_with("repro") && !file.contains('/'));
+    if is_the_program || word.bytes().filter(u8::is_ascii_alphabetic).count() < 3 {
+        return false;
+    }
+    match scope {
+        Scope::Output => true,
+        // Here the others are ids, modules, and templates that come again with their values.
+        Scope::Code => word.starts_with(['/', '~', '.']) && !word.contains("{{"),
+        // `AFAR/CCE` is two words.
+        _ => word.contains('.') || word.matches('/').count() > 1,
+    }
+}
+
+fn is_host_like(word: &str) -> bool {
     static HOST_LIKE: LazyLock<Regex> = LazyLock::new(|| {
         let numbered = r"[a-z][a-z-]*[a-z]-?\d\d+[a-z\d-]*|[a-z]+\d+[a-z]\d[a-z\d-]*";
         let dotted = r"[a-z][\w-]*(?:\.[a-z][\w-]*)+\.[a-z]{2,}|\d+(?:\.\d+){3}";
-        let pattern = format!(r"(?i)\A(?:{numbered}|{dotted}|\w.*@\w.*)\z");
-        RegexBuilder::new(&pattern)
-            .unicode(false)
-            .build()
-            .expect("a valid expression")
+        compile(&format!(r"(?i)\A(?:{numbered}|{dotted}|\w.*@\w.*)\z"))
     });
-    // In `<dir>/repro.c` and `./repro`, only a file's name is left.
-    let file = word.strip_prefix("./").or(word.strip_prefix("<dir>/"));
-    if file.is_some_and(|file| file.is_empty() || file.starts_with("repro") && !file.contains('/'))
-    {
-        return None;
-    }
-    let has_letters = |part: &str| part.bytes().filter(u8::is_ascii_alphabetic).count() > 1;
-    if word.contains('/') {
-        has_letters(word).then_some(Fate::PathStays)
-    } else {
-        let is_hex = word.bytes().all(|byte| byte.is_ascii_hexdigit());
-        (!is_hex && HOST_LIKE.is_match(word.as_bytes())).then_some(Fate::HostLikeWordStays)
-    }
+    let is_hex = word.bytes().all(|byte| byte.is_ascii_hexdigit());
+    !is_hex && HOST_LIKE.is_match(word.as_bytes())
+}
+
+fn compile(pattern: &str) -> Regex {
+    RegexBuilder::new(pattern)
+        .unicode(false)
+        .build()
+        .expect("a valid expression")
 }
 
 #[cfg(test)]
@@ -105,7 +122,9 @@ mod tests {
     fn paths_and_host_like_words_are_suspect() {
         let text = "/usr/bin/ld: runs/jdoe/k.c:3 on tern12, a.b.site and 1.2.3.4. \
                     ./repro <dir>/repro.c a/2 ab12cd34 x86_64 k.c 6.4.3 error";
-        let words: Vec<&str> = suspects(text).map(|(_, word)| word).collect();
+        let words: Vec<&str> = suspects(text, Scope::Output)
+            .map(|(_, word)| word)
+            .collect();
         assert_eq!(
             words,
             [
