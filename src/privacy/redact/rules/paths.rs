@@ -17,9 +17,15 @@ const SYSTEM_ROOTS: &str = concat!(
     r"|/dev/(?:null|zero|full|tty|u?random|std\w+|kfd|dri|nvidia[\w-]*)",
 );
 
+/// A folder of someone's own, or a way out to one, inside a public root.
+const PER_USER: &str = concat!(
+    r"/(?:homes?|[Uu]sers?|people|staff|scratch|work(?:space)?|projects?|tmp)\d*/.",
+    r"|\A/proc/\w+/(?:root|cwd)/.",
+);
+
 /// What vendors call their installs: folders of /opt and /usr/local, and, in capitals, variables.
 const PRODUCTS: &str = "rocm|amdgpu|amd|aomp|afar|hip|cray|cce|hpe|nvidia|nvhpc|cuda|pgi|intel|\
-                        oneapi|llvm|clang|gcc|rh|arm|ibm|compiler-explorer";
+                        oneapi|llvm|clang|gcc|rh|arm|ibm|aocc|hpcx|openmpi|ucx|compiler-explorer";
 
 /// The last part of a path that stays: a source, an object or a library...
 const EXTENSIONS: &str = "[cfhiso]|cc|cpp|cxx|cuh?|hip|hh|hpp|inc|def|td|f\\d\\d|for|fpp|cuf|ftn|mod|ll|\
@@ -55,7 +61,7 @@ fn path() -> Rule {
     );
     Rule::new("path", Kind::Dir, "/", find)
         .public(public_path())
-        .but_not(r"/(?:homes?|[Uu]sers?|people|staff|scratch|workspace|projects?|tmp)\d*/.")
+        .but_not(PER_USER)
         .tail(tail())
 }
 
