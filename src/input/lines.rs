@@ -55,7 +55,8 @@ pub fn is_blank(tree: &Tree, path: &str) -> bool {
 }
 
 /// Hands each line that is not blank to `visit`, with its number, and reports those that it
-/// refuses. A line that only Python takes for JSON comes a second time, mended. The result is the number of lines that were cut short: the last one, or none.
+/// refuses. A line that only Python takes for JSON comes a second time, mended. The result
+/// is the number of lines that were cut short: the last one, or none.
 pub fn each_line(
     tree: &Tree,
     path: &str,

@@ -44,7 +44,8 @@ sub own_names {
 sub redact {
     my ( $text, $rules, $own ) = @_;
     my $names = own_names( $own, $rules->{common} );
-    for my $dir ( sort { length $b <=> length $a } grep { m{\A/.*/.}xms } @{ $own->{dirs} // [] } ) {
+    my @dirs  = grep { m{\A/.*/.}xms } @{ $own->{dirs} // [] };
+    for my $dir ( sort { length $b <=> length $a } @dirs ) {
         $text =~ s/\Q$dir\E(?![\w-])/<dir>/gxmsa;
     }
     for my $rule ( @{ $rules->{shapes} } ) {

@@ -2,13 +2,16 @@
 
 use super::tally::{Rows, Tally};
 use crate::catalog::{Config, Date, Obs, Stage, ToolchainId};
-use crate::diagnostic::{Diagnostics, Place};
+use crate::diagnostic::{Diagnostics, Place, Problem};
 
 const DAY: i64 = 24 * 60 * 60;
 
 /// A date that is this long after the one before it may be a mistake.
 const LONGEST_GAP_IN_DAYS: i64 = 2 * 365;
 
+const MEND_THE_DATE: &str = "mend the `date`, and the clock of the machine that wrote it";
+
+/// What is odd about a row.
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Doubt {
     /// The rule sees only what follows the stage line.
@@ -17,6 +20,28 @@ pub enum Doubt {
     Undated(ToolchainId),
     /// Dated in the last century, and so taken as undated.
     ClockNotSet,
+}
+
+impl Doubt {
+    fn problem(&self, config: &Config) -> Problem {
+        match self {
+            Self::OutputOnTheStageLine => Problem::new(
+                "`obs` has output on its stage line, where no pattern sees it",
+                "end the stage line, such as `RUN_OK rc=0`, with a line end",
+            ),
+            Self::Undated(toolchain) => Problem::new(
+                format!(
+                    "`{}` has a `since`, and a run with no date counts however old it is",
+                    config.toolchains[*toolchain].id
+                ),
+                "give each row its `date`, or delete those from before the install was mended",
+            ),
+            Self::ClockNotSet => Problem::new(
+                "a date before the year 2000 is taken as no date",
+                MEND_THE_DATE,
+            ),
+        }
+    }
 }
 
 #[derive(Debug, Default)]
@@ -61,30 +86,15 @@ impl Doubts {
 
     pub fn report(&self, config: &Config, diagnostics: &Diagnostics) {
         for (doubt, rows) in self.doubts.iter() {
-            diagnostics.push(match doubt {
-                Doubt::OutputOnTheStageLine => rows.first.warning(
-                    format!("`obs` has output on its stage line, where no pattern sees it ({rows})"),
-                    "end the stage line, such as `RUN_OK rc=0`, with a line end",
-                ),
-                Doubt::Undated(toolchain) => rows.first.warning(
-                    format!(
-                        "`{}` has a `since`, and a run with no date counts however old it is ({rows})",
-                        config.toolchains[*toolchain].id
-                    ),
-                    "give each row its `date`, or delete those from before the install was mended",
-                ),
-                Doubt::ClockNotSet => rows.first.warning(
-                    format!("a date before the year 2000 is taken as no date ({rows})"),
-                    "mend the `date`, and the clock of the machine that wrote it",
-                ),
-            });
+            let Problem { cause, fix } = doubt.problem(config);
+            diagnostics.push(rows.first.warning(format!("{cause} ({rows})"), fix));
         }
         if let Some(last) = self.last_credible_day() {
             let later = self.days.iter().filter(|&(&day, _)| day > last);
             if let Some(rows) = Rows::sum(later.map(|(_, rows)| rows)) {
                 diagnostics.push(rows.first.warning(
                     format!("this date is years past all others, and stays out of feeds ({rows})"),
-                    "mend the `date`, and the clock of the machine that wrote it",
+                    MEND_THE_DATE,
                 ));
             }
         }

@@ -46,7 +46,7 @@ impl Redactor {
         self.own_rules.apply(text)
     }
 
-    /// The first text that each of the catalog's own rules would replace, and where the rule stands.
+    /// The first text that each of the catalog's own rules would replace, and the rule's place.
     pub fn ruled_out(&self, text: &str) -> impl Iterator<Item = (String, &Place)> {
         self.own_rules.first_matches(text)
     }

@@ -44,7 +44,8 @@ fn by_the_site(texts: &[&str]) -> Vec<String> {
 /// `own` is Perl for the names of the machine.
 fn by_the_script(texts: &[&str], own: &str) -> Vec<String> {
     let main = format!(
-        "my $rules = redaction_rules(); print join qq(\\0), map {{ redact($_, $rules, {own}) }} @ARGV;"
+        "my $rules = redaction_rules(); \
+         print join qq(\\0), map {{ redact($_, $rules, {own}) }} @ARGV;"
     );
     let program = [script::PERL, script::perl_rules(), &main].concat();
     let output = Command::new("perl")

@@ -108,6 +108,14 @@ fn no_planted_name_reaches_the_site_a_report_a_diff_or_a_row_of_the_script() {
         .write("issues/x/repro.c", program);
     catalog.run("build -o before").exits(0);
 
+    let mut script = catalog.program("bash");
+    script.args(["before/files/x/run.sh", "cc", "cpu", "--row", "row.jsonl"]);
+    script.env("PLANTED", &planted).output().unwrap();
+    catalog
+        .read("row.jsonl")
+        .holds("<dir>/repro.c:3:7")
+        .lacks(MARK);
+
     let obs = format!("RUN_FAIL rc=1\n{planted}");
     catalog.rows([json!({ "case": "x", "tc": "cc", "machine": "here", "mode": 0, "obs": obs })]);
     catalog.append("issues/x/issue.md", &format!("```\n{planted}```\n"));

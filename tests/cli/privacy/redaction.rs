@@ -75,8 +75,10 @@ fn no_output_of_any_command_holds_a_name_wherever_it_was_written() {
     let keys = ["title", "summary", "workaround", "found_in", "expected"]
         .map(|key| format!("{key} = '{text}'\n"));
     let tables = format!(
-        "legality = {{ verdict = 'open', why = '{text}' }}\n[[controls]]\nfile = 'controls/c.c'\nchange = '{text}'\n\
-         [[citations]]\nspec = 'OpenMP 5.2'\nsection = '1'\nnote = '{text}'\n[[reports]]\nfamily = 'a'\nid = '{text}'"
+        "legality = {{ verdict = 'open', why = '{text}' }}\n\
+         [[controls]]\nfile = 'controls/c.c'\nchange = '{text}'\n\
+         [[citations]]\nspec = 'OpenMP 5.2'\nsection = '1'\nnote = '{text}'\n\
+         [[reports]]\nfamily = 'a'\nid = '{text}'"
     );
     let (catalog, program) = (
         Catalog::with(""),
@@ -93,7 +95,8 @@ fn no_output_of_any_command_holds_a_name_wherever_it_was_written() {
         .write("issues/x/repro.c", &program)
         .write("issues/x/controls/c.c", format!("// {text}\nint main;\n"));
     catalog.write("pages/about.md", format!("# About\n{text}"));
-    let support = json!({ "feature": "f", "id": "f1", "cells": { "a1|t1": { "state": "unknown", "reason": text } } });
+    let cells = json!({ "a1|t1": { "state": "unknown", "reason": text } });
+    let support = json!({ "feature": "f", "id": "f1", "cells": cells });
     catalog
         .write("support/f.jsonl", lines([support]))
         .rows([with(crash(text), json!({ "host": "cn0931" }))])

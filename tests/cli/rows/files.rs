@@ -91,7 +91,8 @@ fn each_empty_or_unread_file_is_named() {
 fn what_python_writes_is_read() {
     let line = r#"{"case": "x", "tc": "a1", "machine": "granite", "mode": 1, "env": NaN,
         "seconds": [NaN, Infinity, -Infinity], "cwd": "\/home\/qsmith\/\udcff",
-        "obs": "RUN_OK rc=0\nNaN \"Infinity\" \udc80 \ud83d \ud83d\ude00 \\udc80 qsmith check=fail\n"}"#;
+        "obs":
+        "RUN_OK rc=0\nNaN \"Infinity\" \udc80 \ud83d \ud83d\ude00 \\udc80 qsmith check=fail\n"}"#;
     let catalog = one_issue();
     catalog
         .write("rows/a.jsonl", line.replace('\n', ""))

@@ -4,7 +4,8 @@ use super::{Kind, PUBLIC_URL, Rule};
 
 /// The domains of vendors, trackers, standards and works of reference.
 const PUBLIC_DOMAINS: &str = concat!(
-    r"(?:amd|nvidia|hpe|cray|intel|ibm|arm|github|gitlab|redhat|suse|ubuntu|schedmd|stackoverflow)\.com",
+    r"(?:amd|nvidia|hpe|cray|intel|ibm|arm|redhat|suse|ubuntu|schedmd",
+    r"|github|gitlab|stackoverflow)\.com",
     r"|(?:llvm|gnu|openmp|openacc|sourceware|debian|open-mpi|mpich|godbolt|kernel|khronos",
     r"|open-std|(?:j3|wg5)-fortran|fortran-lang|doi|arxiv|wikipedia|apache|spdx)\.org",
     r"|launchpad\.net|readthedocs\.io",
@@ -15,8 +16,9 @@ const SURE_ENDINGS: &str = "gov|edu|mil|org|com|example|localdomain|de|fi|ch|fr|
 
 /// Endings that may also be a member of a structure, as in `cfg.net`, and so need two words before
 /// them. Countries whose code is a file's extension or a Fortran operator are left out.
-const OTHER_ENDINGS: &str = "net|int|io|hpc|cloud|uk|it|es|se|no|be|pl|pt|lu|ie|si|gr|hu|ru|tr|il|sa|za|jp|cn|kr|tw|hk|sg|\
-     au|nz|ca|us|br|mx|at|in";
+const OTHER_ENDINGS: &str = "\
+    net|int|io|hpc|cloud|uk|it|es|se|no|be|pl|pt|lu|ie|si|gr|hu|ru|tr|il|sa|za|jp|cn|kr|tw|hk|\
+    sg|au|nz|ca|us|br|mx|at|in";
 
 /// Endings inside a site. One word before them is enough if it has a digit or a hyphen.
 const LOCAL_ENDINGS: &str = "local|lan|internal|cluster";

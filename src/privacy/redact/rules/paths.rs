@@ -24,8 +24,9 @@ const PER_USER: &str = concat!(
 );
 
 /// What vendors call their installs: folders of /opt and /usr/local, and, in capitals, variables.
-const PRODUCTS: &str = "rocm|amdgpu|amd|aomp|afar|hip|cray|cce|hpe|nvidia|nvhpc|cuda|pgi|intel|\
-                        oneapi|llvm|clang|gcc|rh|arm|ibm|aocc|hpcx|openmpi|ucx|compiler-explorer";
+const PRODUCTS: &str = "\
+    rocm|amdgpu|amd|aomp|afar|hip|cray|cce|hpe|nvidia|nvhpc|cuda|pgi|intel|oneapi|llvm|clang|\
+    gcc|rh|arm|ibm|aocc|hpcx|openmpi|ucx|compiler-explorer";
 
 /// The last part of a path that stays: a source, an object or a library...
 const EXTENSIONS: &str = "[cfhiso]|cc|cpp|cxx|cuh?|hip|hh|hpp|inc|def|td|f\\d\\d|for|fpp|cuf|ftn|mod|ll|\

@@ -5,8 +5,11 @@ use super::{Kind, Reach, Rule};
 /// What follows `NAME=`: a quoted text, or a word.
 const VALUE: &str = r#"(?:"([^"\n]+)"|\x27([^\x27\n]+)\x27|([^\s"\x27`]+))"#;
 
-/// A value that tells nothing: a variable, a placeholder, a count or a switch.
-const EMPTY_VALUE: &str = r"\A(?:[$<*%=]|(?i:\d{1,3}|true|false|yes|no|on|off|null|none)\W*\z)";
+/// A value that tells nothing: a variable, a placeholder, a count, a time or a switch.
+const EMPTY_VALUE: &str = concat!(
+    r"\A(?:[$<*%=]|(?i:\w|\d{1,3}|\d+\.\d+s?",
+    r"|true|false|yes|no|on|off|null|none|ok|(?:pass|fail)(?:ed)?)\W*\z)",
+);
 
 pub fn rules() -> Vec<Rule> {
     vec![
@@ -45,13 +48,13 @@ fn token() -> Rule {
 /// `GITHUB_TOKEN=...`, `password: ...`, `Authorization: Bearer ...`. Compilers speak of tokens
 /// too, so that word counts only in capitals, in quotes, or right before `=`.
 fn secret_variable() -> Rule {
-    let hints = "token|secret|passw|passphrase|_pass|_pwd|credential|apikey|_key|-key|_auth|\
+    let hints = "token|secret|passw|passphrase|_pass|_pwd|_pat=|credential|apikey|_key|-key|_auth|\
                  authorization|bearer|jwt|curl ";
     let name = concat!(
-        r#"(?:TOKEN|SECRET|PASSW(?:OR)?D|CREDENTIAL|_KEY|_AUTH|JWT)S?(?:_[A-Z\d_]+)?(?: = |: |=)"#,
+        r#"(?:TOKEN|SECRET|PASSW(?:OR)?D|CREDENTIAL|_KEY|_AUTH|JWT)S?\d*(?:_[A-Z\d_]+)?(?: = |: |=)"#,
         r#"|(?i:passw(?:or)?d|passphrase|secret|(?:api|access|secret|private)[_-]?key"#,
         r#"|(?:access|auth|api|private)[_-]token)["\x27]?(?: ?= ?|: ?)"#,
-        r#"|(?:token|[A-Z]_PASS|_PWD)=|"token": ?|--(?:token|password) |\bcurl (?:\S+ )*?-u "#,
+        r#"|(?:[Tt]oken|[A-Z]_PASS|_PWD|_PAT)=|"token": ?|--(?:token|password) |\bcurl (?:\S+ )*?-u "#,
         r"|(?i:authorization: (?:bearer |basic |token )?)|\bBearer ",
     );
     let find = format!("(?:{name}){VALUE}");
@@ -64,7 +67,7 @@ fn secret_variable() -> Rule {
 fn account() -> Rule {
     let hints = "user|logname|account|project|uid=|gid=|groupid=|sbatch|-rw|-r-|drw|dr-|lrw";
     let find = concat!(
-        r#"(?:(?:\b|_)(?:USER(?:NAME)?|LOGNAME|ACCOUNT|PROJECT)(?:_?(?:ID|NAME))?(?:=|: )"#,
+        r#"(?:(?:\b|_)(?:USER(?:NAME)?|LOGNAME|ACCOUNT|PROJECT)(?:_?(?:ID|NAME))?(?: = |=|: )"#,
         r#"|(?i:\b(?:user_?(?:name|id)?|groupid|account)(?:=|": ))|\b(?:User(?:name)?|Account): +"#,
         r#"|--(?:user|account) |\b[ug]id=\d+\(|#SBATCH +-A *)["\x27]?(\w[\w.@-]*)"#,
         r#"|\b(?:[Uu]ser|[Aa]ccount) ["\x27<](\w[\w.-]*)"#,
@@ -96,9 +99,10 @@ fn ipv4() -> Rule {
     let version = r"(?i:version|release|sections?|driver|\xa7|cuda|rocm|open(?:mp|acc))\W{0,2}";
     let network =
         r"://|@|SSH_\w+=|(?i:\b(?:connect\w* (?:to|from)|ip|addr(?:ess)?|inet|host|server)\W{1,2})";
-    let find = format!(
-        r"{version}{numbers}|(?:{network})({numbers})|\b({numbers}):\d{{2}}|(?:^|[^\w./-])((?:10|[3-9]\d|\d\d\d)(?:\.\d+){{3,}}\w*)"
-    );
+    let too_high = r"(?:^|[^\w./-])((?:10|[3-9]\d|\d\d\d)(?:\.\d+){3,}\w*)";
+    let find =
+        format!(r"{version}{numbers}|(?:{network})({numbers})|\b({numbers}):\d\d|{too_high}");
+    // Of what was found, that stays which is no address, or is the machine's own.
     Rule::new("IPv4 address", Kind::Address, ".#.", find)
         .public(r"\d{4}|[3-9]\d\d|2[6-9]\d|[^\d.]|(?:\.\d+){4}|\A(?:127|0)\.")
         .reach(Reach::Links)
