@@ -137,7 +137,8 @@
     shown = sorted(passing(candidates, filter), filter, sort.value);
     drawLooseMatches(answer?.matches ?? [], filter);
     rows.draw(element("issues"), shown.slice(0, limit), searcher);
-    say("count", `${shown.length} of ${data.rows.length} issues`);
+    const noun = data.rows.length === 1 ? "issue" : "issues";
+    say("count", `${shown.length} of ${data.rows.length} ${noun}`);
     clearTimeout(countTimer);
     if (isTyping && candidates.length > SLOW_TO_COUNT) {
       countTimer = setTimeout(() => drawBoxes(candidates), TYPING_PAUSE_MS);

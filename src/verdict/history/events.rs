@@ -151,14 +151,16 @@ impl<'a> Timeline<'a> {
         let mut last_fixed = self
             .failing_programs()
             .filter(|(_, verdict)| verdict.release == Some(release));
-        let (program, _) = last_fixed.next()?;
+        let (program, verdict) = last_fixed.next()?;
+        let is_dated = self.fix_date(program, verdict).is_some();
         let dates = self
             .failing_programs()
             .map(|(program, verdict)| self.fix_date(program, verdict));
+        let date = dates.max().flatten().filter(|_| is_dated);
         Some(Event {
             release: Some(release),
             caveats: self.history.fix_caveats(self.defect, self.family),
-            ..self.event(Happened::Fixed, program, dates.max().flatten())
+            ..self.event(Happened::Fixed, program, date)
         })
     }
 

@@ -102,3 +102,19 @@ fn a_feed_says_why_it_lacks_undated_and_far_dated_events() {
     let page = catalog.read("site/changes.html");
     page.holds("Undated").holds("in Acc 1.11").lacks("2062");
 }
+
+#[test]
+fn a_groups_fix_has_the_date_and_the_link_of_the_member_that_was_fixed_last() {
+    let catalog = Catalog::with("");
+    catalog.rows(on("2026-01-01", "a1:S a2:P"));
+    catalog.issue("y", &format!("{WRONG}same_as = 'x'"));
+    catalog.rows(grid("y", "a2:S a3:P"));
+    assert_eq!(events(&catalog), ["2026-01-01 First seen with Acc"]);
+
+    let pass = row("y", "a3", "t1", PASS);
+    catalog.rows([with(pass, json!({ "date": "2026-02-02" }))]);
+    assert_eq!(events(&catalog)[0], "2026-02-02 Fixed in Acc 2.0");
+    let feed = catalog.read("site/atom.xml");
+    feed.holds("x.html?event=fixed-a-2.0</id>")
+        .holds("<link href=\"https://example.org/catalog/issues/y.html\"/>");
+}
