@@ -6,17 +6,10 @@ window.offtargetErrorFinder = (data, logs, directives) => {
   const WIDESPREAD = 6;
   /** So does one with fewer words than this, once our names are taken out. */
   const SHORT_MESSAGE = 3;
-  /** After this many equal words, a message may go on with more. */
-  const LONG_MESSAGE = 6;
-  /** A name in quotes may be a whole expression, with this many words. */
-  const LONGEST_QUOTED_NAME = 6;
   /** The lines of one cause are at most this far apart. */
   const NEAR = 12;
 
   /**
-   * A word that must be there, or a name of ours, for which the reader has some words of their own.
-   * @typedef {string | {least: number, most: number}} Slot
-   *
    * @typedef {object} Pattern a known cause, ready for matching
    * @property {KnownCause} cause
    * @property {Slot[][]} lines
@@ -25,48 +18,18 @@ window.offtargetErrorFinder = (data, logs, directives) => {
    * @property {Set<number>} rows the defects that print a message with these words
    */
 
+  const { slotsOf, fixedWords, wordsOf, isMessage, quotedWords, quotedSigns } =
+    window.offtargetMessageMatcher(logs);
+  const { hasSameConstruct, namesConstruct } = window.offtargetQuoteMatcher(directives);
+
   /** @type {Pattern[]} */
   const patterns = [];
   /** @type {Map<string, Pattern[]>} each pattern, under the rarest word of its longest line */
   const byWord = new Map();
 
-  /** @param {Slot[]} slots */
-  const fixedWords = (slots) => slots.filter((slot) => typeof slot === "string");
-
   /** @param {Pattern} pattern */
   const mainLine = ({ lines }) =>
     lines.reduce((a, b) => (fixedWords(b).length > fixedWords(a).length ? b : a), []);
-
-  /** @param {string} line */
-  const quotedWords = (line) =>
-    (line.toLowerCase().match(/(?<!\w)['"‘`][^'"’]*['"’]/g) ?? []).join(" ").split(/\W+/);
-
-  /**
-   * @param {string} line
-   * @param {KnownCause} cause
-   */
-  function slotsOf(line, { kind, names = [] }) {
-    const quoted = quotedWords(line);
-    /** @type {Slot[]} */
-    const slots = [];
-    for (const word of logs.words(line, kind === "frames")) {
-      // Outside quotes, `a` is English.
-      const isName = names.includes(word) && (quoted.includes(word) || word !== "a");
-      if (!isName) {
-        slots.push(word);
-      } else if (typeof slots.at(-1) !== "object") {
-        const isQuoted = quoted.includes(word);
-        slots.push({ least: isQuoted ? 0 : 1, most: isQuoted ? LONGEST_QUOTED_NAME : 2 });
-      }
-    }
-    return slots;
-  }
-
-  /**
-   * The signs that a message quotes, which its words leave out: the `]` of `expected ']'`.
-   * @param {string} line
-   */
-  const quotedSigns = (line) => String(line.match(/(?<=(?<!\w)['‘])[^\w\s'’]+(?=['’])/g));
 
   function* prepare() {
     /** @type {Map<string, number>} */
@@ -93,56 +56,11 @@ window.offtargetErrorFinder = (data, logs, directives) => {
     for (const pattern of patterns) {
       const words = fixedWords(mainLine(pattern));
       const [rarest] = words.sort((a, b) => (frequency.get(a) ?? 0) - (frequency.get(b) ?? 0));
-      if (!byWord.get(rarest)?.push(pattern)) byWord.set(rarest, [pattern]);
+      const others = byWord.get(rarest);
+      if (others) others.push(pattern);
+      else byWord.set(rarest, [pattern]);
       yield;
     }
-  }
-
-  /**
-   * Whether the slots fit the words from the index `at` on.
-   * @param {Slot[]} slots
-   * @param {string[]} words
-   * @param {number} at
-   * @param {boolean} mayGoOn whether words may be left over
-   * @returns {boolean}
-   */
-  function fits(slots, words, at, mayGoOn) {
-    for (const [index, slot] of slots.entries()) {
-      if (typeof slot === "string") {
-        if (words[at++] !== slot) return false;
-        continue;
-      }
-      const rest = slots.slice(index + 1);
-      for (let taken = slot.least; taken <= slot.most && at + taken <= words.length; taken++) {
-        if (fits(rest, words, at + taken, mayGoOn)) return true;
-      }
-      return false;
-    }
-    return mayGoOn || at === words.length;
-  }
-
-  /** @type {WeakMap<LogLine, string[]>} */
-  const wordsOfLines = new WeakMap();
-
-  /** @param {LogLine} line */
-  function wordsOf(line) {
-    const words = wordsOfLines.get(line) ?? logs.words(line.text, line.role === "frame");
-    wordsOfLines.set(line, words);
-    return words;
-  }
-
-  /**
-   * Whether a line is this message. One that the tables do not know may start with anything.
-   * @param {LogLine} line
-   * @param {Slot[]} slots
-   */
-  function isMessage(line, slots) {
-    const words = wordsOf(line);
-    const length = fixedWords(slots).length;
-    const mayGoOn = length >= LONG_MESSAGE;
-    if (fits(slots, words, 0, mayGoOn)) return true;
-    const mayStartLater = length >= (line.role ? LONG_MESSAGE : SHORT_MESSAGE);
-    return mayStartLater && words.some((_, at) => fits(slots, words, at, mayGoOn));
   }
 
   /**
@@ -154,71 +72,16 @@ window.offtargetErrorFinder = (data, logs, directives) => {
   function wholeCause(pattern, log, at) {
     const main = mainLine(pattern);
     const first = Math.max(0, at - NEAR);
-    const near = log.slice(first, at + NEAR);
+    // The opening line of a later error is not this one's.
+    const near = log.slice(first, at + (pattern.cause.kind === "frames" ? NEAR : 2));
     const found = [at];
     for (const slots of pattern.lines) {
       if (slots === main || fixedWords(slots).length === 0) continue;
-      const index = near.findLastIndex(
-        (line, offset) =>
-          (pattern.cause.kind === "frames" || first + offset < at + 2) && isMessage(line, slots),
-      );
+      const index = near.findLastIndex((line) => isMessage(line, slots));
       if (index < 0) return [];
       found.push(first + index);
     }
     return found.sort((a, b) => a - b);
-  }
-
-  /**
-   * Removes the line number and the bar that a compiler puts before a quoted line.
-   * @param {string} line
-   */
-  const withoutMargin = (line) => line.replace(/^ *\d* +\| ?/, "");
-
-  /**
-   * The directive in a quoted line, which may be a continuation line.
-   * @param {string} line
-   */
-  const directiveIn = (line) => directives.fragment(line) ?? directives.inSource(line)[0];
-
-  /**
-   * Whether the reader's quoted line has the construct that our message points at.
-   * @param {KnownCause} cause
-   * @param {string} line
-   */
-  function hasSameConstruct({ quote: lines = [], names = [] }, line) {
-    const [quote = "", caret = ""] = lines.map(withoutMargin);
-    const ours = /^\s*(?:#|[!cC*]\$)|\\$/.test(quote) ? directiveIn(quote) : undefined;
-    if (!ours) {
-      // Plain code must have all of our line's words, our own names aside.
-      const wordsIn = (/** @type {string} */ code) => code.toLowerCase().split(/\W+/);
-      const telling = wordsIn(quote).filter((word) => /^\D/.test(word) && !names.includes(word));
-      return telling.length > 1 && telling.every((word) => wordsIn(line).includes(word));
-    }
-    const theirs = directiveIn(line);
-    if (!theirs || (theirs.model ?? ours.model) !== (ours.model ?? theirs.model)) return false;
-    // gfortran points with a `1`.
-    const column = Math.max(0, caret.search(/[1^]/));
-    const [pointedWord] = quote.slice(column).match(/^\s*\w*/) ?? [""];
-    const upToCaret = directiveIn(quote.slice(0, column + pointedWord.length));
-    const clause = ours.clauses[(upToCaret?.clauses.length ?? 0) - 1];
-    if (!clause) return theirs.parts.join(" ").includes(ours.parts.join(" "));
-    // A notable modifier tells more than its clause.
-    const [name, ...modifiers] = directives.clauseNames({ ...ours, clauses: [clause] });
-    const wanted = modifiers.length > 0 ? modifiers : [name];
-    return wanted.every((each) => directives.clauseNames(theirs).includes(each));
-  }
-
-  /**
-   * Whether the message itself quotes a construct that the program is about.
-   * @param {KnownCause} cause
-   * @param {SearchProgram} program
-   */
-  function namesConstruct(cause, { directives: about = [], clauses = {}, model }) {
-    const { everyday, common } = window.offtargetVocabulary;
-    const constructs = [...about.flatMap((name) => name.split(" ")), ...Object.keys(clauses)];
-    const isRare = (/** @type {string} */ word) =>
-      !everyday[model].includes(word) && !common.includes(word);
-    return cause.lines.flatMap(quotedWords).some((w) => constructs.includes(w) && isRare(w));
   }
 
   /**
@@ -235,22 +98,23 @@ window.offtargetErrorFinder = (data, logs, directives) => {
     if (whole.length === 0 && fixedWords(mainLine(pattern)).length < 2) return [];
     const first = whole[0] ?? at;
     const quote = logs.quoted(log, first);
-    const code = quote.map(withoutMargin).at(0);
     const isShort = pattern.length < SHORT_MESSAGE && cause.kind !== "frames";
     const isCommon = cause.kind === "common" || isShort || pattern.rows.size >= WIDESPREAD;
-    const isSame = code !== undefined && hasSameConstruct(cause, code);
+    const isSame = quote.length > 0 && hasSameConstruct(cause, quote[0]);
     const isComplete = (whole.length > 0 || isAlone) && cause.kind !== "vague";
 
     const lines = (whole.length > 0 ? whole : [at]).map((index) => log[index].text);
     const isQuotedAfter = log[first + 1]?.text === quote[0];
     const logLines = isQuotedAfter ? [...lines, ...quote] : [...quote, ...lines];
+    const quoted = cause.lines.flatMap(quotedWords);
     return pattern.printers.map(({ program, isOther }) => {
-      const tells = !isCommon || (code === undefined ? namesConstruct(cause, program) : isSame);
+      const isNamed = quote.length === 0 && namesConstruct(quoted, program);
+      const tells = !isCommon || isSame || isNamed;
       return {
         program,
         isWeak: !(isComplete && tells),
         // Of two errors, the earlier is more likely the cause.
-        score: (isSame ? 4 : 0) + (isOther ? 0 : 2) + 1 / (2 + at) + pattern.length / 1e6,
+        score: (isSame ? 4 : 0) + (isOther ? 0 : 2) + 1 / (2 + at),
         message: { text: cause.lines.join("\n"), isOther },
         logLines,
       };
@@ -258,8 +122,8 @@ window.offtargetErrorFinder = (data, logs, directives) => {
   }
 
   /**
-   * The patterns that a line is the main message of. A line that is pasted alone may also be cut
-   * short, or still be being typed.
+   * The patterns that a line is the main message of. A line that stands alone, with no place in a
+   * file, may be only the start of one: the reader may still be typing it.
    * @param {LogLine} line
    * @param {boolean} isAlone
    */
@@ -270,7 +134,8 @@ window.offtargetErrorFinder = (data, logs, directives) => {
       cause.lines.length > 1 || quotedSigns(cause.lines[0]) === quotedSigns(line.text);
     const same = candidates.filter((pattern) => isMessage(line, mainLine(pattern)));
     const found = same.filter(hasSameSigns);
-    if (same.length > 0 || !isAlone || words.length < 2) return found;
+    const hasPlace = /:\d+/.test(line.text);
+    if (same.length > 0 || !isAlone || hasPlace || words.length < 2) return found;
     return patterns.filter((pattern) =>
       pattern.lines.some((slots) => words.every((word, at) => word === slots[at])),
     );

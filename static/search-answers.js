@@ -2,6 +2,7 @@
 window.offtargetAnswers = (data) => {
   /** Servers refuse long addresses. */
   const LONGEST_SHARED = 1500;
+  const MOST_SHARED_DIRECTIVES = 50;
   const FEW_WORDS = /^[^\s:]+(?: [^\s:]+){0,2}$/;
   const ERRORS = ["error", "diagnostic", "opening"];
 
@@ -53,10 +54,10 @@ window.offtargetAnswers = (data) => {
   function logAnswer(text, log, findings) {
     const matches = ranked(findings);
     if (text.length <= LONGEST_SHARED) return { kind: "log", matches, shared: text };
-    const matched = matches.map((match) => match.logLines?.join("\n") ?? "");
+    // A blank line after each keeps one error's quoted source from passing for the next one's.
+    const matched = matches.map((match) => `${match.logLines?.join("\n")}\n`);
     const errors = log.filter((line) => ERRORS.includes(line.role ?? "")).map((line) => line.text);
-    const kept = [matched, errors, text.split("\n")].find((pieces) => pieces.length > 0) ?? [];
-    return { kind: "log", matches, shared: asMuchAsFits(kept) };
+    return { kind: "log", matches, shared: asMuchAsFits(matched.length > 0 ? matched : errors) };
   }
 
   /**
@@ -70,6 +71,7 @@ window.offtargetAnswers = (data) => {
       const kept = modifiers.filter((modifier) => keywords.includes(modifier));
       return kept.length > 0 ? `${name}(${kept.join(", ")}:)` : name;
     });
+    // Only an `end` line has no name, and any will do for it.
     const name = parts.length > 0 ? parts : ["end", "do"];
     return [isFortran ? `!$${model}` : `#pragma ${model}`, ...name, ...words].join(" ");
   }
@@ -85,7 +87,8 @@ window.offtargetAnswers = (data) => {
       return { kind: "code", matches, shared: source };
     }
     const matched = new Set(matches.flatMap((match) => match.directives ?? []));
-    const shared = asMuchAsFits([...matched, ...directives.slice(0, 50)].map(outline));
+    const kept = [...matched, ...directives.slice(0, MOST_SHARED_DIRECTIVES)];
+    const shared = asMuchAsFits(kept.map(outline));
     return { kind: "code", matches, shared };
   }
 

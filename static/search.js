@@ -8,6 +8,8 @@
     "static/paste-directives.js",
     "static/paste-code.js",
     "static/paste-log.js",
+    "static/paste-messages.js",
+    "static/paste-quotes.js",
     "static/paste-errors.js",
     "static/search-tickets.js",
     "static/search-words.js",

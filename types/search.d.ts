@@ -173,6 +173,23 @@ interface LogReader {
   quoted(log: LogLine[], at: number): string[];
 }
 
+/** A word that a line must have, or a name of ours, in whose place the reader has their own. */
+type Slot = string | { least: number; most: number };
+
+interface MessageMatcher {
+  slotsOf(line: string, cause: KnownCause): Slot[];
+  fixedWords(slots: Slot[]): string[];
+  wordsOf(line: LogLine): string[];
+  isMessage(line: LogLine, slots: Slot[]): boolean;
+  quotedWords(line: string): string[];
+  quotedSigns(line: string): string;
+}
+
+interface QuoteMatcher {
+  hasSameConstruct(cause: KnownCause, quotedLine: string): boolean;
+  namesConstruct(quotedWords: string[], program: SearchProgram): boolean;
+}
+
 /** A way to search. `prepare` yields now and then, so that the page can answer the reader. */
 interface Finder<Query> {
   prepare(): Iterable<void>;
@@ -188,6 +205,8 @@ interface Window {
   offtargetFindDirectives(source: string): FoundDirective[];
   offtargetDirectiveReader(vocabulary: Vocabulary): DirectiveReader;
   offtargetLogReader(tables: LogTables): LogReader;
+  offtargetMessageMatcher(logs: LogReader): MessageMatcher;
+  offtargetQuoteMatcher(directives: DirectiveReader): QuoteMatcher;
   offtargetByTicket(query: string, programs: SearchProgram[]): SearchProgram[] | undefined;
   offtargetWordFinder(data: SearchData): Finder<string>;
   offtargetCodeFinder(

@@ -46,6 +46,7 @@ test("an ordinary mistake, a warning or boilerplate matches nothing", async (t) 
     mine("call to undeclared function 'compute'", "  return compute(3);", "compute"),
     "a.c:(.text+0x5): undefined reference to `eos'",
     "Error: Array ‘rho’ is not permitted in namelist at (1)",
+    "a.c:3:1: error: cannot compile this scope",
     "a.c:3:1: warning: cannot compile this scope with FE outlining yet",
     "a.c:3:1: note: undefined symbol: erfc",
     backtrace("clang::Preprocessor::Lex", "clang::Parser::ParseStatement"),
