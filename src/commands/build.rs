@@ -63,7 +63,9 @@ pub fn run(args: &Args) -> Done {
         built.written.removed,
         built.prepared.row_counts,
     ));
-    if let Some(set_aside) = runs::set_aside_summary(built.prepared.published.verdicts.iter()) {
+    if let Some(set_aside) =
+        runs::set_aside_summary(&catalog.config, &built.prepared.published.verdicts.raw)
+    {
         terminal::note(&set_aside);
     }
     if let Some(changes) = &built.changes {

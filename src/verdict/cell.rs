@@ -186,9 +186,20 @@ impl Cell {
         self.ask(|evidence| evidence.stale)
     }
 
-    /// A few unlike outputs. The one that speaks for the cell comes first.
+    /// A few unlike outputs. The one that speaks for the cell comes first. Beside a result, those
+    /// of runs that were set aside are left out: they are no evidence.
     pub fn outputs(&self) -> &[Output] {
-        self.ask(|evidence| &evidence.outputs[..])
+        let outputs = self.ask(|evidence| &evidence.outputs[..]);
+        if self.runs() == 0 {
+            return outputs;
+        }
+        &outputs[..outputs.partition_point(|output| output.set_aside.is_none())]
+    }
+
+    /// What one of the runs printed that were set aside for this reason.
+    pub(super) fn output_set_aside(&self, why: Why) -> Option<&Output> {
+        let outputs = self.ask(|evidence| &evidence.outputs[..]);
+        outputs.iter().find(|output| output.set_aside == Some(why))
     }
 
     /// The runs that say nothing because the machine or the install failed, by reason.

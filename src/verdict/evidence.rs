@@ -39,7 +39,7 @@ pub struct Evidence {
     pub names_link_step: bool,
     /// In a symptom run, the compiler timed out.
     pub compiler_hung: bool,
-    /// The one that speaks for the cell comes first.
+    /// The one that speaks for the cell comes first, and those set aside last.
     pub outputs: Vec<Output>,
     pub(super) set_aside: Vec<SetAside>,
     /// The cause and date of each run of a broken install.
@@ -183,19 +183,18 @@ fn shows(class: Class, symptoms_show: Shows) -> Shows {
     }
 }
 
-/// A few of each class: those that show the issue, then other results, then the rest. Beside a
-/// result, what the machine or a broken install printed is no evidence, and is left out.
+/// A few of each class: those that show the issue, other results, and last those set aside.
 fn best_outputs(tally: Tally, symptoms_show: Shows) -> Vec<Output> {
     let current = tally.current_runs_count();
-    let has_result = tally.has_result();
     let mut samples = tally.samples;
     samples.retain(|sample| match sample.run.class {
-        Class::SetAside(_) => !has_result,
+        Class::SetAside(_) => true,
         _ => sample.run.is_current == current,
     });
     let precedence = |sample: &Sample| match shows(sample.run.class, symptoms_show) {
         Shows::Issue => 0,
         Shows::OtherFailure | Shows::Uncompared | Shows::Pass => 1,
+        Shows::NoResult if matches!(sample.run.class, Class::SetAside(_)) => 3,
         Shows::NoResult => 2,
     };
     samples.sort_by(|a, b| (precedence(a), a.rank()).cmp(&(precedence(b), b.rank())));

@@ -150,7 +150,7 @@ impl Tally {
 
     /// Adds the run of a row, whose [kept text](Self::kept_text) is `obs`.
     pub fn add(&mut self, run: Run, row: &Row, obs: &str) {
-        let source = row.source.as_deref();
+        let source = row.source;
         let rival = self.rival_of(&run);
         let rank = Rank::new(&run, obs, source);
         if rival.is_none_or(|rival| rank < self.samples[rival].rank()) {

@@ -4,10 +4,12 @@
 use crate::catalog::{Config, Date, Env};
 use crate::logs::Fault;
 use crate::prose::{self, count};
-use crate::verdict::{Cell, Evidence, FamilyVerdict, Reason, Runs, Shortfall, Verdict, Why};
+use crate::verdict::{
+    Cell, Evidence, FamilyVerdict, Loss, Reason, Runs, SetAside, Shortfall, Verdict, Why,
+};
 use itertools::Itertools;
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::cmp::Reverse;
 
 /// How many runs agree, in which environments and when; and which were set aside.
 pub fn describe(cell: &Cell) -> Cow<'static, str> {
@@ -125,26 +127,49 @@ pub fn why(why: Why) -> &'static str {
 
 /// `Set aside: 2 runs because the job hit its time limit.` `None` if the cell has no such run.
 pub fn set_aside(cell: &Cell) -> Option<String> {
-    set_aside_sentence(cell.set_aside().iter().map(|runs| (runs.why, runs.runs)))
-}
-
-/// The same for all cells of some issues, as the summary of a build has it.
-pub fn set_aside_summary<'a>(verdicts: impl Iterator<Item = &'a Verdict>) -> Option<String> {
-    let mut totals = BTreeMap::<Why, u32>::new();
-    for runs in verdicts
-        .flat_map(Verdict::all_cells)
-        .flat_map(Cell::set_aside)
-    {
-        *totals.entry(runs.why).or_default() += runs.runs;
-    }
-    set_aside_sentence(totals.into_iter())
-}
-
-fn set_aside_sentence(counts: impl Iterator<Item = (Why, u32)>) -> Option<String> {
-    let mut parts =
-        counts.map(|(reason, runs)| format!("{} because {}", count(runs, "run"), why(reason)));
-    let parts = parts.join("; ");
+    let part = |runs: &SetAside| format!("{} because {}", count(runs.runs, "run"), why(runs.why));
+    let parts = cell.set_aside().iter().map(part).join("; ");
     (!parts.is_empty()).then(|| format!("Set aside: {parts}."))
+}
+
+/// `2 runs of CCE 21.0.3 on MI250X, because the job hit its time limit`, and a line that shows it.
+pub fn loss(config: &Config, loss: &Loss) -> String {
+    let (toolchain, target) = config.at(loss.cell);
+    let runs = count(loss.runs, "run");
+    let reason = why(loss.why);
+    let mut text = format!(
+        "{runs} of {} on {}, because {reason}",
+        toolchain.name, target.short
+    );
+    if let Some(example) = loss.example {
+        let log = example.log(&config.log_reader);
+        let line = log.telling_lines().first().map(|&line| log.line(line));
+        text.extend([
+            ": ",
+            &prose::clip(line.unwrap_or(example.stage_line()).trim(), 160),
+        ]);
+    }
+    text
+}
+
+/// What was set aside in a whole catalog and why, a line for each of the largest losses.
+pub fn set_aside_summary(config: &Config, verdicts: &[Verdict]) -> Option<String> {
+    const MOST_LISTED: usize = 6;
+    let mut losses = Loss::all(verdicts.iter());
+    if losses.is_empty() {
+        return None;
+    }
+    losses.sort_by_key(|loss| Reverse(loss.runs));
+    let runs = |losses: &[Loss]| count(losses.iter().map(|loss| loss.runs).sum::<u32>(), "run");
+    let (listed, others) = losses.split_at(losses.len().min(MOST_LISTED));
+    let mut text = format!("{} set aside:", runs(&losses));
+    for each in listed {
+        text.extend(["\n  ", &loss(config, each)]);
+    }
+    if !others.is_empty() {
+        text.extend(["\n  and ", &runs(others), " elsewhere; each cell says why"]);
+    }
+    Some(text)
 }
 
 /// Why an issue is not called fixed though a later build passes: that is a pre-release, or it has

@@ -22,7 +22,10 @@ pub fn lint(site: &SiteView, diagnostics: &Diagnostics) {
     let each_issue = |check: fn(IssueView) -> Option<Diagnostic>| {
         site.listed_issues().filter_map(check).collect()
     };
-    report("sets of runs were set aside", set_aside::warnings(site));
+    report(
+        "failures of machines or installs left cells without a result",
+        set_aside::warnings(site),
+    );
     report("controls fail", controls::failing(site));
     report(
         "controls never ran where their issue shows",

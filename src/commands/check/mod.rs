@@ -72,7 +72,9 @@ pub fn run(args: &Args) -> Done {
             if let Some(checked) = &checked {
                 let issues = count(checked.published.catalog.issues.len(), "issue");
                 terminal::note(&format!("Checked {issues}. {}.", checked.row_counts));
-                if let Some(set_aside) = runs::set_aside_summary(checked.published.verdicts.iter())
+                let published = &checked.published;
+                if let Some(set_aside) =
+                    runs::set_aside_summary(&published.catalog.config, &published.verdicts.raw)
                 {
                     terminal::note(&set_aside);
                 }

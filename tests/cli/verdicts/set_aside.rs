@@ -32,17 +32,15 @@ fn each_command_says_what_was_set_aside_and_why() {
     let catalog = Catalog::with("a1:S");
     catalog.rows([row("x", "a1", "t1", REFUSED), row("x", "a2", "t1", REFUSED)]);
     let why = "because the scheduler did not run the job";
-    catalog
-        .run("build")
-        .exits(0)
-        .stderr
-        .holds(&format!("Set aside: 2 runs {why}."));
+    catalog.run("build").exits(0).stderr.holds(&format!(
+        "2 runs set aside:\n  1 run of Acc 1.9 on One unified, {why}: srun: error"
+    ));
     visible(&catalog.page("x")).holds(&format!("Set aside: 1 run {why}."));
     catalog
         .run("check")
         .exits(0)
         .stderr
-        .holds("rows/all.jsonl:3: 1 run of Acc 1.11")
+        .holds("rows/all.jsonl:3: 1 cell left without a result: 1 run of Acc 1.11")
         .holds(why);
     let explained = catalog.run("explain x a1").exits(0).stdout;
     explained
@@ -140,7 +138,7 @@ fn only_that_cause_on_that_toolchain_and_target_is_set_aside() {
         .run("build")
         .exits(0)
         .stderr
-        .holds("7 runs because the install was broken");
+        .holds("7 runs of Acc 1.9 on One unified, because the install was broken");
     assert_eq!(
         catalog.cell("i0", "a1", "t1")["reason"],
         "the install was broken"
