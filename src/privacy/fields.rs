@@ -7,6 +7,7 @@
 //! Each struct is taken apart without `..`, so that a new field cannot be published unseen.
 
 use super::Censor;
+use super::redact::Scope;
 use crate::catalog::{
     Citation, Config, Control, Family, Install, Issue, Notes, Pairs, Pattern, Program, Rules,
     SiteSettings, Source, Spec, Target, Ticket, Toolchain, Tracker,
@@ -338,8 +339,13 @@ impl FileCensor<'_> {
             is_host_only: _,
             cannot_fail: _,
         } = rules;
-        for pattern in [expect].into_iter().chain(symptoms) {
-            self.pattern(pattern, program);
+        let redactor = self.censor.redactor;
+        // A right answer may look like a host or a path, and must stay what it is.
+        let public = redactor.replace(&expect.text, Scope::Code).into_owned();
+        self.pattern(expect, Some(public), program);
+        for symptom in symptoms {
+            let public = redactor.replace_in_symptom(&symptom.text, program.text());
+            self.pattern(symptom, public, program);
         }
         self.fixed([opt].into_iter().chain(args));
         self.fixed_pairs(flags);
@@ -373,9 +379,9 @@ impl FileCensor<'_> {
 
     /// `run.sh` publishes the patterns, and matches them against output that it has scrubbed by
     /// the built-in rules.
-    fn pattern(&self, pattern: &mut Pattern, program: &Source) {
+    fn pattern(&self, pattern: &mut Pattern, public: Option<String>, program: &Source) {
         let redactor = self.censor.redactor;
-        if let Some(public) = redactor.replace_in_pattern(&pattern.text) {
+        if let Some(public) = public.filter(|public| *public != pattern.text) {
             let as_text = |_| Pattern::default_expect(Some(&public));
             *pattern = Pattern::parse(&public).unwrap_or_else(as_text);
         }

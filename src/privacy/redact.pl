@@ -2,9 +2,11 @@
 use strict;
 use warnings;
 
-# What stands in place of a text that a rule found: the text itself if it is public.
+# What stands in place of a text that a rule found: the text itself if it is public. What
+# the program itself has is public, and may be the right answer.
 sub redacted_form {
-    my ( $found, $rule, $names ) = @_;
+    my ( $found, $rule, $names, $published ) = @_;
+    return $found if index( $published, $found ) >= 0;
     if ( $rule->{public} && $found =~ $rule->{public} ) {
         return $found if !$rule->{but_not} || $found !~ $rule->{but_not};
     }
@@ -17,14 +19,15 @@ sub redacted_form {
 
 # A rule's find has the private text in a group. A match with no group is passed over.
 sub apply_rule {
-    my ( $text, $rule, $names ) = @_;
+    my ( $text, $rule, $names, $published ) = @_;
     my $public = q{};
     my $copied = 0;
     while ( $text =~ m/$rule->{find}/gxms ) {
         next if !$#-;
         my ( $start, $end ) = ( $-[$#-], $+[$#-] );
         $public .= substr $text, $copied, $start - $copied;
-        $public .= redacted_form( substr( $text, $start, $end - $start ), $rule, $names );
+        my $found = substr $text, $start, $end - $start;
+        $public .= redacted_form( $found, $rule, $names, $published );
         $copied = $end;
     }
     return $public . substr $text, $copied;
@@ -40,7 +43,8 @@ sub own_names {
     return \%names;
 }
 
-# Takes private paths, hosts, accounts and secrets out of a text, which is UTF-8 bytes.
+# Takes private paths, hosts, accounts and secrets out of a text, which is UTF-8 bytes. $own has
+# this machine's dirs, user and hosts, and as keep the text that the script publishes anyway.
 sub redact {
     my ( $text, $rules, $own ) = @_;
     my $names = own_names( $own, $rules->{common} );
@@ -48,8 +52,9 @@ sub redact {
     for my $dir ( sort { length $b <=> length $a } @dirs ) {
         $text =~ s/\Q$dir\E(?![\w-])/<dir>/gxmsa;
     }
+    my $published = ( $own->{keep} // q{} ) =~ tr/\\//dr;
     for my $rule ( @{ $rules->{shapes} } ) {
-        $text = apply_rule( $text, $rule, $names );
+        $text = apply_rule( $text, $rule, $names, $published );
     }
     for my $name ( sort { length $b <=> length $a || $a cmp $b } keys %{$names} ) {
         $text =~ s/(?<![[:alnum:]])\Q$name\E(?![[:alnum:]])/$names->{$name}/gixmsaa;

@@ -73,14 +73,15 @@ impl Redactor {
         self.replace_watched(&mut |_, _| (), text, scope)
     }
 
-    /// A pattern that matches the redacted form of what this one matches. `None` if it has nothing
-    /// private.
-    pub fn replace_in_pattern(&self, pattern: &str) -> Option<String> {
+    /// A symptom that matches the redacted form of what this one matches. `None` if it has nothing
+    /// private: what stands in the `program` is public, and stays in the rows of `run.sh`.
+    pub fn replace_in_symptom(&self, symptom: &str, program: &str) -> Option<String> {
         // The rules know `k.c` and not `k\.c`, and a plain dot matches a dot too.
-        match self.replace(&pattern.replace("\\.", "."), Scope::Pattern) {
-            Cow::Owned(public) => Some(public),
-            Cow::Borrowed(_) => None,
-        }
+        let plain = symptom.replace("\\.", ".");
+        let mut is_private = false;
+        let mut witness = |_, found: &str| is_private |= !program.contains(found);
+        let public = self.replace_watched(&mut witness, &plain, Scope::Symptom);
+        is_private.then(|| public.into_owned())
     }
 
     /// As [`Self::replace`], and tells the witness.
@@ -153,7 +154,7 @@ impl Redactor {
     fn find_names(&self, text: &str, scope: Scope) -> Vec<Found> {
         let mut found = self.names.find(text);
         found.retain(|it| !self.public.has_word(&text[it.range.clone()]));
-        if matches!(scope, Scope::Link | Scope::Pattern | Scope::Code) {
+        if matches!(scope, Scope::Link | Scope::Symptom | Scope::Code) {
             for home in homes::find(text) {
                 let is_listed = self
                     .public

@@ -18,9 +18,9 @@ pub enum Scope {
     Label,
     /// The target of a link that an author wrote. It keeps its host and its path.
     Link,
-    /// An `expect` or a `symptom`, which may have been pasted from a log. Every rule applies, but
-    /// not across a wildcard.
-    Pattern,
+    /// A `symptom`, which may have been pasted from a log. Every rule applies, but not across a
+    /// wildcard.
+    Symptom,
     /// Code, recipes and ids. They may use `/tmp` or `/sw/tools`, which name nobody.
     Code,
 }
@@ -28,7 +28,7 @@ pub enum Scope {
 impl Scope {
     pub(super) fn applies(self, rule: &Rule) -> bool {
         match self {
-            Self::Output | Self::Prose | Self::Pattern => true,
+            Self::Output | Self::Prose | Self::Symptom => true,
             Self::Label => rule.reach == Reach::Code || rule.kind == Kind::Dir,
             Self::Link => rule.reach >= Reach::Links,
             Self::Code => rule.reach == Reach::Code,
@@ -39,7 +39,7 @@ impl Scope {
     pub(super) fn allows(self, found: &str) -> bool {
         match self {
             Self::Output | Self::Link | Self::Code => false,
-            Self::Pattern => found.contains(['\\', '*', '+', '?', '[', '(', '{', '|', '$']),
+            Self::Symptom => found.contains(['\\', '*', '+', '?', '[', '(', '{', '|', '$']),
             // An author who writes `<build>/lib/libc.a` has already left the private part out.
             Self::Prose | Self::Label => {
                 let start = found.split_inclusive('>').next().unwrap_or(found);

@@ -130,3 +130,13 @@ fn the_script_removes_the_names_of_its_machine_but_no_ordinary_word() {
         ["test failed"]
     );
 }
+
+#[test]
+fn the_script_leaves_what_the_program_or_its_right_answer_has() {
+    let own = r"{ keep => 'int node10; out:sum=10\.1\.2\.3' }";
+    let text = "node10 node11 sum=10.1.2.3 10.1.2.4";
+    assert_eq!(
+        by_the_script(&[text], own),
+        ["node10 <host> sum=10.1.2.3 <address>"]
+    );
+}
