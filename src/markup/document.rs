@@ -4,6 +4,9 @@
 
 use super::{TextPart, text_parts};
 use std::borrow::Cow;
+use std::ops::Range;
+use textwrap::core::Fragment;
+use textwrap::wrap_algorithms::wrap_first_fit;
 
 /// The width of plain text.
 const COLUMNS: usize = 80;
@@ -168,23 +171,45 @@ fn push_plain_items(out: &mut String, indent: &str, items: &[Item]) {
 /// The first line starts with `first_indent`, and the others with `indent`, which is as wide.
 fn push_wrapped(out: &mut String, first_indent: &str, indent: &str, text: &str) {
     let text = text.trim().replace('\n', " ");
-    let mut rest = text.as_str();
-    out.push_str(first_indent);
-    while let Some(blank) = line_break(rest, COLUMNS.saturating_sub(indent.len())) {
-        out.extend([rest[..blank].trim_end(), "\n", indent]);
-        rest = rest[blank..].trim_start();
+    if indent.len() + text.len() <= COLUMNS {
+        return out.extend([first_indent, &text, "\n"]);
     }
-    out.extend([rest, "\n"]);
+    let mut words = Vec::new();
+    let mut start = 0;
+    for word in text.split(' ') {
+        words.push(Word {
+            range: start..start + word.len(),
+        });
+        start += word.len() + 1;
+    }
+    let width = COLUMNS.saturating_sub(indent.len()) as f64;
+    for (index, line) in wrap_first_fit(&words, &[width]).into_iter().enumerate() {
+        out.push_str(if index == 0 { first_indent } else { indent });
+        if let (Some(first), Some(last)) = (line.first(), line.last()) {
+            out.push_str(text[first.range.start..last.range.end].trim_end());
+        }
+        out.push('\n');
+    }
 }
 
-/// The blank at which a text breaks: the last that leaves a line of at most `width` bytes, or
-/// else the first. Looking only there, and not at each word, saves 2% of a build.
-fn line_break(text: &str, width: usize) -> Option<usize> {
-    if text.len() <= width {
-        return None;
+/// A word to wrap. Its width is its length in bytes, which is never less than it shows.
+#[derive(Debug)]
+struct Word {
+    range: Range<usize>,
+}
+
+impl Fragment for Word {
+    fn width(&self) -> f64 {
+        self.range.len() as f64
     }
-    let line = &text[..text.floor_char_boundary(width + 1)];
-    line.rfind(' ').or_else(|| text.find(' '))
+
+    fn whitespace_width(&self) -> f64 {
+        1.0
+    }
+
+    fn penalty_width(&self) -> f64 {
+        0.0
+    }
 }
 
 /// An indented shell line, continued with backslashes where it is too long.

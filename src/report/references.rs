@@ -7,9 +7,7 @@ use crate::paths;
 use crate::verdict::{Status, Verdict};
 use crate::view::{FailingMember, MOST_OF_A_GROUP};
 use crate::wording::cells::Places;
-use crate::wording::issue::{
-    citation_label, fix_caveat, is_web_address, ticket_label, ticket_note,
-};
+use crate::wording::issue::{citation_label, fix_caveat, is_web_address, ticket_note};
 use crate::wording::labels;
 
 /// The passages that the issue cites, and the verdict on its legality.
@@ -115,11 +113,10 @@ pub fn references<'a>(draft: &Draft<'a>) -> Vec<Block<'a>> {
 
 /// A ticket with its address and its fix. `verdict` tells whether runs confirm that fix.
 pub fn ticket(config: &Config, verdict: &Verdict, ticket: &Ticket) -> Item {
-    let mut text = format!(
-        "{} ticket {}",
-        config.families[ticket.family].name,
-        ticket_label(ticket)
-    );
+    let mut text = format!("{} ticket", config.families[ticket.family].name);
+    if let Some(id) = &ticket.id {
+        text.extend([" ", id]);
+    }
     let note = ticket_note(ticket);
     if !note.is_empty() {
         text += &format!(" ({note})");

@@ -1,6 +1,6 @@
 //! The badges above an issue's title. None may disagree with the matrix under them.
 
-use super::{not_rerun, outcome_caveats};
+use super::{not_rerun, outcome_caveats, rests_on_stale};
 use crate::catalog::{CellId, Config, Issue, ReleaseId};
 use crate::keyword::Keyword;
 use crate::verdict::history::Caveats;
@@ -141,15 +141,23 @@ fn regressions(config: &Config, verdict: &Verdict, group: &Group) -> Vec<String>
     };
     let own = first_bad(&verdict.families);
     let of_others = &first_bad(&group.families) - &own;
+    let named = |releases| cells::releases(config, &Vec::from_iter(releases));
     let mut badges = Vec::new();
-    for (what, releases) in [
-        ("Regression", own),
-        ("Another reproducer regressed", of_others),
-    ] {
-        if !releases.is_empty() {
-            let releases = Vec::from_iter(releases);
-            badges.push(format!("{what} in {}", cells::releases(config, &releases)));
-        }
+    if !own.is_empty() {
+        let places = Places::new(config, &verdict.program);
+        let mut all = verdict
+            .families
+            .iter()
+            .flat_map(|family| &family.regressions);
+        let is_stale = all.all(|regression| rests_on_stale(config, regression, places));
+        let caveat = if is_stale { " (stale)" } else { "" };
+        badges.push(format!("Regression in {}{caveat}", named(own)));
+    }
+    if !of_others.is_empty() {
+        badges.push(format!(
+            "Another reproducer regressed in {}",
+            named(of_others)
+        ));
     }
     badges
 }

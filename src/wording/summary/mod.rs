@@ -14,7 +14,7 @@ use super::{labels, runs};
 use crate::catalog::{CellId, Config, Issue, TargetId};
 use crate::prose;
 use crate::verdict::{
-    Cell, Conclusion, FamilyVerdict, Group, Reason, Staleness, State, Status, Verdict,
+    Cell, Conclusion, FamilyVerdict, Group, Reason, Regression, Staleness, State, Status, Verdict,
 };
 use serde::Serialize;
 
@@ -145,11 +145,15 @@ impl Teller<'_> {
             clauses.extend(clause(&format!("{fails} with"), ", and with ", failing));
         }
         for ((bad, good), targets) in family.regressions_by_release() {
+            let each = family.regressions.iter();
+            let mut these = each.filter(|each| each.release == bad && each.last_good == good);
+            let is_stale = these.all(|each| rests_on_stale(config, each, self.places));
             clauses.push(format!(
-                "a regression in {} from {}{}",
+                "a regression in {} from {}{}{}",
                 config.releases[bad].label,
                 config.releases[good].version,
-                cells::on_targets(config, targets)
+                cells::on_targets(config, targets),
+                if is_stale { " (stale)" } else { "" }
             ));
         }
         clauses.extend(outcome(config, self.verdict, family, self.places));
@@ -271,6 +275,19 @@ fn outcome_caveats(
         caveats.stale |= verdict.program[cell].has_issue() && places.caveats(cell).stale;
     }
     caveats
+}
+
+/// Whether either side of a regression ran an earlier text of the program.
+fn rests_on_stale(config: &Config, regression: &Regression, places: Places) -> bool {
+    let sides = [regression.release, regression.last_good];
+    let mut toolchains = sides
+        .iter()
+        .flat_map(|&release| &config.releases[release].toolchains);
+    toolchains.any(|&toolchain| {
+        places
+            .caveats(CellId::new(toolchain, regression.target))
+            .stale
+    })
 }
 
 /// What must stand beside the word "fixed": `not confirmed on MI250X`.

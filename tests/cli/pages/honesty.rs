@@ -98,7 +98,10 @@ fn not_yet_run_is_said_only_when_nothing_ran() {
 
 #[test]
 fn a_regression_names_its_release_and_its_program() {
-    badges(&Catalog::with("a1:P a2:S")).holds("Regression in Acc 1.11");
+    badges(&Catalog::with("a1:P a2:S"))
+        .holds("Regression in Acc 1.11")
+        .lacks("stale");
+    badges(Catalog::with("a2:S").rows(stale("a1:P"))).holds("Regression in Acc 1.11 (stale)");
 
     let catalog = Catalog::with("a1:S a2:S");
     catalog
