@@ -104,7 +104,8 @@ impl FailureKind {
     fn of(outcome: Outcome, step: Step) -> Self {
         let words = match outcome {
             Outcome::WrongAnswer => {
-                "a miscompilation, not a compiler crash: the program builds and gives a wrong answer"
+                "a miscompilation, not a compiler crash: the program builds and gives a \
+                 wrong answer"
             }
             Outcome::Crash | Outcome::RunError => {
                 "a failure at run time, not a compiler crash: the program builds"

@@ -39,7 +39,11 @@ pub fn steps<'a>(draft: &Draft<'a>) -> Vec<Block<'a>> {
         blocks.extend([
             Block::Link("A script that holds the program and gives a verdict", url),
             Block::Commands(script_call(draft.config, draft.run.cell)),
-            Block::Text("To try a newer build, name its version, and send us `result.jsonl` and the lines that the script prints for it:".to_owned()),
+            Block::Text(
+                "To try a newer build, name its version, and send us `result.jsonl` \
+             and the lines that the script prints for it:"
+                    .to_owned(),
+            ),
             Block::Commands(newer_build_call(draft.config, draft.run.cell)),
         ]);
     }

@@ -165,7 +165,8 @@ impl Onset {
             format!("Regression{on}: last good release {good}, first bad release {bad}")
         } else {
             format!(
-                "First bad release{on}: {bad}. Last good release: {good}; one between them fails another way"
+                "First bad release{on}: {bad}. Last good release: {good}; one between them \
+                 fails another way"
             )
         }
     }

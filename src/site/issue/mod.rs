@@ -8,6 +8,7 @@ mod json;
 mod json_cells;
 mod matrix;
 mod messages;
+mod outputs;
 mod page;
 mod reports;
 mod reproduce;

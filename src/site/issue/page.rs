@@ -5,15 +5,15 @@ use super::controls::Control;
 use super::head::Head;
 use super::matrix::{IssueMatrix, WaysBack};
 use super::messages::{MessageRow, MessageTable};
+use super::outputs::Outputs;
 use super::reproduce::Reproduce;
 use crate::catalog::{Citation, Ticket};
 use crate::markup::{self, Html, Markdown};
 use crate::paths;
-use crate::verdict::{Staleness, State};
+use crate::verdict::Staleness;
 use crate::view::{FeedbackUrls, IssueDetails, IssueView, MOST_OF_A_GROUP, Mention};
 use crate::wording::cells::Places;
 use crate::wording::issue::{self as words, Placeholder};
-use crate::wording::labels;
 use crate::wording::summary::{self, Summary, badges};
 use serde::Serialize;
 
@@ -33,9 +33,6 @@ const SECTIONS: [&str; 12] = [
     "reproducers",
 ];
 
-/// The bytes of output beside "Expected". The cell's panel has the rest.
-const LONGEST_OBSERVED: usize = 4000;
-
 /// The sections, in the order of the page.
 #[derive(Serialize)]
 pub struct IssuePage<'a> {
@@ -54,14 +51,8 @@ pub struct IssuePage<'a> {
     /// The placeholders that stand for private text in its outputs and its files.
     redactions: Vec<Placeholder>,
     reproduce: Reproduce<'a>,
-    expected: Option<&'a str>,
-    expected_from: Option<&'a str>,
-    /// What a correct run does, when `expected` has no text.
-    expected_words: Option<Html>,
-    observed: Option<Html>,
-    observed_words: &'static str,
-    /// Where the `observed` text was reported, when it is second-hand.
-    observed_source: Option<&'a str>,
+    #[serde(flatten)]
+    outputs: Outputs<'a>,
     citations: Vec<Quote<'a>>,
     citations_from: Option<Mention<'a>>,
     controls: Vec<Control<'a>>,
@@ -87,8 +78,6 @@ impl<'a> IssuePage<'a> {
         let staleness = Staleness::of(verdict.program.values());
         let places = Places::new(config, &verdict.program).given(staleness);
         let messages = MessageTable::new(details, places);
-        let expected = details.expected();
-        let observed = details.observed().map(|run| run.output);
         let citations = site.citations(details.view);
         let members = OtherMembers::new(details);
         let tickets = details.tickets().into_iter();
@@ -112,21 +101,7 @@ impl<'a> IssuePage<'a> {
             reproduce: Reproduce::new(details, commands, &messages.cited_lines),
             messages: messages.rows,
             redactions: redactions(details.view),
-            expected: expected.map(|expected| expected.text),
-            expected_from: expected
-                .and_then(|expected| expected.printed_by)
-                .map(|cell| site.cell_name(cell)),
-            expected_words: expected
-                .is_none()
-                .then(|| markup::inline(&words::correct_behaviour(issue))),
-            observed: observed.map(|output| {
-                markup::printed(&words::observed_within(config, output, LONGEST_OBSERVED))
-            }),
-            observed_words: match labels::kind(issue.outcome) {
-                labels::Kind::Unsupported => "is not supported",
-                labels::Kind::Incorrect => labels::state(issue.outcome, State::FailsLike),
-            },
-            observed_source: observed.and_then(|output| output.source.as_deref()),
+            outputs: Outputs::new(details),
             citations: citations.list.iter().map(Quote::new).collect(),
             citations_from: citations
                 .borrowed_from
@@ -148,19 +123,12 @@ impl<'a> IssuePage<'a> {
 }
 
 fn redactions(view: IssueView) -> Vec<Placeholder> {
-    let outputs = view
-        .verdict
-        .program
-        .values()
-        .flat_map(|cell| cell.outputs());
-    let sources = view.issue.sources().map(|source| source.text());
-    let notes = view.issue.notes.body.as_str();
-    words::redactions_in(
-        outputs
-            .map(|output| output.text())
-            .chain(sources)
-            .chain([notes]),
-    )
+    let mut texts = vec![view.issue.notes.body.as_str()];
+    texts.extend(view.issue.sources().map(|source| source.text()));
+    for cell in view.verdict.program.values() {
+        texts.extend(cell.outputs().iter().map(|output| output.text()));
+    }
+    words::redactions_in(texts)
 }
 
 /// The members of an issue's group, but for itself and the head, which is named at the top.

@@ -79,29 +79,32 @@ impl Summary {
         };
         let failure = labels::failure(issue.outcome, verdict.step);
         let failing = failing_families(config, &verdict.families);
+        let mut sentences = Vec::new();
         let mut families = Vec::new();
-        let mut lead = if failing.is_empty() {
-            nothing_shows(verdict).to_owned()
-        } else if let [only] = verdict.families.as_slice() {
-            prose::capitalise(&teller.tell(only, failure))
+        if failing.is_empty() {
+            sentences.push(nothing_shows(verdict).to_owned());
+        }
+        if let [only] = verdict.families.as_slice() {
+            sentences.push(prose::capitalise(&teller.tell(only, failure)));
         } else {
-            format!(
-                "{} with {}.",
-                prose::capitalise(failure),
-                prose::and(failing.iter().copied())
-            )
-        };
-        match verdict.families.as_slice() {
-            [only] if only.has_issue() => {}
-            [only] => lead += &format!(" {}", prose::capitalise(&teller.tell(only, failure))),
-            several => families.extend(several.iter().map(|family| FamilyLine {
-                name: config.families[family.family].name.clone(),
-                text: teller.tell(family, "fails"),
-            })),
+            if !failing.is_empty() {
+                sentences.push(format!(
+                    "{} with {}.",
+                    prose::capitalise(failure),
+                    prose::and(failing)
+                ));
+            }
+            for family in &verdict.families {
+                families.push(FamilyLine {
+                    name: config.families[family.family].name.clone(),
+                    text: teller.tell(family, "fails"),
+                });
+            }
         }
         if staleness == Staleness::All {
-            lead += " Every result comes from an earlier text of the program.";
+            sentences.push("Every result comes from an earlier text of the program.".to_owned());
         }
+        let lead = sentences.join(" ");
         let mut text = lead.clone();
         for line in &families {
             text.extend([" ", &line.name, ": ", &line.text]);

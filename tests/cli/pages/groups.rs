@@ -53,7 +53,10 @@ fn a_report_names_the_other_reproducers_that_still_fail() {
             .rows(grid(id, results));
     }
     report(&catalog)
-        .holds("- `still-open`, with Acc 2.0 on One unified <https://example.org/catalog/issues/still-open.html>")
+        .holds(
+            "- `still-open`, with Acc 2.0 on One unified \
+         <https://example.org/catalog/issues/still-open.html>",
+        )
         .holds("- `fixed-later`, with Acc 1.11")
         .lacks("fixed-alike")
         .lacks("other-family");

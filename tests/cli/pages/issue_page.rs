@@ -71,7 +71,8 @@ fn a_long_leading_comment_is_folded_and_a_conditional_line_is_not() {
 fn a_diagnostic_links_to_a_line_only_when_it_quotes_that_line() {
     for (number, links) in [(4, true), (5, false)] {
         let obs = format!(
-            "COMPILE_FAIL rc=1\nx.c:{number}:20: error: no\n  {number} | #pragma omp target map(tofrom: bad)\n"
+            "COMPILE_FAIL rc=1\nx.c:{number}:20: error: no\n  {number} | #pragma omp target \
+             map(tofrom: bad)\n"
         );
         let catalog = Catalog::new();
         let page = catalog

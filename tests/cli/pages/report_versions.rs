@@ -16,7 +16,8 @@ fn the_last_good_release_is_given_whenever_an_earlier_one_is_correct() {
         ),
         (
             "a1:.P a2:S",
-            "Last good release: Acc 1.9 on One copy; no earlier one is known to be correct on One unified",
+            "Last good release: Acc 1.9 on One copy; no earlier one is known to be correct \
+             on One unified",
         ),
     ];
     for (results, wanted) in cases {
@@ -46,7 +47,10 @@ fn each_release_has_its_own_count() {
     report(catalog.rows(grid("x", "a3:P a3:P")))
         .holds("below fails in some runs with Acc 2.0 on One unified")
         .holds("- Acc 1.9: fails on GPU One, in 2 of 2 runs\n")
-        .holds("- Acc 1.11: fails on One unified, in 1 of 1 run; intermittent on One copy, in 1 of 2 runs\n")
+        .holds(
+            "- Acc 1.11: fails on One unified, in 1 of 1 run; intermittent on One copy, \
+         in 1 of 2 runs\n",
+        )
         .holds("- Acc 2.0: intermittent on One unified, in 1 of 4 runs\n");
 }
 

@@ -3,8 +3,10 @@
 use crate::support::*;
 use pulldown_cmark::{Event, Parser, Tag};
 
-const DETAILS: &str = "legality = { verdict = 'contested', why = 'Two readings differ.' }\nexpected = 'bad= 0'\n\
-    [[reports]]\nfamily = 'a'\nid = 'ACC-77'\n[[citations]]\nspec = 'OpenMP 5.2'\nsection = '5.8.3'\nquote = 'A rule.'\n\
+const DETAILS: &str = "legality = { verdict = 'contested', why = 'Two readings differ.' \
+ }\nexpected = 'bad= 0'\n\
+    [[reports]]\nfamily = 'a'\nid = 'ACC-77'\n[[citations]]\nspec = 'OpenMP 5.2'\nsection = \
+     '5.8.3'\nquote = 'A rule.'\n\
     [[controls]]\nfile = 'controls/c.c'\nchange = 'mapped one way'";
 
 fn catalog() -> Catalog {
@@ -24,7 +26,8 @@ fn a_report_stands_alone_and_is_the_one_on_the_page() {
         .stdout;
     let parts = [
         "a miscompilation, not a compiler crash",
-        "- Compiler: Acc 1.11\n- GPU: GPU One (gfx942)\n- Memory mode: unified memory\n- ROCm version: 6.4",
+        "- Compiler: Acc 1.11\n- GPU: GPU One (gfx942)\n- Memory mode: unified memory\n- \
+         ROCm version: 6.4",
         "- Operating system: (FILL IN)\n- CPU: (FILL IN)",
         &format!("```c\n{PROGRAM}```"),
         "acc -fopenmp --arch=gfx942 -O2 repro.c -o repro",
@@ -100,7 +103,8 @@ fn a_catalogs_text_is_no_markup_in_a_report() {
     catalog.issue(
         "x",
         &format!(
-            "outcome = 'crash'\ntitle = 'Of {text}'\nsummary = '{text}'\nexpected = '''\n```\n# end'''"
+            "outcome = 'crash'\ntitle = 'Of {text}'\nsummary = '{text}'\nexpected = \
+             '''\n```\n# end'''"
         ),
     );
     catalog
