@@ -137,7 +137,8 @@ mod tests {
             wanted in prop::collection::vec("[ab]{2,8}", 1..4),
             text in "[ab]{0,60}",
         ) {
-            let present: Vec<usize> = (0..wanted.len()).filter(|&n| text.contains(&wanted[n])).collect();
+            let is_present = |&number: &usize| text.contains(&wanted[number]);
+            let present: Vec<usize> = (0..wanted.len()).filter(is_present).collect();
             prop_assert_eq!(Prefilter::new(wanted.iter().enumerate()).candidates(&text), present);
         }
     }

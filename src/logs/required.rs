@@ -96,6 +96,10 @@ mod tests {
     use proptest::prelude::*;
     use proptest::test_runner::RngSeed;
 
+    /// Letters, classes and groups, each perhaps repeated, in one branch or several.
+    const SMALL_PATTERN: &str =
+        r"(([ab.]|\[ab\]|\((\?:)?[ab]{0,2}\|[ab]{1,2}\??\))([?*+]|\{0,2\})?\|?){1,4}";
+
     #[test]
     fn the_longest_required_texts_are_chosen() {
         for (pattern, texts) in [
@@ -119,7 +123,7 @@ mod tests {
 
         #[test]
         fn no_match_is_filtered_out(
-            pattern in r"(([ab.]|\[ab\]|\((\?:)?[ab]{0,2}\|[ab]{1,2}\??\))([?*+]|\{0,2\})?\|?){1,4}",
+            pattern in SMALL_PATTERN,
             text in "[ab]{0,6}",
         ) {
             let is_match = regex::Regex::new(&pattern).unwrap().is_match(&text);

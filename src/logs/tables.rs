@@ -10,8 +10,8 @@ use std::sync::LazyLock;
 /// What launchers put before each line: `[1,0]<stderr>:`, `[node:4711] `, `node 0: `, `0: `,
 /// `[0] `, and the time stamp of a Slurm daemon.
 const PREFIX: &str = concat!(
-    r"^(?:\[\d+,\d+\] ?<std(?:err|out)>: ?|\[[\w.<>-]+:\d+\] |\[\d+\] |\[\d{4}-\d\d-\d\dT[\d:.]+\] ",
-    r"|[a-z][a-z-]*\d[\w.-]* \d+: | *\d+: )+"
+    r"^(?:\[\d+,\d+\] ?<std(?:err|out)>: ?|\[[\w.<>-]+:\d+\] |\[\d+\] ",
+    r"|\[\d{4}-\d\d-\d\dT[\d:.]+\] |[a-z][a-z-]*\d[\w.-]* \d+: | *\d+: )+"
 );
 
 /// A line that only points into the line above, which must then be source.

@@ -143,14 +143,9 @@ impl Cell {
         self.ask(|evidence| evidence.other.count)
     }
 
-    /// How many of them are second-hand.
-    pub fn reported_runs(&self) -> u32 {
-        self.ask(|evidence| evidence.runs.count - evidence.first_hand.count)
-    }
-
     /// Whether it has a result, and only from second-hand runs.
     pub fn is_reported(&self) -> bool {
-        self.runs() > 0 && self.reported_runs() == self.runs()
+        self.ask(|evidence| evidence.runs.count > 0 && evidence.first_hand.count == 0)
     }
 
     /// Where its second-hand outputs were reported.

@@ -1,8 +1,9 @@
 //! From rows to verdicts, as `docs/verdicts.md` states the rules.
 //!
-//! A [`Judge`] takes the rows, and gives a [`Verdict`] for each issue: a [`Cell`] for each toolchain
-//! and target, and a [`Status`] for each family. [`history`] asks questions of many verdicts.
-//! Nothing here does I/O, or knows a label or a URL.
+//! A [`Judge`] takes the rows. It gives each a [`Class`], and each failure a [`Signature`]. It then
+//! sets aside the runs of broken installs, and makes a [`Verdict`] for each issue: a [`Cell`] for
+//! each toolchain and target, and a [`Status`] for each family. [`history`] asks questions of many
+//! verdicts. Nothing here does I/O, or knows a label or a URL.
 
 mod builds;
 mod cell;

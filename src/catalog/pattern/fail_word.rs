@@ -9,9 +9,15 @@ const WORD: &str = r"\bFAIL(?:ED)?\b";
 /// The word beside a count of 0.
 const NO_FAILURES: [&str; 3] = [
     // `FAILED: 0`, `FAIL count = 0`; but not `FAIL: 0.5` or `FAIL: 0 != 36`.
-    r"FAIL(?:ED)?(?: (?i:count|tests|cases|checks))?[ \t]*[:=(][ \t]*0(?!\w|\.\d|[ \t]*(?:!=|/=|[=<>]|vs))",
+    concat!(
+        r"FAIL(?:ED)?(?: (?i:count|tests|cases|checks))?[ \t]*[:=(][ \t]*0",
+        r"(?!\w|\.\d|[ \t]*(?:!=|/=|[=<>]|vs))",
+    ),
     // `FAILED 0`, `FAILED 0 of 9`, `FAILED 0 SKIPPED 2`; but not `3 FAILED 0 PASSED`.
-    r"FAIL(?:ED)?[ \t]+0(?=[ \t]*(?:[,;|)\n]|\.?$|\.\s|/\d|(?:out )?of |tests)|[ \t]+[A-Za-z]+[ \t:=]+\d)",
+    concat!(
+        r"FAIL(?:ED)?[ \t]+0",
+        r"(?=[ \t]*(?:[,;|)\n]|\.?$|\.\s|/\d|(?:out )?of |tests)|[ \t]+[A-Za-z]+[ \t:=]+\d)",
+    ),
     // `0 FAILED`, `0 of 9 tests FAILED`; but not `test 0 FAILED` or `PASSED: 0 FAILED: 3`.
     concat!(
         r"(?<![\w.#/-])(?<![Tt]est )(?<![Cc]ase )(?<![Rr]ank )(?<![Tt]hread )(?<![Dd]evice )",
