@@ -1,5 +1,6 @@
 //! Keeps a record of redaction, for a maintainer to read before the site goes public.
 
+use super::redact::rules::is_domain_ending;
 use super::redact::{Kind, Scope};
 use crate::diagnostic::{Place, lock};
 use regex::bytes::{Regex, RegexBuilder};
@@ -76,7 +77,7 @@ pub(super) fn suspects(text: &str, scope: Scope) -> impl Iterator<Item = (Suspec
         if word.contains('/') {
             is_telling_path(word, scope).then_some((Suspect::Path, word))
         } else {
-            is_host_like(word).then_some((Suspect::HostLike, word))
+            is_host_like(word, scope).then_some((Suspect::HostLike, word))
         }
     })
 }
@@ -97,12 +98,17 @@ fn is_telling_path(word: &str, scope: Scope) -> bool {
     }
 }
 
-fn is_host_like(word: &str) -> bool {
+fn is_host_like(word: &str, scope: Scope) -> bool {
     static HOST_LIKE: LazyLock<Regex> = LazyLock::new(|| {
         let numbered = r"[a-z][a-z-]*[a-z]-?\d\d+[a-z\d-]*|[a-z]+\d+[a-z]\d[a-z\d-]*";
         let dotted = r"[a-z][\w-]*(?:\.[a-z][\w-]*)+\.[a-z]{2,}|\d+(?:\.\d+){3}";
         compile(&format!(r"(?i)\A(?:{numbered}|{dotted}|\w.*@\w.*)\z"))
     });
+    // Ids, modules and the names of features are full of numbers and dots.
+    if matches!(scope, Scope::Code | Scope::Label) {
+        let ending = word.rsplit_once('.').map(|(_, ending)| ending);
+        return word.contains('@') || ending.is_some_and(is_domain_ending);
+    }
     let is_hex = word.bytes().all(|byte| byte.is_ascii_hexdigit());
     !is_hex && HOST_LIKE.is_match(word.as_bytes())
 }
@@ -117,6 +123,13 @@ fn compile(pattern: &str) -> Regex {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn of_a_recipe_only_what_leads_elsewhere_is_suspect() {
+        let text = "load cce/19 accel-gfx942 -L/sw/x/lib {{ root }}/bin 27000@lic gate.lab.gov";
+        let words: Vec<&str> = suspects(text, Scope::Code).map(|(_, word)| word).collect();
+        assert_eq!(words, ["/sw/x/lib", "27000@lic", "gate.lab.gov"]);
+    }
 
     #[test]
     fn paths_and_host_like_words_are_suspect() {
