@@ -3,6 +3,7 @@
 mod campaign;
 mod constructs;
 mod input;
+mod messages;
 mod output;
 mod overviews;
 mod pages;

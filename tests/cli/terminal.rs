@@ -10,6 +10,8 @@ fn each_command_has_help_with_an_example() {
         "serve",
         "diff",
         "explain",
+        "run",
+        "record",
         "report",
         "import",
         "init",
