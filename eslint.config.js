@@ -11,7 +11,7 @@ export default [
   },
   // These run in Node, and hand some of their functions to a page.
   {
-    files: ["tests/**/*.js", "bench/*.js", "tools/*.js"],
+    files: ["tests/**/*.js", "bench/*.js", "tools/*.js", ".ci/*.js"],
     languageOptions: { globals: { ...globals.node, ...globals.browser } },
   },
 ];

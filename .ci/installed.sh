@@ -1,14 +1,17 @@
 #!/usr/bin/env bash
-# Installs the binary from the packaged crate and from the last commit, and tries each copy in an empty folder.
+# Installs the binary from the packaged crate and from the last commit, and tries each copy in an
+# empty folder.
 set -euo pipefail
 
 repository=$(cd "$(dirname "$0")/.." && pwd) scratch=$(mktemp -d) server=''
 trap '[[ -z $server ]] || kill "$server"; rm -rf "$scratch"' EXIT
 
-# try NAME CARGO_INSTALL_ARGUMENT...: a debug build can reuse the dependencies that the tests compiled.
+# try NAME CARGO_INSTALL_ARGUMENT...
+# A debug build can reuse the dependencies that the tests compiled.
 try() {
   local binary=$scratch/$1/bin/offtarget-site url=''
-  cargo install --quiet --locked --debug --target-dir "$repository/target" --root "$scratch/$1" "${@:2}"
+  cargo install --quiet --locked --debug --target-dir "$repository/target" \
+    --root "$scratch/$1" "${@:2}"
   rm -rf "$scratch"/offtarget-site-*
   mkdir "$scratch/$1/empty" && cd "$scratch/$1/empty"
   "$binary" init .
@@ -22,7 +25,8 @@ try() {
     url=$(grep -o 'http://[^ ]*' serve.log) && break
     sleep 0.1
   done
-  node -e 'fetch(process.argv[1]).then((answer) => process.exit(answer.ok ? 0 : 1))' "${url:?serve did not start}issues/mine.html"
+  node -e 'fetch(process.argv[1]).then((answer) => process.exit(answer.ok ? 0 : 1))' \
+    "${url:?serve did not start}issues/mine.html"
   kill "$server" && server=''
 }
 

@@ -19,8 +19,9 @@ jobs:
     timeout-minutes: 60
     container:
       image: rust:1.95-bookworm
-      # The tests kill process groups, and someone must reap the orphans.
-      options: --init
+      # The tests kill process groups, and someone must reap the orphans. Slurm listens on the
+      # address of the host's name, which must be 127.0.0.1.
+      options: --init --hostname localhost
     steps:
       - uses: actions/checkout@v7
       - uses: actions/setup-node@v7
