@@ -4,12 +4,11 @@ use super::plan::Run;
 use super::processes::{Ended, Launcher, Task};
 use super::rows_file::RowsFile;
 use crate::catalog::{CellId, IssueId};
-use crate::diagnostic::{Diagnostic, Place};
+use crate::diagnostic::Diagnostic;
 use crate::prose::clip;
 use crate::runner::{Answer, Probe, Reach, Request, RunVerdict, Scripts};
 use crate::view::SiteView;
 use std::collections::BTreeMap;
-use std::io;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 /// What stays the same for all runs of a campaign.
@@ -48,12 +47,21 @@ pub struct Summary {
 
 /// What a probe means for the programs that need it.
 enum Probed {
-    Run(Reach),
+    /// Try them. Where the probe fell short, only one that fails as early gets a result.
+    Try {
+        reach: Reach,
+        shortfall: String,
+    },
     Skip(Outcome),
 }
 
-/// Why a campaign cannot go on.
-struct Broken(Diagnostic);
+/// A run that is worth making, with what its probe found.
+struct Attempt<'a> {
+    run: &'a Run<'a>,
+    reach: Reach,
+    /// Why the probe got no further. Empty when it ran.
+    shortfall: &'a str,
+}
 
 impl Campaign<'_> {
     /// Makes the runs, and calls `tell` as each ends or is skipped. After a stop, the summary
@@ -70,39 +78,47 @@ impl Campaign<'_> {
             tell(run, outcome);
         };
 
-        let probed = self.probe(&scripts, runs).map_err(|broken| broken.0)?;
+        let probed = self.probe(&scripts, runs)?;
         if self.is_stopped() {
             return Ok(Summary::default());
         }
-        let mut runnable = Vec::new();
+        let mut attempts = Vec::new();
         for run in runs {
             match &probed[&Probe::of(run.variant)] {
-                Probed::Run(reach) => runnable.push((run, *reach)),
+                Probed::Try { reach, shortfall } => attempts.push(Attempt {
+                    run,
+                    reach: *reach,
+                    shortfall,
+                }),
                 Probed::Skip(outcome) => count(run, outcome),
             }
         }
 
-        let tasks = runnable
-            .into_iter()
-            .map(|(run, reach)| (run, self.task_for(&scripts, run, reach)));
-        let all_ended = self.launcher.run(tasks, self.stop, |run, ended| {
-            match Answer::find(&ended.stdout) {
+        let tasks = attempts
+            .iter()
+            .map(|attempt| (attempt, self.task_for(&scripts, attempt)));
+        self.launcher.run(tasks, self.stop, |attempt, ended| {
+            let outcome = match Answer::find(&ended.stdout) {
                 Some(Answer::Result { verdict, row }) => {
-                    self.rows.append(&row).map_err(Broken)?;
-                    count(run, &Outcome::Row(verdict));
+                    self.rows.append(&row)?;
+                    Outcome::Row(verdict)
                 }
-                _ if self.is_stopped() => {}
-                Some(Answer::CouldNotTell { reason }) => count(run, &Outcome::CouldNotTell(reason)),
-                Some(Answer::Probed { .. }) | None => count(run, &no_answer(&ended)),
-            }
-            Ok::<(), Broken>(())
-        });
-        all_ended.map_err(|broken| broken.0)?;
+                _ if self.is_stopped() => return Ok(()),
+                Some(Answer::CouldNotTell { reason }) => attempt.could_not_tell(reason),
+                Some(Answer::Probed { .. }) | None => no_answer(&ended),
+            };
+            count(attempt.run, &outcome);
+            Ok(())
+        })?;
         Ok(summary)
     }
 
     /// Makes each probe that the runs need, once.
-    fn probe(&self, scripts: &Scripts, runs: &[Run]) -> Result<BTreeMap<Probe, Probed>, Broken> {
+    fn probe(
+        &self,
+        scripts: &Scripts,
+        runs: &[Run],
+    ) -> Result<BTreeMap<Probe, Probed>, Diagnostic> {
         // A probe is in the script of any issue that needs it.
         let needed: BTreeMap<Probe, IssueId> = runs
             .iter()
@@ -114,26 +130,30 @@ impl Campaign<'_> {
         let mut probed = BTreeMap::new();
         self.launcher.run(tasks, self.stop, |&probe, ended| {
             let meaning = match Answer::find(&ended.stdout) {
-                Some(Answer::Probed { reach, .. }) if reach > Reach::Nothing => Probed::Run(reach),
+                Some(Answer::Probed { reach, reason }) if reach > Reach::Nothing => Probed::Try {
+                    reach,
+                    shortfall: reason,
+                },
                 Some(Answer::Probed { reason, .. } | Answer::CouldNotTell { reason }) => {
                     Probed::Skip(Outcome::CouldNotTell(reason))
                 }
                 Some(Answer::Result { .. }) | None => Probed::Skip(no_answer(&ended)),
             };
             probed.insert(probe, meaning);
-            Ok::<(), Broken>(())
+            Ok(())
         })?;
         Ok(probed)
     }
 
-    fn task_for(&self, scripts: &Scripts, run: &Run, reach: Reach) -> Task {
+    fn task_for(&self, scripts: &Scripts, attempt: &Attempt) -> Task {
+        let run = attempt.run;
         // A launcher may choose a node whose GPU is down, so there each run probes for itself.
         let runs_where_probed = self.launcher.command.is_none();
         let request = Request::Run {
             issue: &run.issue.id,
             control: run.variant.control.map(|control| control.name.as_str()),
             env: run.env,
-            probed: runs_where_probed.then_some(reach),
+            probed: runs_where_probed.then_some(attempt.reach),
         };
         self.task(scripts, run.issue_id, &request)
     }
@@ -150,6 +170,16 @@ impl Campaign<'_> {
 
     fn is_stopped(&self) -> bool {
         self.stop.load(Ordering::Relaxed)
+    }
+}
+
+impl Attempt<'_> {
+    /// A run that was told how far the probe got does not know why, so that is added here.
+    fn could_not_tell(&self, reason: String) -> Outcome {
+        if reason.contains(self.shortfall) {
+            return Outcome::CouldNotTell(reason);
+        }
+        Outcome::CouldNotTell(format!("{reason}; {}", self.shortfall))
     }
 }
 
@@ -180,14 +210,5 @@ impl Summary {
             }
         }
         self.lost_a_job |= matches!(outcome, Outcome::NoAnswer(_));
-    }
-}
-
-impl From<io::Error> for Broken {
-    fn from(error: io::Error) -> Self {
-        Self(Place::absolute(&std::env::temp_dir()).error(
-            format!("a run cannot be started from here: {error}"),
-            "see that this folder (TMPDIR) can be written and bash is on PATH, or lower -j",
-        ))
     }
 }

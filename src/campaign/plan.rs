@@ -76,11 +76,11 @@ pub fn plan<'a>(
 }
 
 impl Run<'_> {
-    /// `maps/delete, control once, env b`
+    /// Its issue, and its control and environment unless those are the usual ones.
     pub fn label(&self) -> String {
         let mut label = self.issue.id.clone();
         if self.variant.id != VariantId::Program {
-            label += &format!(", control {}", self.variant.name);
+            label += &format!(", control `{}`", self.variant.name);
         }
         if self.env != Env::First {
             label += &format!(", env {}", self.env.as_str());

@@ -1,5 +1,6 @@
 //! Running scripts several at a time, on this machine or through a scheduler.
 
+use crate::diagnostic::{Diagnostic, Place};
 use rustix::process::{Pid, Signal, kill_process};
 use std::fs::File;
 use std::io::{self, Read, Seek, Write};
@@ -41,41 +42,33 @@ struct Process<T> {
 impl Launcher {
     /// Starts the tasks in order, and hands the tag of each to `ended` as soon as it ends. After an
     /// error, or once `stop` is set, those that still run are stopped and no more are started.
-    pub(super) fn run<T, E: From<io::Error>>(
+    pub(super) fn run<T>(
         &self,
         mut tasks: impl Iterator<Item = (T, Task)>,
         stop: &AtomicBool,
-        mut ended: impl FnMut(&T, Ended) -> Result<(), E>,
-    ) -> Result<(), E> {
+        mut ended: impl FnMut(&T, Ended) -> Result<(), Diagnostic>,
+    ) -> Result<(), Diagnostic> {
         let mut running: Vec<Process<T>> = Vec::new();
-        loop {
-            if stop.load(Ordering::Relaxed) {
-                running.iter_mut().for_each(Process::terminate);
-                // A run may have printed its row just before.
-                for process in &mut running {
-                    let status = process.child.wait()?;
-                    let left = process.left(status)?;
-                    ended(&process.tag, left)?;
-                }
-                return Ok(());
-            }
+        while !stop.load(Ordering::Relaxed) {
             for (tag, task) in tasks.by_ref().take(self.at_once - running.len()) {
-                running.push(self.start(tag, &task)?);
+                running.push(self.start(tag, &task).map_err(cannot_run)?);
             }
             if running.is_empty() {
-                return Ok(());
+                break;
             }
             std::thread::sleep(PAUSE);
-            for mut process in std::mem::take(&mut running) {
-                match process.child.try_wait()? {
-                    Some(status) => {
-                        let left = process.left(status)?;
-                        ended(&process.tag, left)?;
-                    }
-                    None => running.push(process),
-                }
+            for mut process in running.extract_if(.., Process::has_ended) {
+                let left = process.wait().map_err(cannot_run)?;
+                ended(&process.tag, left)?;
             }
         }
+        running.iter_mut().for_each(Process::terminate);
+        // A task may have printed its result just before it was stopped.
+        for mut process in running {
+            let left = process.wait().map_err(cannot_run)?;
+            ended(&process.tag, left)?;
+        }
+        Ok(())
     }
 
     /// The script goes in by standard input, so that a node needs no folder in common with this
@@ -109,17 +102,21 @@ impl Launcher {
 }
 
 impl<T> Process<T> {
+    fn has_ended(&mut self) -> bool {
+        !matches!(self.child.try_wait(), Ok(None))
+    }
+
     /// Sends TERM, on which the runner cleans up and a launcher gives up its job.
     fn terminate(&mut self) {
-        if let Ok(None) = self.child.try_wait() {
+        if !self.has_ended() {
             // This fails only if it has ended since.
             let _ = kill_process(Pid::from_child(&self.child), Signal::TERM);
         }
     }
 
-    fn left(&mut self, status: ExitStatus) -> io::Result<Ended> {
+    fn wait(&mut self) -> io::Result<Ended> {
         Ok(Ended {
-            status,
+            status: self.child.wait()?,
             stdout: text_of(&mut self.stdout)?,
             stderr: text_of(&mut self.stderr)?,
         })
@@ -137,4 +134,11 @@ fn text_of(file: &mut File) -> io::Result<String> {
     file.rewind()?;
     file.read_to_end(&mut bytes)?;
     Ok(String::from_utf8_lossy(&bytes).into_owned())
+}
+
+fn cannot_run(error: io::Error) -> Diagnostic {
+    Place::absolute(&std::env::temp_dir()).error(
+        format!("a run cannot be started from here: {error}"),
+        "see that this folder (TMPDIR) can be written and bash is on PATH, or lower -j",
+    )
 }

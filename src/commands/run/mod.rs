@@ -221,10 +221,14 @@ fn sum_up(summary: &Summary, planned: usize, rows: &RowsFile) {
         return;
     }
     progress::warn_of_runs_without_row(summary);
-    let added = count(summary.rows, "row");
-    terminal::note(&format!("Added {added} to {}.", rows.path().display()));
+    if summary.rows > 0 {
+        let added = count(summary.rows, "row");
+        terminal::note(&format!("Added {added} to {}.", rows.path().display()));
+    }
     if summary.rows < planned {
         let left = count(planned - summary.rows, "run");
-        terminal::note(&format!("{left} left: the same command goes on from here."));
+        terminal::note(&format!(
+            "No row yet for {left}, which the same command will try."
+        ));
     }
 }

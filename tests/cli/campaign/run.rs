@@ -13,7 +13,7 @@ fn a_campaign_fills_its_column_and_ends_with_what_changed() {
     assert_eq!(runs_made(&catalog), EACH_ONCE);
     ran.stderr
         .holds("] bad: reproduced")
-        .holds("] bad, control mended: passes")
+        .holds("] bad, control `mended`: passes")
         .holds("Added 3 rows to rows/new-cpu.jsonl.");
     ran.stdout.holds("Regressions\n  bad\n");
 
@@ -63,7 +63,7 @@ fn withdrawn_issues_run_only_by_name_and_those_without_a_recipe_never() {
     let listed = run_campaign(&catalog, &["--dry-run", "--all"]).exits(0);
     assert_eq!(
         listed.stdout,
-        "bad: missing\nbad, control mended: missing\n"
+        "bad: missing\nbad, control `mended`: missing\n"
     );
     let named = run_campaign(&catalog, &["--dry-run", "--issue", "good"]).exits(0);
     assert_eq!(named.stdout, "good: missing\n");
@@ -107,6 +107,29 @@ fn a_failed_probe_skips_only_the_programs_that_need_it() {
         .holds("\n  fortran\n");
     let compiles = catalog.read("compiles");
     assert_eq!(compiles.matches("probe.c").count(), 1, "{compiles}");
+}
+
+#[test]
+fn without_a_device_only_what_needs_none_gets_a_row() {
+    let catalog = catalog();
+    // With this flag and no offload target, `cc` runs a `target` region on the host.
+    catalog.edit(
+        "catalog.toml",
+        "noting-cc",
+        "noting-cc -fopenmp -foffload=disable",
+    );
+    catalog
+        .issue("offloads", WRONG)
+        .issue("refused", "outcome = 'rejected'")
+        .append("issues/refused/repro.c", "#error refused\n");
+    let ran = run_campaign(&catalog, &[]).exits(1);
+    ran.stderr
+        .holds("no GPU is in reach")
+        .holds("\n  offloads\n");
+    assert_eq!(
+        runs_made(&catalog),
+        [&EACH_ONCE[..], &["refused/repro/a"]].concat()
+    );
 }
 
 #[test]
