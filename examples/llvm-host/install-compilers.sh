@@ -1,5 +1,7 @@
 #!/usr/bin/env bash
-# Installs Debian 12's Clang and Flang side by side, each with its own offload runtime. Run it as root.
+# Installs Debian 12's Clang and Flang side by side, each with its own offload runtime.
+# Run it as root.
+#
 # usage: install-compilers.sh [MAJOR...]   (default: 14 16 19 22)
 set -euo pipefail
 
@@ -21,10 +23,14 @@ for major in "$@"; do
 
   # The libomp packages conflict with each other, so they are unpacked and not installed.
   mkdir "$scratch/$major"
-  (cd "$scratch/$major" && apt-get -o APT::Sandbox::User=root download -qq "${runtime[@]}" && for package in *.deb; do dpkg -x "$package" .; done)
-  cp -a --remove-destination "$scratch/$major/usr/lib/llvm-$major/." "/usr/lib/llvm-$major/"
+  cd "$scratch/$major"
+  apt-get -o APT::Sandbox::User=root download -qq "${runtime[@]}"
+  for package in *.deb; do
+    dpkg -x "$package" .
+  done
+  cp -a --remove-destination "usr/lib/llvm-$major/." "/usr/lib/llvm-$major/"
   if ((major >= 22)); then
-    cp --remove-destination "$scratch/$major/usr/lib/llvm-19/lib/libomp.so.5" "/usr/lib/llvm-$major/lib/"
+    cp --remove-destination usr/lib/llvm-19/lib/libomp.so.5 "/usr/lib/llvm-$major/lib/"
     ln -sf libomp.so.5 "/usr/lib/llvm-$major/lib/libomp.so"
   fi
 done
