@@ -70,8 +70,10 @@ mode = 0
 [[families]]
 id = "gcc"
 name = "GCC"
-compile.omp = { c = "gcc -fopenmp -foffload=disable", f90 = "gfortran -fopenmp -foffload=disable" }
-compile.acc = { c = "gcc -fopenacc -foffload=disable", f90 = "gfortran -fopenacc -foffload=disable" }
+compile.omp.c = "gcc -fopenmp -foffload=disable"
+compile.acc.c = "gcc -fopenacc -foffload=disable"
+compile.omp.f90 = "gfortran -fopenmp -foffload=disable"
+compile.acc.f90 = "gfortran -fopenacc -foffload=disable"
 [[toolchains]]
 id = "gcc"
 family = "gcc"
@@ -82,7 +84,8 @@ for kind in {omp,acc}.{c,f90}; do
   cp "$repository/src/runner/probes/$kind" "issues/$kind/repro.${kind#*.}"
   printf '+++\noutcome = "crash"\n+++\n' >"issues/$kind/issue.md"
 done
-printf '+++\noutcome = "crash"\nsources = ["sizes.f90", "repro.f90"]\n+++\n' >issues/modules/issue.md
+printf '+++\noutcome = "crash"\nsources = ["sizes.f90", "repro.f90"]\n+++\n' \
+  >issues/modules/issue.md
 printf 'module sizes\ninclude "width.inc"\nend module\n' >issues/modules/sizes.f90
 echo 'integer, parameter :: width = 36' >issues/modules/width.inc
 printf 'program p\nuse sizes\nprint "(a,i0)", "width=", width\nend\n' >issues/modules/repro.f90

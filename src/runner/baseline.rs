@@ -1,11 +1,27 @@
 //! What a suite compares a run with: the catalog's last word on a toolchain and a target.
 
-use super::shell::Case;
-use crate::catalog::{CellId, Config, FamilyId, Matrix};
+use super::shell::{Case, push_line};
+use crate::catalog::{CellId, Config, FamilyId, Matrix, shell_quote};
 use crate::verdict::{Cell, Conclusion};
+use crate::view::IssueView;
 
-/// Sets `$before` for each of a family's cells that has a result, or follows one that has.
-pub(super) fn of_family(config: &Config, family: FamilyId, cells: &Matrix<Cell>) -> Case {
+/// Writes `load_before`, which sets `$before` where the catalog has a result to compare with.
+pub(super) fn write(script: &mut String, config: &Config, family: FamilyId, issues: &[IssueView]) {
+    script.push_str("\nload_before() {\n  case \"$issue:$variant\" in\n");
+    for view in issues {
+        for variant in view.issue.variants() {
+            let key = shell_quote(&[&view.issue.id, ":", variant.name].concat());
+            push_line(script, 2, &(key + ")"));
+            let known = of_cells(config, family, view.verdict.matrix(variant.id));
+            known.write(script, 3, "$toolchain/$target");
+            push_line(script, 3, ";;");
+        }
+    }
+    script.push_str("  esac\n}\n");
+}
+
+/// A cell with no result takes that of the nearest earlier toolchain on its target.
+fn of_cells(config: &Config, family: FamilyId, cells: &Matrix<Cell>) -> Case {
     let mut case = Case::default();
     for target in config.targets.indices() {
         let mut last_word = None;

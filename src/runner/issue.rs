@@ -1,11 +1,10 @@
 //! A script's data about issues: `load_issue`, which sets all that `program.sh` needs to know of
 //! `$issue` and `$variant` for `$toolchain` on `$target`.
 
-use super::shell::{Case, push_line, set, set_array};
-use super::{Probe, baseline};
+use super::Probe;
+use super::shell::{Case, push_array, push_line, set, set_array};
 use crate::catalog::{
-    Config, Env, FamilyId, Issue, Lang, Outcome, Recipe, Source, Stage, Variant, placeholders,
-    shell_quote,
+    Config, Env, Issue, Lang, Outcome, Recipe, Source, Stage, Variant, placeholders, shell_quote,
 };
 use crate::keyword::Keyword;
 use crate::memo::Memo;
@@ -16,6 +15,8 @@ use itertools::Itertools;
 /// How deep the lines of an issue, and those of one of its variants, are indented.
 const IN_ISSUE: usize = 3;
 const IN_VARIANT: usize = 5;
+/// Room for an issue's data besides its sources, in bytes.
+const USUAL_SETTINGS_SIZE: usize = 4096;
 
 /// Writes `load_issue`, and remembers the lines that many issues share.
 pub(super) struct IssueWriter<'a> {
@@ -32,21 +33,26 @@ impl<'a> IssueWriter<'a> {
         }
     }
 
-    /// A family's suite also gets the results that it compares its runs with.
-    pub fn write(&self, script: &mut String, issues: &[IssueView], suite_of: Option<FamilyId>) {
+    /// Writes `load_issue` around the [arms](Self::arm) of these issues.
+    pub fn write(script: &mut String, issues: &[IssueView], arms: &[&str]) {
         script.push_str("\n# ---- Data: the programs ----\n\n");
-        let ids = issues.iter().map(|view| &view.issue.id);
-        push_line(script, 0, &set_array("issues", ids));
-        script.push_str("\nload_issue() {\n  case $issue in\n");
-        for &view in issues {
-            push_line(script, IN_ISSUE - 1, &(shell_quote(&view.issue.id) + ")"));
-            self.write_issue(script, view, suite_of);
-            push_line(script, IN_ISSUE, ";;");
-        }
+        push_array(script, "issues", issues.iter().map(|view| &view.issue.id));
+        script.push_str("\n\nload_issue() {\n  case $issue in\n");
+        script.extend(arms.iter().copied());
         script.push_str("  esac\n}\n");
     }
 
-    fn write_issue(&self, script: &mut String, view: IssueView, suite_of: Option<FamilyId>) {
+    /// One issue's part of `load_issue`, which is the same in every script.
+    pub fn arm(&self, view: IssueView) -> String {
+        let text_size: usize = view.issue.sources().map(|source| source.text().len()).sum();
+        let mut arm = String::with_capacity(text_size + USUAL_SETTINGS_SIZE);
+        push_line(&mut arm, IN_ISSUE - 1, &(shell_quote(&view.issue.id) + ")"));
+        self.write_issue(&mut arm, view);
+        push_line(&mut arm, IN_ISSUE, ";;");
+        arm
+    }
+
+    fn write_issue(&self, script: &mut String, view: IssueView) {
         let issue = view.issue;
         let controls = issue.controls.iter().map(|control| &control.name);
         let sources = published_sources(issue);
@@ -54,10 +60,15 @@ impl<'a> IssueWriter<'a> {
             set("title", view.title),
             set_array("controls", controls),
             set_array("own_placeholders", names_left_to_reader(issue)),
-            set_array("texts", sources.iter().map(|source| source.text())),
         ] {
             push_line(script, IN_ISSUE, &line);
         }
+        push_array(
+            script,
+            "      texts",
+            sources.iter().map(|source| source.text()),
+        );
+        script.push('\n');
         push_line(script, IN_ISSUE, "case $variant in");
         for variant in issue.variants() {
             push_line(script, IN_VARIANT - 1, &(shell_quote(variant.name) + ")"));
@@ -67,12 +78,6 @@ impl<'a> IssueWriter<'a> {
             script.push_str(&self.recipe_lines.get(&key, || self.flags_and_run(variant)));
             write_row_names(script, issue, variant);
             self.write_rules(script, view, variant);
-            if let Some(family) = suite_of {
-                let cells = view.verdict.matrix(variant.id);
-                push_line(script, IN_VARIANT, "before=unknown");
-                let known = baseline::of_family(self.config, family, cells);
-                known.write(script, IN_VARIANT, "$toolchain/$target");
-            }
             push_line(script, IN_VARIANT, ";;");
         }
         push_line(script, IN_ISSUE, "esac");

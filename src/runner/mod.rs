@@ -19,8 +19,11 @@ pub use probe::{Probe, Reach};
 use crate::catalog::{FamilyId, IssueId};
 use crate::view::{IssueView, SiteView};
 use helpers::Helpers;
+use index_vec::IndexVec;
 use issue::IssueWriter;
 use itertools::Itertools;
+use std::borrow::Cow;
+use std::sync::OnceLock;
 
 const HEADER: &str = include_str!("bash/header.sh");
 
@@ -58,6 +61,8 @@ pub struct Scripts<'a> {
     recipes: String,
     helpers: Helpers,
     issues: IssueWriter<'a>,
+    /// An issue is often in the suites of several families.
+    suite_arms: IndexVec<IssueId, OnceLock<String>>,
 }
 
 impl<'a> Scripts<'a> {
@@ -69,6 +74,12 @@ impl<'a> Scripts<'a> {
             recipes: recipes::of(config, &config.toolchains.indices().collect_vec()),
             helpers: Helpers::new(&config.log_reader),
             issues: IssueWriter::new(config),
+            suite_arms: site
+                .published
+                .verdicts
+                .iter()
+                .map(|_| OnceLock::new())
+                .collect(),
         }
     }
 
@@ -97,14 +108,20 @@ impl<'a> Scripts<'a> {
 
     fn assemble(&self, purpose: Purpose, issues: &[IssueView]) -> String {
         let config = self.site.config;
+        let arms = issues
+            .iter()
+            .map(|&view| self.arm(purpose, view))
+            .collect_vec();
+        let arms = arms.iter().map(|arm| &**arm).collect_vec();
+        let arms_size: usize = arms.iter().map(|arm| arm.len()).sum();
         let shared_size = self.recipes.len() + RUNNER.len() + self.helpers.common.len();
-        let mut script = String::with_capacity(2 * shared_size);
+        let mut script = String::with_capacity(2 * (arms_size + shared_size));
         script.push_str(HEADER);
+        IssueWriter::write(&mut script, issues, &arms);
         if let Purpose::Suite(family) = purpose {
-            self.issues.write(&mut script, issues, Some(family));
+            baseline::write(&mut script, config, family, issues);
             script.push_str(&recipes::of(config, config.toolchains_of(family)));
         } else {
-            self.issues.write(&mut script, issues, None);
             script.push_str(&self.recipes);
         }
         probe::write_programs(&mut script, issues);
@@ -117,6 +134,14 @@ impl<'a> Scripts<'a> {
         let is_suite = matches!(purpose, Purpose::Suite(_));
         self.helpers.write(&mut script, issues, is_suite);
         script + LAST_LINE
+    }
+
+    fn arm(&self, purpose: Purpose, view: IssueView) -> Cow<'_, str> {
+        let make = || self.issues.arm(view);
+        match purpose {
+            Purpose::Suite(_) => self.suite_arms[view.id].get_or_init(make).into(),
+            Purpose::OneIssue | Purpose::Campaign => make().into(),
+        }
     }
 }
 

@@ -6,13 +6,28 @@ use itertools::Itertools;
 
 /// `name='value'`
 pub(super) fn set(name: &str, value: &str) -> String {
-    format!("{name}={}", shell_quote(value))
+    [name, "=", &shell_quote(value)].concat()
 }
 
 /// `name=('first' 'second')`
 pub(super) fn set_array(name: &str, items: impl IntoIterator<Item = impl AsRef<str>>) -> String {
-    let mut items = items.into_iter().map(|item| shell_quote(item.as_ref()));
-    format!("{name}=({})", items.join(" "))
+    let mut assignment = String::new();
+    push_array(&mut assignment, name, items);
+    assignment
+}
+
+/// Adds [`set_array`] to a script. Programs are written this way, to copy them less often.
+pub(super) fn push_array(
+    script: &mut String,
+    name: &str,
+    items: impl IntoIterator<Item = impl AsRef<str>>,
+) {
+    script.extend([name, "=("]);
+    for (position, item) in items.into_iter().enumerate() {
+        let gap = if position == 0 { "" } else { " " };
+        script.extend([gap, &shell_quote(item.as_ref())]);
+    }
+    script.push(')');
 }
 
 /// An array of names and values in turn.

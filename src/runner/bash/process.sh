@@ -6,7 +6,8 @@ start() {
   trap 'stop_children; [[ -z $work ]] || rm -rf -- "$work"; exit "$exit_status"' EXIT
   trap 'exit' HUP INT QUIT TERM PIPE
   make_work_folder
-  toolchain='' target='' variant=repro probed_earlier='' files=() own_placeholders=()
+  toolchain='' target='' variant=repro probed_earlier=''
+  files=() rules=() own_placeholders=()
 }
 
 finish() {
@@ -14,8 +15,9 @@ finish() {
   exit
 }
 
+# give_up REASON [HINT]
 give_up() {
-  printf 'could not tell: %s\n' "$@" >&2
+  printf '%s\n' "could not tell: $1" ${2:+"hint: $2"} >&2
   exit 125
 }
 
@@ -83,7 +85,7 @@ run_step() {
 # observe STAGE: reads $work/log, without host names or private paths, into three files: obs is
 # what a row holds, excerpt is what is worth showing, and cause tells this failure from others.
 observe() {
-  printf '%s\n' "$machine" "$family_name" "${files[@]}" >"$work/public-words"
+  printf '%s\n' "$machine" "$family_name" "${files[@]}" "${rules[@]}" >"$work/public-words"
   helper observe "$work" "$1" "${USER:-$(id -un)}" "$(uname -n)" "$HOSTNAME" ||
     give_up 'cannot read the output'
 }

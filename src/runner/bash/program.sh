@@ -99,14 +99,15 @@ preprocess() {
 
 # Sets $verdict from $work/obs, by the rules of the site.
 judge() {
-  local compare=false is_seen=false
+  local compare=false is_seen=false verdicts
   ((${#affected[@]} == 0)) || compare=true
   if [[ $install == "$toolchain" ]] && $check_version; then
     ! is_among "$toolchain" "${affected[@]}" || compare=false
     ! is_among "$toolchain/$target" "${seen_on[@]}" || is_seen=true
   fi
-  verdict=$(helper judge "$work" "${rules[@]}" compare "$compare" seen "$is_seen") ||
+  verdicts=$(helper judge "$work" "${rules[@]}" compare "$compare" seen "$is_seen") ||
     give_up 'perl cannot read a pattern of this issue'
+  verdict=${verdicts% *}
   case $verdict in
     machine-failure) give_up "this is a failure of the machine: $(<"$work/cause")" ;;
     on-host) give_up 'it passed, but ran on the host, which says nothing about the GPU' ;;
@@ -116,6 +117,9 @@ judge() {
       give_up "it fails another way than it did with this very toolchain: $(<"$work/cause")"
       ;;
   esac
+  [[ -z $row_file || $verdict == "${verdicts#* }" ]] ||
+    give_up 'a row would be misjudged, as the patterns match text that redaction removes' \
+      'without --row there is a verdict'
 }
 
 append_row() {

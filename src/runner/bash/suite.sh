@@ -99,7 +99,8 @@ try_issue() {
 # compare_with_catalog VERDICT. $before is what the catalog knows of this toolchain on this
 # target: fails, intermittent, correct, another-way or unknown.
 compare_with_catalog() {
-  reason=''
+  reason='' before=unknown
+  load_before
   case $before/$1 in
     correct/reproduced) result='newly failing' counts_as=failed ;;
     correct/another-way | correct/nothing-to-compare)

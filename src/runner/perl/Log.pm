@@ -85,10 +85,15 @@ sub key {
 # The unknown line that this one closes, if there is one.
 sub line_before {
     my ( $self, $at ) = @_;
-    my $before = first { $self->role($_) ne 'source' && $self->line($_) !~ /\A[ \t]/ }
-      reverse 0 .. $at - 1;
+    my $before = first { !$self->is_quoted($_) } reverse 0 .. $at - 1;
     return if !defined $before || !length $self->line($before) || $self->role($before);
     return $before;
+}
+
+sub is_quoted {
+    my ( $self, $at ) = @_;
+    return 1 if $self->role($at) eq 'source';
+    return $self->role($at) ne 'closing' && $self->line($at) =~ /\A[ \t]/;
 }
 
 # The line in which this one goes on, if there is one.
@@ -96,7 +101,8 @@ sub line_after {
     my ( $self, $at ) = @_;
     my $after = first { length $self->line($_) && $self->role($_) !~ /\A(?:source|note)\z/ }
       $at + 1 .. min( $at + 4, $#{ $self->{lines} } );
-    return if !defined $after || $self->role($after) =~ /\A(?:launcher|exit|signal|opening|trailer)/;
+    return if !defined $after;
+    return if $self->role($after) =~ /\A(?:launcher|exit|signal|opening|trailer)/;
     return $after;
 }
 

@@ -4,7 +4,6 @@ package Signature;
 use strict;
 use warnings;
 use List::Util qw(first);
-use Log;
 
 my $decimal = qr/(?:\d+\.?\d*|\.\d+)(?:[eEdD][-+]?\d+)?/a;
 my $number  = qr/[-+]?(?:0x[[:xdigit:]]+|$decimal)/a;
@@ -14,9 +13,8 @@ my $crash_words = join q{|}, '\binternal\b', 'segmentation fault', 'please submi
   'llvm error', 'error in backend', 'assertion.*failed', 'signal[ :=#]*[0-9]';
 
 sub of {
-    my ($obs)     = @_;
+    my ( $obs, $log ) = @_;
     my ($stage)   = $obs =~ /\A(\w+)/;
-    my $log       = Log->new($obs);
     my $cause     = $log->cause;
     my @own       = $log->own_lines;
     my $own_words = words( $own[0] );

@@ -78,7 +78,8 @@ fn arguments_reach_the_program_as_they_are_written() {
 /// run's file there, and leaves that file for a moment.
 fn bound_to_its_place() -> Catalog {
     let catalog = catalog();
-    let front_matter = "outcome = 'crash'\nsymptom = 'crash:stress.c in aaa'\nfilename = 'stress.c'\n\
+    let front_matter = "outcome = 'crash'\nsymptom = 'crash:stress.c in aaa'\n\
+                        filename = 'stress.c'\n\
                         build_dir = { a = 'deep/aaa', b = 'deep/bbb' }\n\
                         [[controls]]\nid = 'short'\nchange = 'shorter'\nbuild_dir = 'deep/c'";
     let body = "char *strrchr(const char *, int), path[999];\n\

@@ -12,7 +12,8 @@ const OFFLOADS: &str = "#pragma omp target\n;\n";
 fn with_device() -> Catalog {
     let catalog = catalog();
     let header = "#include <stdlib.h>\n#define omp_is_initial_device() !!getenv(\"HIDDEN\")\n";
-    let recipe = "setup = ['CPATH=$PWD/include PATH=$PWD/bin:$PATH', '[ ! -e hidden ] || HIDDEN=1']\n\
+    let recipe = "setup = ['CPATH=$PWD/include PATH=$PWD/bin:$PATH',
+                  '[ ! -e hidden ] || HIDDEN=1']\n\
                   compile.omp.c = 'cc'";
     catalog
         .write("include/omp.h", header)

@@ -227,7 +227,9 @@ fn an_unlisted_release_is_shown_the_lines_that_its_row_needs() {
 #[test]
 fn a_row_holds_no_private_path_or_host() {
     let catalog = catalog();
-    let body = "char text[999];\nputs(getcwd(text, 999));\ngethostname(text, 999);\nprintf(\"on %s: %s/x\\n\", text, getenv(\"HOME\"));";
+    let body = "char text[999];\nputs(getcwd(text, 999));\n\
+                gethostname(text, 999);\n\
+                printf(\"on %s: %s/x\\n\", text, getenv(\"HOME\"));";
     issue(&catalog, "x", "outcome = 'crash'", body).build();
     catalog
         .shell("HOME=/srv/people/lmoreau3 bash site/files/x/run.sh cc cpu --row rows/new.jsonl")
@@ -273,7 +275,8 @@ fn a_catalogs_text_is_never_run() {
 #[test]
 fn the_setup_changes_the_commands_environment_and_nothing_of_the_script() {
     let catalog = catalog();
-    let setup = "work=$PWD/precious status=0 mode=1 sha=zz version=7 IFS=:\nfill() { :; }\nulimit -n 77\nset -eu\ncd /\ntrap - EXIT";
+    let setup = "work=$PWD/precious status=0 mode=1 sha=zz version=7 IFS=:\nfill() { :; }\n\
+                 ulimit -n 77\nset -eu\ncd /\ntrap - EXIT";
     catalog
         .write("env.sh", setup)
         .write("precious/file", "mine")
@@ -523,4 +526,36 @@ fn a_failure_of_the_machine_is_no_result_unless_the_symptom_names_it() {
         .holds("stopped from outside");
     assert!(!catalog.path("rows/new.jsonl").exists());
     run(&catalog, "named", "").exits(1);
+}
+
+#[test]
+fn redaction_never_turns_a_right_answer_into_a_wrong_row() {
+    let catalog = catalog();
+    let body = "printf(\"sum=%d.1.2.3\\n\", 10);";
+    issue(
+        &catalog,
+        "literal",
+        &format!("{WRONG}expected = 'sum=10.1.2.3'"),
+        body,
+    );
+    issue(
+        &catalog,
+        "pattern",
+        &format!("{WRONG}expect = 'outre:sum=\\d+'"),
+        body,
+    )
+    .build();
+    run(&catalog, "pattern", "")
+        .exits(125)
+        .stderr
+        .holds("redaction removes");
+    assert!(!catalog.path("rows/new.jsonl").exists());
+    catalog
+        .shell("bash site/files/pattern/run.sh cc cpu")
+        .exits(0);
+    run(&catalog, "literal", "").exits(0);
+    assert_eq!(
+        catalog.build().cell("literal", "cc", "cpu")["state"],
+        "correct"
+    );
 }
