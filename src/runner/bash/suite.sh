@@ -143,7 +143,7 @@ sum_up() {
   done
   [[ -z $junit_file ]] || helper junit "$work/cases" "$junit_file" "$install.$target" ||
     give_up "cannot write $junit_file"
-  show_toolchain_lines
+  [[ ! -e $work/verdict ]] || show_toolchain_lines
   printf '\n%s\n' "$family_name $version on $target_name: ${summary#, }"
   ! grep -qx failed "$work/counts" || finish 1
   ! grep -qx error "$work/counts" || finish 125

@@ -8,7 +8,7 @@ use crate::support::*;
 
 const OFFLOADS: &str = "#pragma omp target\n;\n";
 
-/// The device is there unless a file `hidden` is. `crash`, `refused` and `unlinked` offload.
+/// The device is there unless a file `hidden` is. All issues but `plain` offload.
 fn with_device() -> Catalog {
     let catalog = catalog();
     let header = "#include <stdlib.h>\n#define omp_is_initial_device() !!getenv(\"HIDDEN\")\n";
