@@ -18,7 +18,7 @@ window.offtargetErrorFinder = (data, logs, directives) => {
    * @property {Set<number>} rows the defects that print a message with these words
    */
 
-  const { slotsOf, fixedWords, wordsOf, isMessage, quotedWords, quotedSigns } =
+  const { slotsOf, fixedWords, wordsOf, isMessage, goesOn, quotedWords, quotedSigns } =
     window.offtargetMessageMatcher(logs);
   const { hasSameConstruct, namesConstruct } = window.offtargetQuoteMatcher(directives);
 
@@ -101,7 +101,7 @@ window.offtargetErrorFinder = (data, logs, directives) => {
     const isShort = pattern.length < SHORT_MESSAGE && cause.kind !== "frames";
     const isCommon = cause.kind === "common" || isShort || pattern.rows.size >= WIDESPREAD;
     const isSame = quote.length > 0 && hasSameConstruct(cause, quote[0]);
-    const isComplete = (whole.length > 0 || isAlone) && cause.kind !== "vague";
+    const isComplete = (whole.length > 0 || isAlone) && !goesOn(log[at], mainLine(pattern));
 
     const lines = (whole.length > 0 ? whole : [at]).map((index) => log[index].text);
     const isQuotedAfter = log[first + 1]?.text === quote[0];
@@ -112,7 +112,7 @@ window.offtargetErrorFinder = (data, logs, directives) => {
       const tells = !isCommon || isSame || isNamed;
       return {
         program,
-        isWeak: !(isComplete && tells),
+        isWeak: cause.kind === "vague" || !isComplete || !tells,
         // Of two errors, the earlier is more likely the cause.
         score: (isSame ? 4 : 0) + (isOther ? 0 : 2) + 1 / (2 + at),
         message: { text: cause.lines.join("\n"), isOther },

@@ -2,7 +2,7 @@
 window.offtargetMessageMatcher = (logs) => {
   /** A line that the tables do not know may have anything before a message of this many words. */
   const TELLING_MESSAGE = 3;
-  /** After this many equal words, a message may go on with more. */
+  /** After this many equal words, a line that goes on with more is still worth a mention. */
   const LONG_MESSAGE = 6;
   /** A name in quotes may be a whole expression, with this many words. */
   const LONGEST_QUOTED_NAME = 6;
@@ -88,5 +88,15 @@ window.offtargetMessageMatcher = (logs) => {
     return mayStartLater && words.some((_, at) => fits(slots, words, at, mayGoOn));
   }
 
-  return { slotsOf, fixedWords, wordsOf, isMessage, quotedWords, quotedSigns };
+  /**
+   * Whether a line has the message, but goes on: `on 'target data'` is not `on 'target'`.
+   * @param {LogLine} line
+   * @param {Slot[]} slots
+   */
+  function goesOn(line, slots) {
+    const words = wordsOf(line);
+    return isMessage(line, slots) && !words.some((_, at) => fits(slots, words, at, false));
+  }
+
+  return { slotsOf, fixedWords, wordsOf, isMessage, goesOn, quotedWords, quotedSigns };
 };

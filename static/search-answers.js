@@ -83,7 +83,8 @@ window.offtargetAnswers = (data) => {
    */
   function codeAnswer(source, directives) {
     const matches = ranked(byCode.find({ directives, source }));
-    if (!source.includes("\n") && source.length <= LONGEST_SHARED) {
+    const isTyped = !source.includes("\n") || !directives[0].model;
+    if (isTyped && source.length <= LONGEST_SHARED) {
       return { kind: "code", matches, shared: source };
     }
     const matched = new Set(matches.flatMap((match) => match.directives ?? []));
@@ -105,15 +106,17 @@ window.offtargetAnswers = (data) => {
       typed && (typed.parts.length > 0 || typed.clauses.some(({ name }) => knownClauses.has(name)));
     const isAllKnown = typed?.clauses.every(({ name }) => knownClauses.has(name));
     if (isConstruct && (hasArguments || (typed.model && isAllKnown))) {
-      const matches = ranked(byCode.find({ directives: [typed], source: text }));
-      return { kind: "code", matches, shared };
+      return codeAnswer(shared, [typed]);
     }
     // In `omp_get_mapped_ptr(p, 0)` or `omp thread`, only the name is to be looked for.
     const isNamed = typed && (hasArguments || typed.model);
     const words = isNamed ? [...typed.parts, ...typed.clauses.map(({ name }) => name)] : [text];
-    const findings = byWords.find(words.join(" "));
-    const inModel = findings.filter(({ program }) => program.model === typed?.model);
-    return { kind: "words", matches: ranked(typed?.model ? inModel : findings), shared };
+    const findings = byWords
+      .find(words.join(" "))
+      .filter(({ program }) => !typed?.model || program.model === typed.model);
+    // No issue has the words `tile sizes`, but one may be about that directive.
+    if (findings.length === 0 && typed?.parts.length) return codeAnswer(shared, [typed]);
+    return { kind: "words", matches: ranked(findings), shared };
   }
 
   /**

@@ -38,7 +38,7 @@ window.offtargetExplain = (() => {
    */
   function aboutMessage({ program, isWeak, logLines }, { text, isOther }) {
     let what = logLines ? "Matches this message" : "Prints this message";
-    if (isWeak) what = "Weak match: many failures print this";
+    if (isWeak) what = "Weak match: other failures print such lines too";
     const other = isOther ? ", from a run that fails another way" : "";
     return [quoting([what, other, ...reproducer(program, ", in")], text)];
   }

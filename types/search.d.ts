@@ -181,6 +181,7 @@ interface MessageMatcher {
   fixedWords(slots: Slot[]): string[];
   wordsOf(line: LogLine): string[];
   isMessage(line: LogLine, slots: Slot[]): boolean;
+  goesOn(line: LogLine, slots: Slot[]): boolean;
   quotedWords(line: string): string[];
   quotedSigns(line: string): string;
 }

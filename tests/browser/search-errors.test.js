@@ -65,6 +65,7 @@ test("a message that many mistakes print is weak without the same construct", as
     ["scope", mine("expected an OpenMP directive", typo, "paralel")],
     ["scope", "a.c:1:13: error: expected an OpenMP directive"],
     ["iterator", mine("call to undeclared function 'iterator'", "  x = iterator(3);", "iterator")],
+    ["scope", "a.c:1:1: error: cannot compile this scope with FE outlining yet, or its twin"],
     ["conditional", "Memory access fault by GPU node-9 on address 0x1234."],
     ["tile", backtrace("llvm::ValueEnumerator::run", "llvm::Other::write")],
   ];

@@ -16,6 +16,8 @@ test("every word must be there, and the last may be unfinished", async (t) => {
     "ftn-7032": ["array"],
     "erfc(x)": ["library"],
     constructor: [],
+    "check=fail": [],
+    "scope nowait": ["scope"],
   };
   for (const [query, wanted] of Object.entries(cases)) {
     assert.deepEqual((await ask(page, query)).strong, wanted, query);

@@ -68,11 +68,13 @@ impl Searchable {
     }
 }
 
-/// The lines that a reader may remember words of. Quoted source is our program's, and not theirs.
+/// The lines that a reader may remember words of. Quoted source is our program's, and not theirs,
+/// and every wrong answer has a `check=` line.
 fn worded_lines<'a>(log: &Log<'a>, cause: Option<Cause>) -> Vec<&'a str> {
     let is_worded = |&line: &usize| {
         !matches!(log.role(line), Some(Role::Source | Role::Trailer))
             && log.line(line).contains(char::is_alphabetic)
+            && !log.line(line).contains("check=")
     };
     let mut lines = cause.map(|cause| cause.lines).unwrap_or_default();
     lines.extend(log.numbers().filter(is_worded).take(FIRST_LINES));
