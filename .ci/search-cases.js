@@ -1,6 +1,5 @@
 // Pastes each text of SHARED_DIR/cases/search.toml into the search box, and checks what is listed.
 // Usage: node .ci/search-cases.js BINARY SHARED_DIR
-/* global console, process, window */
 import { execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";

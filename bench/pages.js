@@ -12,6 +12,12 @@ import { binary, median, table } from "./timing.js";
 
 const PASTE = `make[1]: Entering directory '/work/app'\n${"cc -O2 -fopenmp -c /work/app/a.c\n".repeat(10)}a.c:7:3: error: 'x' may not appear here`;
 
+const FUNCTION = `void scale(double *a, int n) {
+#pragma omp target teams distribute parallel for map(tofrom: a[:n]) collapse(1)
+  for (int i = 0; i < n; i++) a[i] *= 2;
+}
+`;
+
 /** Runs in the page: the time since it began to load, once the next frame has been drawn. */
 const afterPaint = () =>
   new Promise((done) => requestAnimationFrame(() => setTimeout(() => done(performance.now()))));
@@ -91,6 +97,9 @@ async function browse(page, { site, issue }) {
     "Paste a build log": await times([PASTE, `${PASTE} again`, `${PASTE}\n`], (text) =>
       repaint(page, "#q", text),
     ),
+    "Paste a source file of 2,000 lines": await times([500, 501, 502], (copies) =>
+      repaint(page, "#q", FUNCTION.repeat(copies)),
+    ),
     "Median issue page, gzipped, with its style and script": `${(
       (median(readdirSync(join(site, "issues")).map((name) => size(`issues/${name}`))) +
         size("static/site.css") +
@@ -105,13 +114,14 @@ async function browse(page, { site, issue }) {
  * @param {Page} page
  * @param {Workload} workload
  */
-async function edit(page, { catalog, issue }) {
+async function edit(page, { catalog, issue, issues }) {
   const [server, file] = [await serve(binary, catalog), join(catalog, "issues", issue, "issue.md")];
   const original = readFileSync(file, "utf8");
   try {
     await page.goto(`${server.url}issues/${issue.replace("/", "--")}.html`);
     return await times([1, 2, 3, 4, 5, 6, 7], async (number) => {
-      await page.waitForTimeout(700);
+      // Long enough for the whole build that follows the last edit to end.
+      await page.waitForTimeout(700 + issues);
       const start = Date.now();
       writeFileSync(file, original.replace('title = "', `title = "Edit ${number} `));
       await page.waitForEvent("load");

@@ -202,6 +202,9 @@ impl<'a> SiteWriter<'a> {
             paths::NOT_FOUND,
             &tera::context! { site, root, meta, style },
         );
-        self.links.report(self.theme, self.diagnostics);
+        // After an error some pages are missing, and the links to them are not at fault.
+        if !self.diagnostics.has(Severity::Error) {
+            self.links.report(self.theme, self.diagnostics);
+        }
     }
 }
