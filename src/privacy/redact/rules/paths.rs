@@ -73,7 +73,7 @@ fn public_path() -> String {
     let up = r"(?:\.\./+)+(?:bin|lib\w*|include|share|\w+-(?:linux-gnu|none|amdhsa))";
     let part = format!(r"\.?[\w+-][\w.+@-]*|\.?|{up}");
     let arithmetic = r"(?:/(?:\w|[\d.]+))+|//\w+//.*|<\w+>/\d+";
-    format!(r"\A(?:(?:{SYSTEM_ROOTS}|{install}|{variable})(?:/(?:{part}))*\.?|{arithmetic})\z")
+    format!(r"\A(?:/*(?:{SYSTEM_ROOTS}|{install}|{variable})(?:/(?:{part}))*\.?|{arithmetic})\z")
 }
 
 /// `C:\Users\jdoe\repro.c`, `\\server\share\repro.c`. With forward slashes, [`path`] finds it.
