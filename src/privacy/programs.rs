@@ -5,9 +5,22 @@ use super::redact::Scope;
 use crate::catalog::{Catalog, Issue, Sha, Source};
 use crate::syntax::{Dialect, Kind, Lexed};
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+use std::ops::Range;
+use xxhash_rust::xxh3::xxh3_64;
 
 /// So many private names are reported for one file.
 const MOST_ERRORS: usize = 10;
+
+/// What an issue's earlier files had. A control repeats nearly all of its program, and that need
+/// not be searched again.
+#[derive(Default)]
+struct Seen {
+    /// The last file, without its comments.
+    code: String,
+    /// The hashes of the lines of comments that stay as they are.
+    harmless_comments: FxHashSet<u64>,
+}
 
 impl Censor<'_> {
     /// Redacts the comments of every program. The result has the new hash of each text, and of
@@ -21,9 +34,10 @@ impl Censor<'_> {
 
     /// The same for one issue.
     pub fn programs_of(&self, issue: &mut Issue) -> Vec<Sha> {
-        let mut shas: Vec<Sha> = issue
-            .sources_mut()
-            .filter_map(|it| self.program(it))
+        let mut seen = Seen::default();
+        let sources = issue.sources_mut();
+        let mut shas: Vec<Sha> = sources
+            .filter_map(|it| self.program(it, &mut seen))
             .collect();
         if !shas.is_empty() {
             shas.extend(issue.rehash());
@@ -31,10 +45,11 @@ impl Censor<'_> {
         shas
     }
 
-    fn program(&self, source: &mut Source) -> Option<Sha> {
+    fn program(&self, source: &mut Source, seen: &mut Seen) -> Option<Sha> {
         let code = source.lexed.without_comments(source.text());
-        self.check_code(source, &code);
-        let public = self.with_redacted_comments(source);
+        self.check_code(source, &code, new_lines(&code, &seen.code));
+        seen.code = code;
+        let public = self.with_redacted_comments(source, seen);
         self.forbidden.check(
             &public,
             &|found| source.document.locate(found),
@@ -44,7 +59,7 @@ impl Censor<'_> {
             return None;
         }
         let lexed = Lexed::new(&public, source.dialect);
-        if lexed.without_comments(&public) != code {
+        if lexed.without_comments(&public) != seen.code {
             self.diagnostics.push(source.document.line(1).error(
                 "redacting its comments would change its code",
                 "keep line ends and comment marks out of the `replace` of each [[redact]]",
@@ -57,21 +72,26 @@ impl Censor<'_> {
         Some(source.sha)
     }
 
-    fn check_code(&self, source: &Source, code: &str) {
+    /// Refuses private names in these `lines` of a source's `code`.
+    fn check_code(&self, source: &Source, code: &str, lines: Range<usize>) {
+        let part = &code[lines.clone()];
         for found in self
             .redactor
-            .find_in_code(code)
+            .find_in_code(part)
             .into_iter()
             .take(MOST_ERRORS)
         {
-            let line = code[..found.range.start].matches('\n').count() + 1;
+            let line = code[..lines.start + found.range.start]
+                .matches('\n')
+                .count()
+                + 1;
             let place = source.document.line(line);
             self.diagnostics
-                .push(cannot_rewrite(&place, "the code", &code[found.range]));
+                .push(cannot_rewrite(&place, "the code", &part[found.range]));
         }
     }
 
-    fn with_redacted_comments(&self, source: &Source) -> String {
+    fn with_redacted_comments(&self, source: &Source, seen: &mut Seen) -> String {
         let text = source.text();
         let mut public = String::with_capacity(text.len());
         for (range, kind) in source.lexed.spans() {
@@ -92,7 +112,16 @@ impl Censor<'_> {
             for line in part.split_inclusive('\n') {
                 let line = self.comment_line(line, source.dialect);
                 public += line.opening;
-                public += &self.redacted(line.words, Scope::Prose, &locate);
+                let hash = xxh3_64(line.words.as_bytes());
+                if seen.harmless_comments.contains(&hash) {
+                    public += line.words;
+                } else {
+                    let words = self.redacted(line.words, Scope::Prose, &locate);
+                    if words == line.words {
+                        seen.harmless_comments.insert(hash);
+                    }
+                    public += &words;
+                }
                 public += line.closing;
             }
         }
@@ -121,6 +150,24 @@ impl Censor<'_> {
             closing: &line[end..],
         }
     }
+}
+
+/// The lines of a text between the start and the end that it shares with an `earlier` one.
+fn new_lines(text: &str, earlier: &str) -> Range<usize> {
+    let start = equal_length(text.split_inclusive('\n'), earlier.split_inclusive('\n'));
+    let shared_end = equal_length(
+        text[start..].split_inclusive('\n').rev(),
+        earlier[start..].split_inclusive('\n').rev(),
+    );
+    start..text.len() - shared_end
+}
+
+/// The bytes of the lines before the first that differ.
+fn equal_length<'t>(a: impl Iterator<Item = &'t str>, b: impl Iterator<Item = &'t str>) -> usize {
+    a.zip(b)
+        .take_while(|(a, b)| a == b)
+        .map(|(line, _)| line.len())
+        .sum()
 }
 
 /// A line of a comment, in three parts. Only the words may change.

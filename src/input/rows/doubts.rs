@@ -1,6 +1,6 @@
 //! Warns of rows that count, but may not say what their writer meant.
 
-use super::tally::{Rows, Tally};
+use super::rows_by::{Rows, RowsBy};
 use crate::catalog::{Config, Date, Obs, Stage, ToolchainId};
 use crate::diagnostic::{Diagnostics, Place, Problem};
 
@@ -46,9 +46,9 @@ impl Doubt {
 
 #[derive(Debug, Default)]
 pub struct Doubts {
-    doubts: Tally<Doubt>,
+    doubts: RowsBy<Doubt>,
     /// The rows of each day, counted from 1970.
-    days: Tally<i64>,
+    days: RowsBy<i64>,
 }
 
 impl Doubts {

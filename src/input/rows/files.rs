@@ -29,7 +29,7 @@ pub fn to_read(tree: &Tree, diagnostics: &Diagnostics) -> Vec<String> {
         ));
         files.retain(|path| *path != copy.path);
     }
-    warn_of_packed_twins(tree, &files, diagnostics);
+    warn_of_same_name_packed(tree, &files, diagnostics);
     files
 }
 
@@ -61,7 +61,7 @@ fn warn_of_unread(tree: &Tree, paths: &[String], diagnostics: &Diagnostics) {
 }
 
 /// Of `x.jsonl` and `x.jsonl.gz` that are no copies, one may still have rows of the other.
-fn warn_of_packed_twins(tree: &Tree, files: &[String], diagnostics: &Diagnostics) {
+fn warn_of_same_name_packed(tree: &Tree, files: &[String], diagnostics: &Diagnostics) {
     let in_lower_case: FxHashSet<String> = files.iter().map(|path| path.to_lowercase()).collect();
     for path in files {
         if in_lower_case.contains(&format!("{}.gz", path.to_lowercase())) {

@@ -8,8 +8,8 @@ use std::sync::LazyLock;
 
 /// Is shown what each row reveals of private names. Redaction implements this.
 pub trait Learner: Default + Send {
-    /// A row's `host`.
-    fn add_host(&mut self, host: &str);
+    /// A row's `host`: names or ranges, between quotes, commas or blanks.
+    fn add_hosts(&mut self, list: &str);
     /// A row's `build_dir`.
     fn add_build_dir(&mut self, dir: &str);
     /// Any text of a row, which may hold paths.
@@ -21,8 +21,8 @@ pub trait Learner: Default + Send {
 /// Teaches from a row and the `line` that it was read from. Any field may hold a path, those that
 /// are not read too.
 pub fn teach(learner: &mut impl Learner, row: &RawRow, line: &str) {
-    for host in row.hosts() {
-        learner.add_host(&host);
+    if let Some(hosts) = row.hosts() {
+        learner.add_hosts(hosts);
     }
     if let Some(dir) = row.build_dir() {
         learner.add_build_dir(dir);

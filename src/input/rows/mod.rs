@@ -10,8 +10,8 @@ mod files;
 mod learner;
 mod raw;
 mod router;
+mod rows_by;
 mod strays;
-mod tally;
 
 pub use counts::RowCounts;
 pub use learner::Learner;

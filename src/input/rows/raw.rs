@@ -42,7 +42,7 @@ struct AnyRecord<'a> {
 }
 
 /// The fields that every run has.
-pub struct Run<'a> {
+pub struct RequiredFields<'a> {
     pub case: &'a str,
     pub variant: &'a str,
     pub toolchain: &'a str,
@@ -70,12 +70,12 @@ impl<'a> RawRow<'a> {
     }
 
     /// `None` for a line that is not a run.
-    pub fn run(&self) -> Checked<Option<Run<'_>>> {
+    pub fn run(&self) -> Checked<Option<RequiredFields<'_>>> {
         if self.case.is_none() && self.obs.is_none() {
             return Ok(None);
         }
         let required = |field, name| text(field).ok_or_else(|| missing(name));
-        let run = Run {
+        let run = RequiredFields {
             case: required(&self.case, "case")?,
             variant: text(&self.variant).unwrap_or(Program::NAME),
             toolchain: required(&self.tc, "tc")?,
@@ -118,17 +118,13 @@ impl<'a> RawRow<'a> {
         (is_web && !url.contains(char::is_whitespace)).then_some(url)
     }
 
-    /// The `host`, which may be a text or an array of them.
-    pub fn hosts(&self) -> Vec<Cow<'a, str>> {
-        let Some(json) = self.host.map(RawValue::get) else {
-            return Vec::new();
-        };
-        let hosts: serde_json::Result<Vec<Text>> = if json.starts_with('[') {
-            serde_json::from_str(json)
-        } else {
-            serde_json::from_str(json).map(|host| vec![host])
-        };
-        hosts.into_iter().flatten().map(|Text(host)| host).collect()
+    /// The `host` as JSON, which may be a text or the items of an array. Names need no escapes.
+    pub fn hosts(&self) -> Option<&str> {
+        let json = self.host?.get();
+        let items = json
+            .strip_prefix('[')
+            .and_then(|rest| rest.strip_suffix(']'));
+        Some(items.unwrap_or(json))
     }
 
     pub fn build_dir(&self) -> Option<&str> {

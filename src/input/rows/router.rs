@@ -2,7 +2,7 @@
 
 use super::counts::RowCounts;
 use super::doubts::{self, Doubt};
-use super::raw::{RawRow, Run};
+use super::raw::{RawRow, RequiredFields};
 use super::strays::Stray;
 use crate::catalog::{Catalog, CellId, IssueId, PrivateParts, Row, ToolchainId, VariantId};
 use crate::diagnostic::{Checked, Place};
@@ -137,8 +137,8 @@ impl<'a> Router<'a> {
     }
 
     /// What the catalog lacks for a run that no program takes. `None` if it is skipped on purpose.
-    fn unowned(&self, run: &Run) -> Option<Stray> {
-        let Run { case, variant, .. } = *run;
+    fn unowned(&self, run: &RequiredFields) -> Option<Stray> {
+        let RequiredFields { case, variant, .. } = *run;
         if self.silent.contains(case) || self.silent.contains(&*format!("{case}:{variant}")) {
             None
         } else if self.owners_by_case.contains_key(case) {

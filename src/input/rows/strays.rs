@@ -1,6 +1,6 @@
 //! Reports the rows that name something which the catalog lacks, with the lines that would add it.
 
-use super::tally::{Rows, Tally};
+use super::rows_by::{Rows, RowsBy};
 use crate::catalog::{Catalog, CellId, Config, TargetId};
 use crate::diagnostic::{Diagnostic, Diagnostics, Place, nearest};
 use std::collections::BTreeMap;
@@ -29,7 +29,7 @@ pub enum Stray {
 }
 
 #[derive(Debug, Default)]
-pub struct Strays(Tally<Stray>);
+pub struct Strays(RowsBy<Stray>);
 
 /// A toolchain that only the rows know.
 struct NewToolchain<'a> {

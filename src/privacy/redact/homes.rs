@@ -54,11 +54,21 @@ const EXTENSIONS: [&str; 24] = [
 pub fn find(text: &str) -> Vec<Home> {
     let mut homes = Vec::new();
     let mut from = 0;
-    while let Some(path) = next_path(text, &mut from) {
-        if let Some((name, evidence)) = account_in(&text[path.clone()]) {
+    while let Some(offset) = memchr::memchr(b'/', &text.as_bytes()[from..]) {
+        let slash = from + offset;
+        from = slash
+            + text[slash..]
+                .bytes()
+                .take_while(|&byte| is_path_byte(byte))
+                .count();
+        let path = text[slash..from].trim_end_matches(is_punctuation);
+        let Some(start) = start_of_path(&text[..slash], path) else {
+            continue;
+        };
+        if let Some((name, evidence)) = account_in(&text[start..slash + path.len()]) {
             homes.push(Home {
-                directory: path.start..path.start + name.end,
-                name: path.start + name.start..path.start + name.end,
+                directory: start..start + name.end,
+                name: start + name.start..start + name.end,
                 evidence,
             });
         }
@@ -79,38 +89,37 @@ fn is_path_byte(byte: u8) -> bool {
         )
 }
 
-/// The next path after `from`, from its first slash or its `~` on. It may follow a flag (`-I/x`), a
-/// variable or `..`, but a web address and words such as `host/device` are none.
-fn next_path(text: &str, from: &mut usize) -> Option<Range<usize>> {
-    let bytes = text.as_bytes();
-    loop {
-        let slash = *from + memchr::memchr(b'/', &bytes[*from..])?;
-        let in_word = |byte: &&u8| byte.is_ascii() && is_path_byte(**byte);
-        let mut start = slash - bytes[*from..slash].iter().rev().take_while(in_word).count();
-        // In source code and in JSON, `\n` is no part of the word after it.
-        if start < slash && bytes[..start].ends_with(b"\\") {
-            start += 1;
-        }
-        *from = slash
-            + bytes[slash..]
-                .iter()
-                .take_while(|&&byte| is_path_byte(byte))
-                .count();
-        let is_punctuation = |c: char| c == '.' || !c.is_ascii() && !c.is_alphanumeric();
-        let path = text[slash..*from].trim_end_matches(is_punctuation);
-        let end = slash + path.len();
-        let (before, word) = bytes[..slash].split_at(start);
-        if matches!(word, [b'~', first, ..] if first.is_ascii_alphabetic()) {
-            return Some(start..end);
-        }
-        let is_web = before.ends_with(b"http:") || before.ends_with(b"https:");
-        let follows_a_word =
-            word.first().is_some_and(u8::is_ascii_alphanumeric) && !before.ends_with(b"$");
-        if !is_web && (!follows_a_word || path.contains("/../")) {
-            // Of `//home`, the last slash starts the path.
-            return Some(end - path.trim_start_matches('/').len() - 1..end);
-        }
+fn is_punctuation(c: char) -> bool {
+    c == '.' || !c.is_ascii() && !c.is_alphanumeric()
+}
+
+/// Where a path starts, given the text `before` its first slash and the `rest` from there. It may
+/// follow a flag (`-I/x`), a variable or `..`. A web address and `host/device` are no paths.
+fn start_of_path(before: &str, rest: &str) -> Option<usize> {
+    let word = last_word(before);
+    let before_word = &before[..before.len() - word.len()];
+    if word
+        .strip_prefix('~')
+        .is_some_and(|name| name.starts_with(char::is_alphabetic))
+    {
+        return Some(before_word.len());
     }
+    let is_web = before_word.ends_with("http:") || before_word.ends_with("https:");
+    let is_relative = word.starts_with(char::is_alphanumeric) && !before_word.ends_with('$');
+    if is_web || is_relative && !rest.contains("/../") {
+        return None;
+    }
+    // Of `//home`, the last slash starts the path.
+    let slashes = rest.len() - rest.trim_start_matches('/').len();
+    Some(before.len() + slashes - 1)
+}
+
+/// The ASCII word that ends a text. In source code and in JSON, `\n` is no part of it.
+fn last_word(text: &str) -> &str {
+    let in_word = |byte: &u8| byte.is_ascii() && is_path_byte(*byte);
+    let start = text.len() - text.bytes().rev().take_while(in_word).count();
+    let follows_a_backslash = start < text.len() && text[..start].ends_with('\\');
+    &text[start + usize::from(follows_a_backslash)..]
 }
 
 /// The name of the account in a path.

@@ -9,11 +9,13 @@ pub fn expand(list: &str) -> Vec<String> {
     let mut in_brackets = false;
     let ends_an_item = |c: char| {
         in_brackets = c == '[' || in_brackets && c != ']';
-        !in_brackets && (c.is_whitespace() || ",;+".contains(c))
+        !in_brackets && (c.is_whitespace() || "\",;+".contains(c))
     };
+    // The output of `hostname` ends in a line end, which is still escaped.
+    let list = list.replace("\\n", " ").replace("\\r", " ");
     for item in list.split(ends_an_item) {
         let host = item.rsplit('@').next().unwrap_or(item);
-        let host = host.split([':', '/', '*']).next().unwrap_or(host);
+        let host = host.split([':', '/', '\\', '*']).next().unwrap_or(host);
         names.extend(expand_ranges(host.trim_end_matches('.')));
     }
     names.retain(|name| !name.is_empty());
@@ -58,6 +60,7 @@ mod tests {
 
     #[test]
     fn lists_and_ranges_give_each_name() {
+        assert_eq!(expand(r#""tern\ngull\n", "auk""#), ["tern", "gull", "auk"]);
         assert_eq!(expand("tern.lab.example."), ["tern.lab.example"]);
         assert_eq!(
             expand("tern[08-10,3], gull"),

@@ -35,9 +35,9 @@ impl Secrets {
 }
 
 impl Learner for Secrets {
-    fn add_host(&mut self, host: &str) {
-        if !self.hosts.contains(host) {
-            self.hosts.insert(host.to_owned());
+    fn add_hosts(&mut self, list: &str) {
+        if !self.hosts.contains(list) {
+            self.hosts.insert(list.to_owned());
         }
     }
 

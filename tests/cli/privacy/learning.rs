@@ -192,3 +192,29 @@ fn a_pattern_that_was_pasted_from_a_log_is_redacted_in_the_script() {
         .holds("/any/")
         .holds("/a/.*/b");
 }
+
+#[test]
+fn a_control_is_searched_where_it_differs_from_its_program() {
+    let catalog = Catalog::new();
+    let program = format!("// on nid001234\n{PROGRAM}int node12;\n");
+    catalog.issue(
+        "x",
+        &format!("{WRONG}[[controls]]\nfile = 'controls/c.c'\nchange = 'c'"),
+    );
+    catalog.write("issues/x/repro.c", &program);
+    catalog.write(
+        "issues/x/controls/c.c",
+        program.replace("int node12", "// int node12"),
+    );
+    assert_eq!(
+        catalog.build().read("site/files/x/c.c"),
+        format!("// on <host>\n{PROGRAM}// int <host>;\n")
+    );
+    catalog.write(
+        "issues/x/controls/c.c",
+        program.replace("bad = 0", "puts(\"/home/bob/x\")"),
+    );
+    catalog
+        .errors()
+        .holds("controls/c.c:6: the code holds the private name `/home/bob`");
+}

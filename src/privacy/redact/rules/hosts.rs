@@ -57,7 +57,7 @@ pub fn in_a_sure_place() -> Rule {
         format!(r"\b(?:srun|slurmstepd): (?:error: )?({HOST}): tasks? \d"),
         format!(r"(?:\*\*\* (?:STEP|JOB) \S+ ON |(?i:node failure on) |slurmstepd-)({HOST})"),
         // Open MPI, UCX and MVAPICH
-        r"(?:^|[^\w\])])\[([a-z][\w.-]+):(?: ?\d{3,} ?[\]:]|mpi_rank)".to_owned(),
+        r"(?:^|[^\w\])])\[([a-z][\w.-]+):(?: ?\d{3,}(?: ?:\d+)*\]|mpi_rank)".to_owned(),
         format!(r"(?:PID \d+|rank \d+) (?:RUNNING AT|on node|on host) ({HOST})"),
         // Cray MPICH, Flux and NCCL
         format!(r"\[job id \S+ \[[^\[\]]*\] \[({HOST})\] -"),
@@ -66,7 +66,7 @@ pub fn in_a_sure_place() -> Rule {
         // The system's log, and `uname -a`
         format!(r"\d:\d\d ({HOST}) kernel:|^Linux ({HOST}) \d+\.\d+\."),
     ];
-    let hints = "host|node|server name|task|rank|***|#]|# :|:###|pid|job id|slurmstepd|\
+    let hints = "host|node|server name|task|rank|***|#]|pid|job id|slurmstepd|\
                  kernel:|linux ";
     Rule::new("host in its place", Kind::Host, hints, places.join("|"))
         .public(format!(r"\A(?i:localhost|error|warning)\z|{FILE}"))
@@ -89,7 +89,7 @@ pub fn in_a_likely_place() -> Rule {
         // The server in the id of a PBS job
         r"\b\d{3,}\.([a-z][\w-]*pbs[\w-]*)".to_owned(),
     ];
-    let hints = "host|node|server|machine|on |connect|hello from|rank|task|pid|:/|:~|psm|###: |pbs";
+    let hints = "host|node|server|machine|on |connect|hello from|rank|task|pid|:/|:~|psm|##: |pbs";
     Rule::new(
         "numbered host in its place",
         Kind::Host,

@@ -29,8 +29,10 @@ const PRODUCTS: &str = "\
     gcc|rh|arm|ibm|aocc|hpcx|openmpi|ucx|compiler-explorer";
 
 /// The last part of a path that stays: a source, an object or a library...
-const EXTENSIONS: &str = "[cfhiso]|cc|cpp|cxx|cuh?|hip|hh|hpp|inc|def|td|f\\d\\d|for|fpp|cuf|ftn|mod|ll|\
-                          bc|mlir|ptx|cubin|fatbin|hsaco|spv|img|obj|a|dll|so(?:\\.\\d+)*";
+const EXTENSIONS: &str = concat!(
+    r"[cfhiso]|cc|cpp|cxx|cuh?|hip|hh|hpp|inc|def|td|f\d\d|for|fpp|cuf|ftn|mod|ll|bc|mlir",
+    r"|ptx|cubin|fatbin|hsaco|spv|img|obj|a|dll|so(?:\.\d+)*",
+);
 
 /// ...or a tool.
 const TOOLS: &str = concat!(

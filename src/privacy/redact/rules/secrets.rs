@@ -51,10 +51,12 @@ fn secret_variable() -> Rule {
     let hints = "token|secret|passw|passphrase|_pass|_pwd|_pat=|credential|apikey|_key|-key|_auth|\
                  authorization|bearer|jwt|curl ";
     let name = concat!(
-        r#"(?:TOKEN|SECRET|PASSW(?:OR)?D|CREDENTIAL|_KEY|_AUTH|JWT)S?\d*(?:_[A-Z\d_]+)?(?: = |: |=)"#,
+        r"(?:TOKEN|SECRET|PASSW(?:OR)?D|CREDENTIAL|_KEY|_AUTH|JWT)",
+        r"S?\d*(?:_[A-Z\d_]+)?(?: = |: |=)",
         r#"|(?i:passw(?:or)?d|passphrase|secret|(?:api|access|secret|private)[_-]?key"#,
         r#"|(?:access|auth|api|private)[_-]token)["\x27]?(?: ?= ?|: ?)"#,
-        r#"|(?:[Tt]oken|[A-Z]_PASS|_PWD|_PAT)=|"token": ?|--(?:token|password) |\bcurl (?:\S+ )*?-u "#,
+        r#"|(?:[Tt]oken|[A-Z]_PASS|_PWD|_PAT)=|"token": ?"#,
+        r"|--(?:token|password) |\bcurl (?:\S+ )*?-u ",
         r"|(?i:authorization: (?:bearer |basic |token )?)|\bBearer ",
     );
     let find = format!("(?:{name}){VALUE}");

@@ -37,15 +37,15 @@ impl fmt::Display for Rows {
 
 /// Rows by a key. The result does not depend on the order in which they are added.
 #[derive(Debug)]
-pub struct Tally<K>(BTreeMap<K, Rows>);
+pub struct RowsBy<K>(BTreeMap<K, Rows>);
 
-impl<K> Default for Tally<K> {
+impl<K> Default for RowsBy<K> {
     fn default() -> Self {
         Self(BTreeMap::new())
     }
 }
 
-impl<K: Ord> Tally<K> {
+impl<K: Ord> RowsBy<K> {
     /// Counts one row.
     pub fn add(&mut self, key: K, file: &Place, line: usize) {
         let place = file.at_line(line);
