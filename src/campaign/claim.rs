@@ -21,7 +21,7 @@ pub struct Claim {
 struct Unfinished {
     /// The issues that its command line named.
     issues: Vec<String>,
-    /// The size of the rows file when it began.
+    /// Where the rows ended when it began, in bytes.
     began_at: u64,
 }
 
@@ -49,12 +49,13 @@ impl Claim {
             .with_file_name(format!(".{}.campaign", stem.display()))
     }
 
-    /// The size that the rows had when a campaign with `--all` and these issues began, if that
+    /// Where the rows ended when a campaign with `--all` and these issues began, if that
     /// campaign is not through.
     pub fn unfinished(rows: &RowsFile, issues: &[String]) -> Option<u64> {
         let bytes = fs::read(Self::path_for(rows)).ok()?;
         let noted: Unfinished = serde_json::from_slice(&bytes).ok()?;
-        (noted.issues == issues && noted.began_at <= rows.size()).then_some(noted.began_at)
+        (noted.issues == issues && noted.began_at <= rows.end_of_last_row())
+            .then_some(noted.began_at)
     }
 
     /// Notes that a campaign with `--all` and these issues begins now.
@@ -62,7 +63,7 @@ impl Claim {
         self.finish()?;
         let unfinished = Unfinished {
             issues: issues.to_vec(),
-            began_at: rows.size(),
+            began_at: rows.end_of_last_row(),
         };
         serde_json::to_writer(&self.file, &unfinished)
             .map_err(|error| unwritable(&self.path, &error.into()))

@@ -1,6 +1,6 @@
 //! Carrying out a plan: first the probes, then the runs, each by the runner of run.sh.
 
-use super::plan::Run;
+use super::plan::PlannedRun;
 use super::processes::{Ended, Launcher, Task};
 use super::rows_file::RowsFile;
 use crate::catalog::{CellId, IssueId};
@@ -57,7 +57,7 @@ enum Probed {
 
 /// A run that is worth making, with what its probe found.
 struct Attempt<'a> {
-    run: &'a Run<'a>,
+    run: &'a PlannedRun<'a>,
     reach: Reach,
     /// Why the probe got no further. Empty when it ran.
     shortfall: &'a str,
@@ -68,12 +68,12 @@ impl Campaign<'_> {
     /// leaves out the runs that were not made. After an error, the rows so far stay.
     pub fn carry_out(
         &self,
-        runs: &[Run],
-        mut tell: impl FnMut(&Run, &Outcome),
+        runs: &[PlannedRun],
+        mut tell: impl FnMut(&PlannedRun, &Outcome),
     ) -> Result<Summary, Diagnostic> {
         let scripts = Scripts::new(self.site);
         let mut summary = Summary::default();
-        let mut count = |run: &Run, outcome: &Outcome| {
+        let mut count = |run: &PlannedRun, outcome: &Outcome| {
             summary.add(run, outcome);
             tell(run, outcome);
         };
@@ -117,7 +117,7 @@ impl Campaign<'_> {
     fn probe(
         &self,
         scripts: &Scripts,
-        runs: &[Run],
+        runs: &[PlannedRun],
     ) -> Result<BTreeMap<Probe, Probed>, Diagnostic> {
         // A probe is in the script of any issue that needs it.
         let needed: BTreeMap<Probe, IssueId> = runs
@@ -201,7 +201,7 @@ fn no_answer(ended: &Ended) -> Outcome {
 }
 
 impl Summary {
-    fn add(&mut self, run: &Run, outcome: &Outcome) {
+    fn add(&mut self, run: &PlannedRun, outcome: &Outcome) {
         match outcome {
             Outcome::Row(_) => self.rows += 1,
             Outcome::CouldNotTell(reason) | Outcome::NoAnswer(reason) => {

@@ -21,6 +21,6 @@ mod rows_file;
 pub use claim::Claim;
 pub use drive::{Campaign, Outcome, Summary};
 pub use observation::{Observation, Step};
-pub use plan::{Goal, Need, Run, plan};
+pub use plan::{Goal, Need, PlannedRun, plan};
 pub use processes::Launcher;
 pub use rows_file::{RowsFile, WrittenRow};

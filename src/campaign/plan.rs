@@ -17,7 +17,7 @@ pub struct Goal {
 }
 
 /// One run to make.
-pub struct Run<'a> {
+pub struct PlannedRun<'a> {
     pub issue_id: IssueId,
     pub issue: &'a Issue,
     pub variant: Variant<'a>,
@@ -48,7 +48,7 @@ pub fn plan<'a>(
     column: CellId,
     issues: &[IssueId],
     goal: &Goal,
-) -> Vec<Run<'a>> {
+) -> Vec<PlannedRun<'a>> {
     let mut runs = Vec::new();
     for &issue_id in issues {
         let issue = &published.catalog.issues[issue_id];
@@ -62,7 +62,7 @@ pub fn plan<'a>(
                 None => Had::in_cell(cell),
             };
             for env in had.lacks(goal) {
-                runs.push(Run {
+                runs.push(PlannedRun {
                     issue_id,
                     issue,
                     variant,
@@ -75,7 +75,7 @@ pub fn plan<'a>(
     runs
 }
 
-impl Run<'_> {
+impl PlannedRun<'_> {
     /// Its issue, and its control and environment unless those are the usual ones.
     pub fn label(&self) -> String {
         let mut label = self.issue.id.clone();

@@ -42,9 +42,9 @@ impl RowsFile {
         self.path.strip_prefix(".").unwrap_or(&self.path)
     }
 
-    /// Its length in bytes, or 0 while it does not exist.
-    pub fn size(&self) -> u64 {
-        fs::metadata(&self.path).map_or(0, |metadata| metadata.len())
+    /// Its length in bytes without a last row that was cut short, which the next row replaces.
+    pub fn end_of_last_row(&self) -> u64 {
+        length_of_whole_rows(&fs::read(&self.path).unwrap_or_default()) as u64
     }
 
     /// The whole rows that follow the first `offset` bytes.
@@ -112,10 +112,19 @@ fn finish_last_line(file: &mut File) -> io::Result<()> {
     }
     let mut bytes = vec![0; size as usize];
     file.read_exact_at(&mut bytes, 0)?;
-    let line_start = memchr::memrchr(b'\n', &bytes).map_or(0, |end| end + 1);
-    match serde_json::from_slice::<IgnoredAny>(&bytes[line_start..]) {
-        Err(error) if error.is_eof() => file.set_len(line_start as u64),
-        _ => file.write_all(b"\n"),
+    let length = length_of_whole_rows(&bytes);
+    if length < bytes.len() {
+        file.set_len(length as u64)
+    } else {
+        file.write_all(b"\n")
+    }
+}
+
+fn length_of_whole_rows(bytes: &[u8]) -> usize {
+    let last_line = memchr::memrchr(b'\n', bytes).map_or(0, |end| end + 1);
+    match serde_json::from_slice::<IgnoredAny>(&bytes[last_line..]) {
+        Err(error) if error.is_eof() => last_line,
+        _ => bytes.len(),
     }
 }
 

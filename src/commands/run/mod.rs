@@ -5,7 +5,7 @@ mod progress;
 
 use super::options::find_issue;
 use super::{Done, Failure, print, succeed_if, terminal};
-use crate::campaign::{self, Campaign, Claim, Goal, Launcher, Need, RowsFile, Run, Summary};
+use crate::campaign::{self, Campaign, Claim, Goal, Launcher, Need, PlannedRun, RowsFile, Summary};
 use crate::catalog::{CellId, Config, Env, IssueId};
 use crate::diagnostic::{Checked, Problem};
 use crate::prose::count;
@@ -182,7 +182,7 @@ fn require_recipe(config: &Config, column: CellId) -> Checked<()> {
 }
 
 /// Prints the runs of a dry run.
-fn list(runs: &[Run]) -> Done {
+fn list(runs: &[PlannedRun]) -> Done {
     let mut lines = String::new();
     for run in runs {
         let why = match run.need {

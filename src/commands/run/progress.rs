@@ -1,6 +1,6 @@
 //! What `run` says while it works, and when it ends.
 
-use crate::campaign::{Outcome, Run, Summary};
+use crate::campaign::{Outcome, PlannedRun, Summary};
 use crate::commands::terminal;
 use crate::diagnostic::Severity;
 use crate::prose::count;
@@ -30,7 +30,7 @@ impl Progress {
     }
 
     /// Counts a run, and says what came of it.
-    pub fn ended(&self, run: &Run, outcome: &Outcome) {
+    pub fn ended(&self, run: &PlannedRun, outcome: &Outcome) {
         let is_control = run.variant.control.is_some();
         let words = match outcome {
             Outcome::Row(RunVerdict::NotReproduced) => "passes",

@@ -60,6 +60,7 @@ fn no_signal_loses_or_repeats_a_run() {
 fn a_killed_campaign_of_all_cells_goes_on_too() {
     let catalog = holding_catalog();
     run_campaign(&catalog, &[]).exits(0);
+    catalog.append(ROWS, r#"{"case": "a row that an earlier crash cut sh"#);
     let child = start_and_hold(&catalog, &["--all"]);
     kill_process_group(Pid::from_child(&child), Signal::KILL).unwrap();
     end_of(child);
