@@ -1,5 +1,5 @@
 //! `run` and `record`. The programs have no directive, so `cc` builds them and they need no GPU.
-//! `.ci/example.sh` and `.ci/slurm.sh` go on from here, with an offloading compiler and a scheduler.
+//! `.ci/example.sh` and `.ci/slurm.sh` add an offloading compiler and a real scheduler.
 
 mod launchers;
 mod record;
