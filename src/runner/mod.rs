@@ -27,21 +27,18 @@ use std::sync::OnceLock;
 
 const HEADER: &str = include_str!("bash/header.sh");
 
-const RUNNER: &str = concat!(
-    "\n",
+const RUNNER: [&str; 10] = [
     include_str!("bash/options.sh"),
-    "\n",
     include_str!("bash/recipe.sh"),
-    "\n",
     include_str!("bash/machine.sh"),
-    "\n",
+    include_str!("bash/gpu.sh"),
+    include_str!("bash/compiler.sh"),
     include_str!("bash/probe.sh"),
-    "\n",
     include_str!("bash/program.sh"),
-    "\n",
+    include_str!("bash/verdict.sh"),
     include_str!("bash/process.sh"),
-    "\n",
-);
+    include_str!("bash/files.sh"),
+];
 
 /// Nothing runs before this line, so a script that is cut short does nothing, and one can be read
 /// from standard input.
@@ -114,7 +111,8 @@ impl<'a> Scripts<'a> {
             .collect_vec();
         let arms = arms.iter().map(|arm| &**arm).collect_vec();
         let arms_size: usize = arms.iter().map(|arm| arm.len()).sum();
-        let shared_size = self.recipes.len() + RUNNER.len() + self.helpers.common.len();
+        let shared_size = self.recipes.len() + self.helpers.common.len();
+        // The shell code is shorter than the helpers, so this is room for all.
         let mut script = String::with_capacity(2 * (arms_size + shared_size));
         script.push_str(HEADER);
         IssueWriter::write(&mut script, issues, &arms);
@@ -125,7 +123,10 @@ impl<'a> Scripts<'a> {
             script.push_str(&self.recipes);
         }
         probe::write_programs(&mut script, issues);
-        script.push_str(RUNNER);
+        for part in RUNNER {
+            script.extend(["\n", part]);
+        }
+        script.push('\n');
         script.push_str(match purpose {
             Purpose::OneIssue => include_str!("bash/one_issue.sh"),
             Purpose::Suite(_) => include_str!("bash/suite.sh"),

@@ -55,3 +55,11 @@ require_reach() {
     is_among "$reach" "$@" || give_up "$reason"
   done
 }
+
+probes_link() {
+  local name
+  for name in "${probes[@]}"; do
+    probe "$name"
+    is_among "$reach" link run || return 1
+  done
+}

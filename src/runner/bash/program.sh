@@ -54,7 +54,7 @@ compile() {
     run_step "${timeout:-$compile_seconds}" "$folder" "$command"
     stage_line=COMPILE_$ending
     if [[ $ending != OK* ]]; then
-      (require_reach link run) 2>/dev/null || require_failure_before_link "$command"
+      probes_link || require_failure_before_link "$command"
       return
     fi
     cat "$work/log" >>"$work/warnings"
@@ -64,9 +64,14 @@ compile() {
 
 # Where not even the probe links, only a failure that comes before the link is a result.
 require_failure_before_link() {
-  [[ $1 == *' -o repro' ]] || return 0
-  ((${#sources[@]} == 2)) || require_reach link run # this step only links
-  run_step "${timeout:-$compile_seconds}" "$folder" "${1% -o repro} -c"
+  local command=$1 source_count=$((${#sources[@]} / 2))
+  if [[ $command != *' -o repro' ]]; then
+    return # this step does not link
+  elif ((source_count > 1)); then
+    require_reach link run # this step only links
+  fi
+  # One source is compiled and linked in one step, so try it without the link.
+  run_step "${timeout:-$compile_seconds}" "$folder" "${command% -o repro} -c"
   [[ $ending != OK* ]] || require_reach link run
   stage_line=COMPILE_$ending
 }
@@ -95,35 +100,4 @@ preprocess() {
   done
   cat "$work/preprocessed" >>"$preprocessed_file" || give_up "cannot write $preprocessed_file"
   echo "preprocessed source added to $preprocessed_file"
-}
-
-# Sets $verdict from $work/obs, by the rules of the site.
-judge() {
-  local compare=false is_seen=false verdicts
-  ((${#affected[@]} == 0)) || compare=true
-  if [[ $install == "$toolchain" ]] && $check_version; then
-    ! is_among "$toolchain" "${affected[@]}" || compare=false
-    ! is_among "$toolchain/$target" "${seen_on[@]}" || is_seen=true
-  fi
-  verdicts=$(helper judge "$work" "${rules[@]}" compare "$compare" seen "$is_seen") ||
-    give_up 'perl cannot read a pattern of this issue'
-  verdict=${verdicts% *}
-  case $verdict in
-    machine-failure) give_up "this is a failure of the machine: $(<"$work/cause")" ;;
-    on-host) give_up 'it passed, but ran on the host, which says nothing about the GPU' ;;
-    unchecked) give_up 'it ran to its end, but nothing says what the right answer is' ;;
-    too-long) give_up 'it printed more than 4 MiB, too much to be sure of a pass' ;;
-    unlike-before)
-      give_up "it fails another way than it did with this very toolchain: $(<"$work/cause")"
-      ;;
-  esac
-  [[ -z $row_file || $verdict == "${verdicts#* }" ]] ||
-    give_up 'a row would be misjudged, as the patterns match text that redaction removes' \
-      'without --row there is a verdict'
-}
-
-append_row() {
-  helper row "$work/obs" "$row_file" case "$row_case" variant "$row_variant" tc "$install" \
-    machine "$machine" mode "$mode" env "$environment" sha "$sha" \
-    date "$(date -u +%Y-%m-%dT%H:%M:%SZ)" || give_up "cannot append to $row_file"
 }

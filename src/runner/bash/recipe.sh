@@ -26,15 +26,25 @@ choose_toolchain() {
 # make another install, which must not pass for the listed one.
 name_the_install() {
   install=$toolchain release_was_given=$release
-  [[ $release != "$version" ]] || release=''
-  [[ -n $release || $build != "$listed_build" ]] || build=''
-  [[ -n $release || -n $build || ${#changed_vars[@]} != 0 ]] || return 0
+  if [[ $release == "$version" ]]; then release=''; fi
+  if [[ -z $release && $build == "$listed_build" ]]; then build=''; fi
   version=${release:-$version}
-  [[ -z $release && -z $build ]] || (refuse_listed_install) || exit
-  install=$version${build:+_$build}
-  install=${family}_${install//[^A-Za-z0-9]/_}
+  local name=$version checksum
+  if [[ -n $release || -n $build ]]; then
+    (refuse_listed_install) || exit
+    name+=${build:+_$build}
+  elif ((${#changed_vars[@]} == 0)); then
+    return
+  fi
+  if ((${#changed_vars[@]})); then
+    checksum=$(printf '%s\n' "${changed_vars[@]}" | cksum | awk '{ printf "%04x", $1 % 65536 }')
+    name+=_$checksum
+  fi
+  if [[ -z $release && -z $build ]]; then
+    build=${changed_vars[*]//*\/*/path-$checksum} # the path itself may be private
+  fi
+  install=${family}_${name//[^A-Za-z0-9]/_}
   while is_among "$install" "${toolchains[@]}"; do install+=_; done
-  [[ -n $release || -n $build ]] || build=${changed_vars[*]//*\/*/path} # a path may be private
 }
 
 refuse_listed_install() {

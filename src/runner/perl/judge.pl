@@ -34,19 +34,28 @@ print "$verdict $row_verdict";
 
 sub verdict {
     my ($obs) = @_;
-    my $log = Log->new($obs);
+    my $log   = Log->new($obs);
+    my $class = classify( $obs, $log );
+    return $class eq 'symptom' ? compare_with_known( $obs, $log ) : $class;
+}
+
+# Gives a verdict, or "symptom".
+sub classify {
+    my ( $obs, $log ) = @_;
     if ( machine_failed( $obs, $log ) ) {
-        return 'machine-failure' if !symptom_names_the_fault( $obs, $log );
+        return symptom_names_the_fault( $obs, $log ) ? 'symptom' : 'machine-failure';
     }
-    elsif ( matches( $obs, @expect ) ) {
-        return 'too-long'          if $obs =~ /\ARUN/ && -s "$work/log" > 4 << 20;
-        return 'unchecked'         if $setting{needs} && index( $obs, $setting{needs} ) < 0;
-        return 'not-reproduced'    if $obs !~ /ran_on_host=[ \t]*(?:T|[-+0]*[1-9])/;
-        return $setting{'on-host'} if $setting{'on-host'} ne 'symptom';
+    if ( !matches( $obs, @expect ) ) {
+        return matches( $obs, @symptoms ) ? 'symptom' : 'another-way';
     }
-    elsif ( !matches( $obs, @symptoms ) ) {
-        return 'another-way';
-    }
+    return 'too-long'          if $obs =~ /\ARUN/ && -s "$work/log" > 4 << 20;
+    return 'unchecked'         if $setting{needs} && index( $obs, $setting{needs} ) < 0;
+    return $setting{'on-host'} if $obs =~ /ran_on_host=[ \t]*(?:T|[-+0]*[1-9])/;
+    return 'not-reproduced';
+}
+
+sub compare_with_known {
+    my ( $obs, $log ) = @_;
     my $signature = Signature::of( $obs, $log );
     return 'reproduced' if grep { Signature::fits( $signature, $_ ) } @known;
     return @known ? 'another-way' : 'nothing-to-compare' if $setting{compare} eq 'true';

@@ -37,7 +37,7 @@ sub read_log {
     open my $file, '<:raw', $path or die "$path: $!\n";
     read $file, my ($start), $end_size;
     seek $file, 0, 0;
-    my @middle = $stage_line =~ /TIMEOUT/ ? () : telling_parts( $file, ( -s $path ) - $end_size );
+    my @middle = $stage_line =~ /TIMEOUT/ ? () : telling_parts( line_reader($file) );
     seek $file, -$end_size, 2;
     read $file, my ($end), $end_size;
     close $file;
@@ -45,27 +45,35 @@ sub read_log {
 }
 
 sub telling_parts {
-    my ( $file, $until ) = @_;
-    my ( @parts, @before, $to_follow );
-    my $rest = q{};
-    while ( @parts < 20 && tell($file) < $until && read $file, my ($block), 1 << 20 ) {
-        my @block = split /\n/, substr( $rest, 0, 4096 ) . $block, -1;
-        $rest = pop @block;
-        for my $line ( map { length > 4096 ? substr( $_, 0, 4096 ) =~ s/\S*\z//r : $_ } @block ) {
-            if ($to_follow) {
-                $parts[-1] .= "\n$line";
-                $to_follow--;
-            }
-            elsif ( @parts >= 20 || Log::is_quiet( Log::rule_for( Log::bare( plain($line) ) ) ) ) {
-                shift @before if push( @before, $line ) > 5;
-            }
-            else {
-                push @parts, join "\n", splice(@before), $line;
-                $to_follow = 30;
-            }
+    my ($next_line) = @_;
+    my ( $most_parts, $lines_before, $lines_after ) = ( 20, 5, 30 );
+    my ( @parts, @before );
+    while ( @parts < $most_parts && defined( my $line = $next_line->() ) ) {
+        if ( Log::is_quiet( Log::rule_for( Log::bare( plain($line) ) ) ) ) {
+            push @before, $line;
+            shift @before if @before > $lines_before;
+        }
+        else {
+            my @after = map { $next_line->() // () } 1 .. $lines_after;
+            push @parts, join "\n", splice(@before), $line, @after;
         }
     }
     return @parts;
+}
+
+# Gives a function that gives the next line, cut short if it is long: a line may fill the memory.
+sub line_reader {
+    my ($file) = @_;
+    my ( $block_size, $longest ) = ( 1 << 20, 4096 );
+    my ( $unfinished, @waiting ) = (q{});
+    return sub {
+        while ( !@waiting && read $file, my ($block), $block_size ) {
+            @waiting    = split /\n/, $unfinished . $block, -1;
+            $unfinished = substr pop(@waiting), 0, $longest;
+        }
+        my $line = shift(@waiting) // return;
+        return length $line > $longest ? substr( $line, 0, $longest ) =~ s/\S*\z//r : $line;
+    };
 }
 
 # Valid UTF-8, with LF line ends and no colour codes.

@@ -354,7 +354,7 @@ fn a_row_with_changed_variables_names_an_install_of_its_own() {
         .find(|part| part.starts_with("[[toolchains]]"))
         .unwrap()
         .holds("vars.rocm = \"7\"")
-        .holds("build = \"rocm 7 root path\"");
+        .holds("build = \"rocm 7 root path-");
     assert_eq!(
         catalog.append("catalog.toml", table).build().data("x")["status"],
         "open"
@@ -558,4 +558,49 @@ fn redaction_never_turns_a_right_answer_into_a_wrong_row() {
         catalog.build().cell("literal", "cc", "cpu")["state"],
         "correct"
     );
+}
+
+#[test]
+fn other_values_of_a_variable_are_other_installs() {
+    let catalog = catalog();
+    issue(&catalog, "x", "outcome = 'crash'", "").build();
+    for value in ["7.3", "7.4", "7.3"] {
+        run(&catalog, "x", &format!("--set rocm={value}")).exits(0);
+    }
+    let install = |row| serde_json::from_str::<serde_json::Value>(row).unwrap()["tc"].clone();
+    let rows = catalog.read("rows/new.jsonl");
+    let installs: Vec<_> = rows.lines().map(install).collect();
+    assert_ne!(installs[0], installs[1]);
+    assert_eq!(installs[0], installs[2]);
+}
+
+#[test]
+fn a_last_row_without_a_line_end_is_kept_unless_it_is_cut_short() {
+    let catalog = catalog();
+    issue(
+        &catalog,
+        "x",
+        "outcome = 'crash'",
+        "puts(\"{ \\\" } } end\");",
+    )
+    .build();
+    run(&catalog, "x", "").exits(0);
+    let row = catalog.read("rows/new.jsonl");
+    for (last, runs) in [
+        (row.trim_end(), 3),
+        (&row[..row.find(" end").unwrap()], 2),
+        ("{", 2),
+    ] {
+        run(
+            catalog.write("rows/new.jsonl", [&row, last].concat()),
+            "x",
+            "",
+        )
+        .exits(0);
+        assert_eq!(
+            catalog.build().cell("x", "cc", "cpu")["runs"],
+            runs,
+            "{last}"
+        );
+    }
 }
