@@ -84,19 +84,25 @@
     const pasted = reader.inSource(text)[0];
     const typed = reader.fragment(text);
     const directive = pasted?.parts.length ? pasted : typed;
+    // `clause.map` or nothing at all: no part of a directive.
     if (!directive) return { shown: byWords(text), unknown: [] };
 
     const { model, parts, clauses } = directive;
-    const exact = byDirective(directive);
-    if (text.includes("(") || (parts.length > 0 && model && clauses.length === 0)) return exact;
-    const names = [...parts, ...clauses.map((clause) => clause.name)];
-    const similar = byWords(names.join(" "), model);
-    const isWholeName = parts.length > 1 && clauses.length === 0;
-    if (isWholeName || similar.length === 0) return exact;
-    // `to` is a clause, and not the start of `tofrom`. `target` is also part of longer names.
-    const typedWords = wordsOf(names.join(" "));
-    const whole = similar.filter(({ words }) => typedWords.every((word) => words.includes(word)));
-    return { shown: whole.length > 0 ? whole : similar, unknown: [] };
+    // `firstprivate(a)`: only a clause has arguments.
+    if (text.includes("(")) return byDirective(directive);
+    // `acc update` or `target teams`: the whole name of one directive.
+    const isWholeName = clauses.length === 0 && (parts.length > 1 || model !== undefined);
+    if (isWholeName) return byDirective(directive);
+
+    const names = [...parts, ...clauses.map((clause) => clause.name)].join(" ");
+    const similar = byWords(names, model);
+    // `to` or `target`: the names that have that very word, and not `tofrom`.
+    const withWords = similar.filter(({ words }) => wordsOf(names).every((w) => words.includes(w)));
+    if (withWords.length > 0) return { shown: withWords, unknown: [] };
+    // `reduc`: still being typed.
+    if (similar.length > 0) return { shown: similar, unknown: [] };
+    // `scope nowait`: no one name has these words, so each construct is looked up.
+    return byDirective(directive);
   }
 
   function render() {

@@ -16,6 +16,8 @@ window.offtargetCodeFinder = (data, reader) => {
    * @property {string[]} [parts] of a directive
    * @property {string[][]} [on] for a clause, the directives that it must be on; any, if none
    * @property {string} [word] for any other feature, a word that the source must have
+   * @property {boolean} [isUsed] by the present paste
+   * @property {Directive} [firstUse] in the present paste
    */
   /**
    * One distinct directive of the paste.
@@ -34,7 +36,7 @@ window.offtargetCodeFinder = (data, reader) => {
   /** @param {Subject} subject */
   const isTelling = (subject) => subject.rarity > EVERYDAY;
 
-  /** @type {Map<string, Subject>} shared by all the programs that have them */
+  /** @type {Map<string, Map<string, Subject>>} by model; programs that have one share it */
   const subjects = new Map();
   /** @type {Subject[][]} by program */
   const subjectsOf = [];
@@ -54,7 +56,8 @@ window.offtargetCodeFinder = (data, reader) => {
    * @param {string[]} outer
    * @param {string[]} inner
    */
-  const holds = (outer, inner) => `|${outer.join("|")}|`.includes(`|${inner.join("|")}|`);
+  const holds = (outer, inner) =>
+    outer.some((_, start) => inner.every((part, at) => part === outer[start + at]));
 
   /**
    * @param {string} name
@@ -97,26 +100,21 @@ window.offtargetCodeFinder = (data, reader) => {
     return { name, rarity: RARE, word: path.at(-1) ?? kind };
   }
 
-  /**
-   * @param {string} key
-   * @param {() => Subject} make
-   */
-  function shared(key, make) {
-    const subject = subjects.get(key) ?? make();
-    subjects.set(key, subject);
-    return subject;
-  }
-
   function* prepare() {
     for (const { model, directives = [], clauses = {}, features = [] } of data.programs) {
+      const known = subjects.get(model) ?? new Map();
+      subjects.set(model, known);
+      /** @type {(key: string, make: () => Subject) => Subject} */
+      const shared = (key, make) => {
+        if (!known.has(key)) known.set(key, make());
+        return known.get(key);
+      };
       subjectsOf.push([
-        ...directives.map((name) =>
-          shared(`${model}:${name}`, () => directiveSubject(name, model)),
-        ),
+        ...directives.map((name) => shared(`dir:${name}`, () => directiveSubject(name, model))),
         ...Object.entries(clauses).map(([name, on]) =>
-          shared(`${model}(${name})${on}`, () => clauseSubject(name, on, model)),
+          shared(`clause:${name} on ${on.toSorted()}`, () => clauseSubject(name, on, model)),
         ),
-        ...features.map((name) => shared(`${model}.${name}`, () => featureSubject(name, model))),
+        ...features.map((name) => shared(`feature:${name}`, () => featureSubject(name, model))),
       ]);
       yield;
     }
@@ -206,27 +204,32 @@ window.offtargetCodeFinder = (data, reader) => {
     return 100 * share + 5 * weight + (4 * used.length) / all.length;
   }
 
+  /**
+   * Notes on each subject whether this paste uses it, once for all the programs that share it.
+   * @param {Use[]} uses
+   * @param {string} source
+   */
+  function markUsed(uses, source) {
+    const words = new Set(source.toLowerCase().match(/\w+/g));
+    for (const [model, ofModel] of subjects) {
+      const inModel = uses.filter(({ directive }) => (directive.model ?? model) === model);
+      for (const subject of ofModel.values()) {
+        subject.firstUse = inModel.find((use) => isUseOf(use, subject))?.directive;
+        subject.isUsed = subject.word ? words.has(subject.word) : subject.firstUse !== undefined;
+      }
+    }
+  }
+
   /** @type {Finder<{directives: Directive[], source: string}>["find"]} */
   function find({ directives, source }) {
     const uses = distinctUses(directives);
-    const words = new Set(source.toLowerCase().match(/\w+/g));
-    /** @type {Map<Subject, Directive | undefined>} the first directive that uses each subject */
-    const firstUses = new Map();
-    /** @type {(subject: Subject, model: string) => boolean} */
-    const isUsed = (subject, model) => {
-      if (subject.word) return words.has(subject.word);
-      if (!firstUses.has(subject)) {
-        const inModel = uses.filter(({ directive }) => (directive.model ?? model) === model);
-        firstUses.set(subject, inModel.find((use) => isUseOf(use, subject))?.directive);
-      }
-      return firstUses.get(subject) !== undefined;
-    };
+    markUsed(uses, source);
 
-    /** @type {Finding[]} */
-    const findings = [];
+    /** @type {Hit[]} */
+    const hits = [];
     for (const [index, program] of data.programs.entries()) {
       const all = subjectsOf[index];
-      const used = all.filter((subject) => isUsed(subject, program.model));
+      const used = all.filter((subject) => subject.isUsed);
       if (used.length === 0) continue;
       const tellingUsed = used.filter(isTelling);
       const lacking = all.filter((subject) => isTelling(subject) && !used.includes(subject));
@@ -235,9 +238,9 @@ window.offtargetCodeFinder = (data, reader) => {
       if (!fit) continue;
 
       const reasons = tellingUsed.length > 0 ? tellingUsed : used;
-      const shown = [...new Set(reasons.flatMap((subject) => firstUses.get(subject) ?? []))];
+      const shown = [...new Set(reasons.flatMap((subject) => subject.firstUse ?? []))];
       const isSameLanguage = shown.some((each) => each.isFortran === program.is_fortran);
-      findings.push({
+      hits.push({
         program,
         isWeak: fit === "weak",
         score: closeness(overlap) + Number(isSameLanguage),
@@ -245,7 +248,7 @@ window.offtargetCodeFinder = (data, reader) => {
         lacking: lacking.map((subject) => subject.name),
       });
     }
-    return findings;
+    return hits;
   }
 
   return { prepare, find };

@@ -90,7 +90,7 @@ window.offtargetErrorFinder = (data, logs, directives) => {
    * @param {LogLine[]} log
    * @param {number} at
    * @param {boolean} isAlone the reader pasted this line and no other
-   * @returns {Finding[]}
+   * @returns {Hit[]}
    */
   function judge(pattern, log, at, isAlone) {
     const { cause } = pattern;
@@ -144,7 +144,7 @@ window.offtargetErrorFinder = (data, logs, directives) => {
   /** @param {LogLine[]} log */
   function find(log) {
     const isAlone = log.filter((line) => line.text).length === 1;
-    /** @type {Map<SearchProgram, Finding>} */
+    /** @type {Map<SearchProgram, Hit>} */
     const best = new Map();
     const seen = new Set();
     for (const [at, line] of log.entries()) {
@@ -156,12 +156,11 @@ window.offtargetErrorFinder = (data, logs, directives) => {
       const occurrence = [...wordsOf(line), ...neighbours].join().replace(/\d+/g, "");
       if (seen.has(occurrence)) continue;
       seen.add(occurrence);
-      for (const finding of found.flatMap((pattern) => judge(pattern, log, at, isAlone))) {
-        const before = best.get(finding.program);
+      for (const hit of found.flatMap((pattern) => judge(pattern, log, at, isAlone))) {
+        const before = best.get(hit.program);
         const isBetter =
-          !before ||
-          (before.isWeak === finding.isWeak ? finding.score > before.score : before.isWeak);
-        if (isBetter) best.set(finding.program, finding);
+          !before || (before.isWeak === hit.isWeak ? hit.score > before.score : before.isWeak);
+        if (isBetter) best.set(hit.program, hit);
       }
     }
     return [...best.values()];

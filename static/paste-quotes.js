@@ -1,5 +1,8 @@
 // Tells whether a message that many mistakes print is about the same construct as ours.
 window.offtargetQuoteMatcher = (directives) => {
+  /** It starts with a sentinel, or ends with C's backslash. */
+  const LINE_OF_DIRECTIVE = /^\s*(?:#|[!cC*]\$)|\\$/;
+
   /**
    * Removes the line number and the bar that a compiler puts before a quoted line.
    * @param {string} line
@@ -13,32 +16,58 @@ window.offtargetQuoteMatcher = (directives) => {
   const directiveIn = (line) => directives.fragment(line) ?? directives.inSource(line)[0];
 
   /**
+   * Whether a line of plain code has all the words of ours, our own names aside.
+   * @param {string} theirs
+   * @param {string} ours
+   * @param {string[]} names
+   */
+  function hasSameWords(theirs, ours, names) {
+    const wordsIn = (/** @type {string} */ code) => code.toLowerCase().split(/\W+/);
+    const telling = wordsIn(ours).filter((word) => /^\D/.test(word) && !names.includes(word));
+    return telling.length > 1 && telling.every((word) => wordsIn(theirs).includes(word));
+  }
+
+  /**
+   * The clause that a caret points into; none if it points at the directive's name.
+   * @param {string} line
+   * @param {string} caret the line under it, in which gfortran points with a `1`
+   */
+  function clauseAtCaret(line, caret) {
+    const column = Math.max(0, caret.search(/[1^]/));
+    const [pointedWord] = line.slice(column).match(/^\s*\w*/) ?? [""];
+    const upToCaret = directiveIn(line.slice(0, column + pointedWord.length));
+    const clausesSoFar = upToCaret?.clauses.length ?? 0;
+    return directiveIn(line)?.clauses[clausesSoFar - 1];
+  }
+
+  /**
+   * Whether a directive has a clause's notable modifiers, or the clause itself if it has none.
+   * @param {Directive} directive
+   * @param {Clause} clause
+   */
+  function hasClause(directive, clause) {
+    const [name, ...modifiers] = directives.clauseNames({ ...directive, clauses: [clause] });
+    const wanted = modifiers.length > 0 ? modifiers : [name];
+    return wanted.every((each) => directives.clauseNames(directive).includes(each));
+  }
+
+  /**
    * Whether the reader's quoted line has the construct that our message points at.
    * @param {KnownCause} cause
    * @param {string} quotedLine
    */
-  function hasSameConstruct({ quote: lines = [], names = [] }, quotedLine) {
-    const line = withoutMargin(quotedLine);
-    const [quote = "", caret = ""] = lines.map(withoutMargin);
-    const ours = /^\s*(?:#|[!cC*]\$)|\\$/.test(quote) ? directiveIn(quote) : undefined;
-    if (!ours) {
-      // Plain code must have all of our line's words, our own names aside.
-      const wordsIn = (/** @type {string} */ code) => code.toLowerCase().split(/\W+/);
-      const telling = wordsIn(quote).filter((word) => /^\D/.test(word) && !names.includes(word));
-      return telling.length > 1 && telling.every((word) => wordsIn(line).includes(word));
-    }
-    const theirs = directiveIn(line);
-    if (!theirs || (theirs.model && ours.model && theirs.model !== ours.model)) return false;
-    // gfortran points with a `1`.
-    const column = Math.max(0, caret.search(/[1^]/));
-    const [pointedWord] = quote.slice(column).match(/^\s*\w*/) ?? [""];
-    const upToCaret = directiveIn(quote.slice(0, column + pointedWord.length));
-    const clause = ours.clauses[(upToCaret?.clauses.length ?? 0) - 1];
-    if (!clause) return theirs.parts.join(" ").includes(ours.parts.join(" "));
-    // A notable modifier tells more than its clause.
-    const [name, ...modifiers] = directives.clauseNames({ ...ours, clauses: [clause] });
-    const wanted = modifiers.length > 0 ? modifiers : [name];
-    return wanted.every((each) => directives.clauseNames(theirs).includes(each));
+  function hasSameConstruct({ quote = [], names = [] }, quotedLine) {
+    const theirLine = withoutMargin(quotedLine);
+    const [ourLine = "", caret = ""] = quote.map(withoutMargin);
+    const ours = LINE_OF_DIRECTIVE.test(ourLine) ? directiveIn(ourLine) : undefined;
+    if (!ours) return hasSameWords(theirLine, ourLine, names);
+
+    const theirs = directiveIn(theirLine);
+    if (!theirs) return false;
+    if (theirs.model && ours.model && theirs.model !== ours.model) return false;
+    const clause = clauseAtCaret(ourLine, caret);
+    if (clause) return hasClause(theirs, clause);
+    return theirs.parts.join(" ").includes(ours.parts.join(" "));
   }
 
   /**

@@ -21,6 +21,7 @@ window.offtargetFindDirectives = (() => {
   const PRAGMA_CALL = /\b(?:_Pragma|__pragma|\w*PRAGMA\w*)\s*\((?:\s*\w+\s*\()?[\sL]*(omp|acc)\s/g;
   const ATTRIBUTE = /\b(?:directive|decl)\s*\(/g;
   const FORTRAN_LINE = /^([ \t]*!|[cC*])\$(omp|acc)(.*)/gim;
+  const FINAL_AMPERSAND = /&\s*$/;
   /** A line of fixed form whose columns 73 to 80 hold a card's number. */
   const CARD = /^.{72}[\w .-]{0,8}$/;
 
@@ -98,10 +99,10 @@ window.offtargetFindDirectives = (() => {
       if (/(?:^|\n)[ \t]*$/.test(before(code, index))) add(model, index, end - text.length, end);
     }
     for (const { 0: opening, 1: model, index } of code.matchAll(PRAGMA_CALL)) {
-      add(model, index, index + opening.length, closing(code, index + opening.length));
-      if (!source.slice(index, index + opening.length).includes('"')) {
-        found[found.length - 1].form = "macro";
-      }
+      const textStart = index + opening.length;
+      add(model, index, textStart, closing(code, textStart));
+      const isQuoted = source.slice(index, textStart).includes('"');
+      if (!isQuoted) found[found.length - 1].form = "macro";
     }
     for (const { 0: opening, index } of code.matchAll(ATTRIBUTE)) {
       if (!/\[\[[^;]*\bomp\s*:[^;]*$/.test(before(code, index))) continue;
@@ -110,42 +111,67 @@ window.offtargetFindDirectives = (() => {
     return found;
   }
 
+  /**
+   * One line of a Fortran directive.
+   * @typedef {object} FortranLine
+   * @property {string} whole
+   * @property {string} rest what follows the sentinel
+   * @property {{model: string, start: number, end: number}} place
+   */
+
+  /**
+   * Adds a line of fixed form, where a mark in column 6 continues the last directive.
+   * @param {FoundDirective[]} found
+   * @param {FortranLine} line
+   */
+  function addFixedForm(found, { whole, rest, place }) {
+    // A line that fills its 72 columns has no blank at its end, so its last word may go on.
+    const columns = CARD.test(whole) ? whole.slice(6, 72) : `${rest.slice(1)} `;
+    const text = withoutFortranStrings(columns);
+    const last = found.at(-1);
+    const hasMark = /^[^\s0]/.test(rest);
+    if (last && hasMark) Object.assign(last, { text: last.text + text, end: place.end });
+    else found.push({ ...place, text, form: "fixed" });
+  }
+
+  /**
+   * Adds a line of free form, where a final `&` says that the directive goes on.
+   * @param {FoundDirective[]} found
+   * @param {FortranLine} line
+   */
+  function addFreeForm(found, { rest, place }) {
+    const last = found.at(-1);
+    if (last && isContinued(last)) {
+      // Only after a second `&` does the last word go on.
+      const text = last.text.replace(FINAL_AMPERSAND, "") + ` ${rest}`.replace(/^\s*&/, "");
+      Object.assign(last, { text: withoutFortranStrings(text), end: place.end });
+    } else if (/^\s/.test(rest)) {
+      found.push({ ...place, text: withoutFortranStrings(rest), form: "free" });
+    }
+  }
+
+  /** @param {FoundDirective} directive */
+  const isContinued = (directive) => FINAL_AMPERSAND.test(directive.text);
+
+  /**
+   * Drops strings and a comment. A string that is still open stays, with any `!` in it.
+   * @param {string} text
+   */
+  const withoutFortranStrings = (text) => text.replace(/"[^"]*"|'[^']*'|(["'].*)|!.*/g, "$1 ");
+
   /** @param {string} source */
   function inFortran(source) {
     /** @type {FoundDirective[]} */
     const found = [];
-    let isContinued = false;
     for (const match of withoutDeadBranches(source).matchAll(FORTRAN_LINE)) {
-      const { 0: line, 1: mark, 2: model, 3: rest, index: start } = match;
-      const end = start + line.length;
-      // A paste does not say its form. Only fixed form has `c$omp`, or `+` in column 6.
-      const isFixed = !mark.endsWith("!") || (!isContinued && /^[^\sa-z]/i.test(rest));
-      const open = found.at(-1);
-      if (isFixed) {
-        const text = CARD.test(line) ? line.slice(6, 72) : `${rest.slice(1)} `;
-        const plain = text.replace(/"[^"]*"|'[^']*'|!.*/g, " ").replace(/&\s*$/, " ");
-        if (/^[\s0]|^$/.test(rest) || !open) {
-          found.push({ model: model.toLowerCase(), text: plain, form: "fixed", start, end });
-        } else {
-          Object.assign(open, { text: open.text + plain, end });
-        }
-        isContinued = false;
-        continue;
-      }
-      if (open && isContinued) {
-        // Only after a second `&` does the last word go on.
-        const text = open.text + ` ${rest}`.replace(/^\s*&/, "");
-        Object.assign(open, { text, end });
-      } else if (/^\s/.test(rest)) {
-        found.push({ model: model.toLowerCase(), text: rest, form: "free", start, end });
-      } else {
-        continue;
-      }
-      const directive = found[found.length - 1];
-      // A string that is still open keeps its text, in which `!` starts no comment.
-      const plain = directive.text.replace(/"[^"]*"|'[^']*'|(["'].*)|!.*/g, "$1 ");
-      isContinued = /&\s*$/.test(plain);
-      directive.text = isContinued ? plain.replace(/&\s*$/, "") : `${plain} `;
+      const [whole, opening, model, rest] = match;
+      const start = match.index;
+      const place = { model: model.toLowerCase(), start, end: start + whole.length };
+      // A paste does not say its form. Only fixed form has `c$omp`, or `!$omp+` with no `&` above.
+      const last = found.at(-1);
+      const hasOnlyMark = /^[^\sa-z]/i.test(rest) && !(last && isContinued(last));
+      if (!opening.endsWith("!") || hasOnlyMark) addFixedForm(found, { whole, rest, place });
+      else addFreeForm(found, { whole, rest, place });
     }
     return found;
   }

@@ -21,12 +21,12 @@ window.offtargetAnswers = (data) => {
   }
 
   /**
-   * @param {Finding[]} findings
+   * @param {Hit[]} hits
    * @returns {Match[]}
    */
-  function ranked(findings) {
-    findings.sort((a, b) => Number(a.isWeak) - Number(b.isWeak) || b.score - a.score);
-    return findings.map((found) => {
+  function ranked(hits) {
+    hits.sort((a, b) => Number(a.isWeak) - Number(b.isWeak) || b.score - a.score);
+    return hits.map((found) => {
       const { row, member } = found.program;
       return Object.assign(found, { row, member });
     });
@@ -48,11 +48,11 @@ window.offtargetAnswers = (data) => {
   /**
    * @param {string} text
    * @param {LogLine[]} log
-   * @param {Finding[]} findings
+   * @param {Hit[]} hits
    * @returns {Answer}
    */
-  function logAnswer(text, log, findings) {
-    const matches = ranked(findings);
+  function logAnswer(text, log, hits) {
+    const matches = ranked(hits);
     if (text.length <= LONGEST_SHARED) return { kind: "log", matches, shared: text };
     // A blank line after each keeps one error's quoted source from passing for the next one's.
     const matched = matches.map((match) => `${match.logLines?.join("\n")}\n`);
@@ -111,12 +111,12 @@ window.offtargetAnswers = (data) => {
     // In `omp_get_mapped_ptr(p, 0)` or `omp thread`, only the name is to be looked for.
     const isNamed = typed && (hasArguments || typed.model);
     const words = isNamed ? [...typed.parts, ...typed.clauses.map(({ name }) => name)] : [text];
-    const findings = byWords
+    const hits = byWords
       .find(words.join(" "))
       .filter(({ program }) => !typed?.model || program.model === typed.model);
     // No issue has the words `tile sizes`, but one may be about that directive.
-    if (findings.length === 0 && typed?.parts.length) return codeAnswer(shared, [typed]);
-    return { kind: "words", matches: ranked(findings), shared };
+    if (hits.length === 0 && typed?.parts.length) return codeAnswer(shared, [typed]);
+    return { kind: "words", matches: ranked(hits), shared };
   }
 
   /**

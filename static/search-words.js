@@ -103,7 +103,7 @@ window.offtargetWordFinder = (data) => {
   /**
    * Every word must be there. None is a stop word: `to`, `if` and `do` are OpenMP.
    * @param {string} query
-   * @returns {Finding[]}
+   * @returns {Hit[]}
    */
   function find(query) {
     const withTicket = window.offtargetByTicket(query, data.programs);
@@ -113,7 +113,7 @@ window.offtargetWordFinder = (data) => {
     const words = phrase.trim().split(" ");
     if (words.length > MOST_WORDS || !words[0]) return [];
     const terms = words.map((word, at) => lookUp(word, at === words.length - 1));
-    const findings = [];
+    const hits = [];
     for (const [index, text] of texts.entries()) {
       const hasAll = terms.every(
         ({ inNames, inSummary, inLine }) =>
@@ -122,20 +122,20 @@ window.offtargetWordFinder = (data) => {
       if (!hasAll) continue;
       const program = data.programs[index];
       const named = terms.filter((term) => term.inNames[index]).length;
-      /** @type {Finding} */
-      const finding = { program, score: (4 * named) / terms.length, isWeak: false };
-      findings.push(finding);
+      /** @type {Hit} */
+      const hit = { program, score: (4 * named) / terms.length, isWeak: false };
+      hits.push(hit);
       if (named === terms.length) {
-        finding.score += phraseScore(phrase, text);
+        hit.score += phraseScore(phrase, text);
         continue;
       }
       const line = text.lines.find((line) => terms.every((term) => term.inLine[line]));
       if (line === undefined) continue;
       const isOther = !program.own_lines?.includes(line);
-      finding.message = { text: data.lines[line], isOther };
-      finding.score += isOther ? 0.5 : 1;
+      hit.message = { text: data.lines[line], isOther };
+      hit.score += isOther ? 0.5 : 1;
     }
-    return findings;
+    return hits;
   }
 
   return { prepare, find };

@@ -18,7 +18,7 @@ interface Answer {
   shared: string;
 }
 
-interface Match extends Finding {
+interface Match extends Hit {
   /** The defect's place in the list's default order. */
   row: number;
   /** The program's place in its group, whose head is 0. */
@@ -26,7 +26,7 @@ interface Match extends Finding {
 }
 
 /** Why one program answers a query. */
-interface Finding {
+interface Hit {
   program: SearchProgram;
   score: number;
   isWeak: boolean;
@@ -194,7 +194,7 @@ interface QuoteMatcher {
 /** A way to search. `prepare` yields now and then, so that the page can answer the reader. */
 interface Finder<Query> {
   prepare(): Iterable<void>;
-  find(query: Query): Finding[];
+  find(query: Query): Hit[];
 }
 
 interface Window {
