@@ -16,7 +16,15 @@ const AMBIENT_VARIABLES: [&str; 7] = [
 
 /// Text in single quotes: one shell word that expands to itself.
 pub fn shell_quote(text: &str) -> String {
-    format!("'{}'", text.replace('\'', r"'\''"))
+    // Whole programs pass through here: with `str::replace` it was 2% of a build's instructions.
+    let mut quoted = String::with_capacity(text.len() + text.len() / 8 + 2);
+    let mut copied = 0;
+    quoted.push('\'');
+    for quote in memchr::memchr_iter(b'\'', text.as_bytes()) {
+        quoted.extend([&text[copied..quote], r"'\''"]);
+        copied = quote + 1;
+    }
+    quoted + &text[copied..] + "'"
 }
 
 /// One shell word that expands to the text, quoted only where it must be.

@@ -1,43 +1,53 @@
 //! What a suite compares a run with: the catalog's last word on a toolchain and a target.
 
-use super::shell::{Case, push_line};
+use super::shell::push_line;
 use crate::catalog::{CellId, Config, FamilyId, Matrix, shell_quote};
 use crate::verdict::{Cell, Conclusion};
 use crate::view::IssueView;
+use itertools::Itertools;
+use std::collections::BTreeMap;
 
 /// Writes `load_before`, which sets `$before` where the catalog has a result to compare with.
 pub(super) fn write(script: &mut String, config: &Config, family: FamilyId, issues: &[IssueView]) {
+    let patterns = Matrix::from_fn(config, |cell| {
+        let (toolchain, target) = config.at(cell);
+        shell_quote(&format!("{}/{}", toolchain.id, target.id))
+    });
     script.push_str("\nload_before() {\n  case \"$issue:$variant\" in\n");
     for view in issues {
         for variant in view.issue.variants() {
             let key = shell_quote(&[&view.issue.id, ":", variant.name].concat());
             push_line(script, 2, &(key + ")"));
-            let known = of_cells(config, family, view.verdict.matrix(variant.id));
-            known.write(script, 3, "$toolchain/$target");
-            push_line(script, 3, ";;");
+            push_line(script, 3, "case $toolchain/$target in");
+            for (word, cells) in cells_by_word(config, family, view.verdict.matrix(variant.id)) {
+                let cells = cells.iter().map(|&cell| patterns[cell].as_str());
+                let arm = [&cells.collect_vec().join(" | "), ") before=", word, " ;;"].concat();
+                push_line(script, 4, &arm);
+            }
+            push_line(script, 3, "esac ;;");
         }
     }
     script.push_str("  esac\n}\n");
 }
 
 /// A cell with no result takes that of the nearest earlier toolchain on its target.
-fn of_cells(config: &Config, family: FamilyId, cells: &Matrix<Cell>) -> Case {
-    let mut case = Case::default();
+fn cells_by_word(
+    config: &Config,
+    family: FamilyId,
+    cells: &Matrix<Cell>,
+) -> BTreeMap<&'static str, Vec<CellId>> {
+    let mut by_word = BTreeMap::<_, Vec<_>>::new();
     for target in config.targets.indices() {
         let mut last_word = None;
         for &toolchain in config.toolchains_of(family) {
             let cell = CellId::new(toolchain, target);
             last_word = word_for(&cells[cell]).or(last_word);
             if let Some(word) = last_word.filter(|_| config.install(cell).is_some()) {
-                let (toolchain, target) = config.at(cell);
-                case.add(
-                    &format!("{}/{}", toolchain.id, target.id),
-                    format!("before={word}"),
-                );
+                by_word.entry(word).or_default().push(cell);
             }
         }
     }
-    case
+    by_word
 }
 
 /// The words that `suite.sh` knows.
