@@ -49,6 +49,12 @@ pub fn names(
             });
         }
     }
+    let stems = hosts
+        .iter()
+        .map(|host| host.trim_end_matches(|c: char| c.is_ascii_digit()));
+    for stem in stems.filter(|stem| stem.len() > 1).collect::<BTreeSet<_>>() {
+        names.push((stem, Role::Stem));
+    }
     let vocabulary = Vocabulary::new(candidates, catalog);
     for candidate in vocabulary.names() {
         names.push((&candidate.name, Role::Word(candidate.kind)));

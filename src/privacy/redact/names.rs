@@ -15,6 +15,8 @@ pub enum Role {
     Word(Kind),
     /// Only with a number or a domain after it, which make it the name of one of its nodes.
     Machine,
+    /// Only with a range after it: the `tern` of a known `tern12`, in `tern[12-14]`.
+    Stem,
 }
 
 /// A set of private names.
@@ -47,6 +49,11 @@ impl Names {
                 }
                 Role::Word(kind) => kind,
                 Role::Machine if node_number_length(rest) + domain_length(rest) == 0 => continue,
+                Role::Stem if range_length(rest) == 0 => continue,
+                Role::Stem => {
+                    end += range_length(rest);
+                    Kind::Host
+                }
                 Role::Machine => {
                     end += node_number_length(rest);
                     Kind::Host
@@ -107,16 +114,32 @@ fn starts_a_word(text: &str, at: usize) -> bool {
         || !before.ends_with(|c: char| c.is_ascii_alphanumeric())
 }
 
-/// The length of the `2207`, `3b` or `-gpu3` that starts this text.
+/// The length of the `2207`, `3b`, `-gpu3` or range that starts this text.
 fn node_number_length(text: &str) -> usize {
     let number = text.strip_prefix("-gpu").unwrap_or(text);
     if !number.starts_with(|c: char| c.is_ascii_digit()) {
-        return 0;
+        return range_length(text);
     }
     text.len()
         - number
             .trim_start_matches(|c: char| c.is_ascii_alphanumeric())
             .len()
+}
+
+/// The length of the `[12-14,17]` that starts this text. `[12]` and `[9-1]` are indices.
+fn range_length(text: &str) -> usize {
+    let Some(inside) = text.strip_prefix('[') else {
+        return 0;
+    };
+    let rest = inside.trim_start_matches(|c: char| c.is_ascii_digit() || c == '-' || c == ',');
+    let ranges = &inside[..inside.len() - rest.len()];
+    let numbers: Option<Vec<u64>> = ranges.split(['-', ',']).map(|it| it.parse().ok()).collect();
+    let rises = numbers.is_some_and(|numbers| numbers.len() > 1 && numbers[0] < numbers[1]);
+    if rises && rest.starts_with(']') {
+        ranges.len() + 2
+    } else {
+        0
+    }
 }
 
 /// The length of the domain that starts this text: `.lab.gov` and `.local`, but not `.log`.

@@ -14,6 +14,27 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::LazyLock;
 
+/// Tools and GPUs whose names take a number.
+const TOOLS: [&str; 10] = [
+    "clang", "flang", "gcc", "cce", "cuda", "afar", "aomp", "sm", "mi", "gh",
+];
+
+/// How the names of tools, libraries and targets start, and those of people do not.
+const TOOL_PREFIXES: [&str; 12] = [
+    "gfx", "llvm", "rocm", "nvhpc", "nvptx", "amdg", "ompt", "libomp", "libgomp", "openmp",
+    "openacc", "offload",
+];
+
+/// A list of our own, and each word of the messages that the log reader knows.
+static COMMON_WORDS: LazyLock<FxHashSet<String>> = LazyLock::new(|| {
+    let listed = include_str!("common-words.txt").split_whitespace();
+    let messages = include_str!("../../logs/tools.toml").split(|c: char| !c.is_alphanumeric());
+    listed
+        .chain(messages.filter(|word| word.len() >= 4))
+        .map(str::to_lowercase)
+        .collect()
+});
+
 /// A word that may be the name of an account or of a host.
 pub struct Candidate {
     pub name: String,
@@ -23,18 +44,20 @@ pub struct Candidate {
 
 /// Whether a word could be a name: it is not short, generic, or one that compilers print.
 pub fn is_unusual(word: &str) -> bool {
-    static COMMON: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
-        include_str!("common-words.txt")
-            .split_whitespace()
-            .collect()
-    });
     let word = word.to_ascii_lowercase();
     // `llvm19`, `rocm-6.4` and `gcc-13` are versions of a tool.
     let stem = word.trim_end_matches(|c: char| c.is_ascii_digit() || ".-_".contains(c));
-    let is_tool = [
-        "llvm", "clang", "flang", "gcc", "cce", "rocm", "cuda", "nvhpc", "afar", "aomp",
+    let is_tool = TOOLS.contains(&stem) || TOOL_PREFIXES.iter().any(|it| word.starts_with(it));
+    let forms = [
+        Some(&*word),
+        word.strip_suffix('s'),
+        word.strip_prefix("lib"),
     ];
-    is_distinctive(&word) && !COMMON.contains(word.as_str()) && !is_tool.contains(&stem)
+    let is_common = forms
+        .into_iter()
+        .flatten()
+        .any(|form| COMMON_WORDS.contains(form));
+    is_distinctive(&word) && !is_common && !is_tool
 }
 
 /// Which candidates the catalog uses as words.

@@ -218,3 +218,23 @@ fn a_control_is_searched_where_it_differs_from_its_program() {
         .errors()
         .holds("controls/c.c:6: the code holds the private name `/home/bob`");
 }
+
+#[test]
+fn a_word_that_tools_print_is_no_name() {
+    let words = "omptarget ptxas gfx942 atomics Page libcuda sm_90 slurmstepd";
+    let catalog = printed(&format!("{words} thompson"));
+    for word in words.split(' ').chain(["thompson"]) {
+        teach(&catalog, &format!("/scratch/{word}/t/k.c /home/{word}/k.c"));
+    }
+    assert_eq!(published(&catalog), format!("{words} <user>"));
+}
+
+#[test]
+fn a_range_of_a_known_host_or_machine_is_a_host_and_an_index_is_not() {
+    let catalog = printed("lost gcn[12-13], gcn[12,14], granite[1-2]; gcn[12] gcn[9-1] val[1-2]");
+    catalog.rows([json!({ "host": "gcn12" })]);
+    assert_eq!(
+        published(&catalog),
+        "lost <host>, <host>, <host>; gcn[12] gcn[9-1] val[1-2]"
+    );
+}

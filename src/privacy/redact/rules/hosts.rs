@@ -9,15 +9,14 @@ const NODE_WORDS: &str = "node|login|compute|batch|uan|cn";
 const MACHINES: &str = "frontier|summit|crusher|borg|tioga|tuolumne|elcap|rzadams|rzvernal|lassen|\
                         lrdn|jwb|jrc|gpua|gpub";
 
-/// Any host's name, and one with a digit in it.
-const HOST: &str = r"[A-Za-z][\w.-]*\w";
-const NUMBERED: &str = r"[a-z][a-z-]*\d[\w.-]*";
+/// Any host's name, or a list of them such as `tern[1-4,7],gull2`.
+const HOST: &str = r"[A-Za-z](?:\[\d[\d,-]*\]|[,.]?[\w-])+";
+
+/// The same, where the first name has a number or a range.
+const NUMBERED: &str = r"[a-z][a-z-]+(?:\d|\[\d+[,-][\d,-]+\])(?:\[\d[\d,-]*\]|[,.]?[\w-])*";
 
 /// What may follow a node's name. One word alone is more likely a file's extension.
 const DOMAIN: &str = r"(?:(?:\.[a-z][\w-]*){2,})?";
-
-/// What follows the start of a host's name, in a list such as `tern[1-4,7],gull2`.
-const REST_OF_LIST: &str = r"(?:\[[\d,-]+\]|[,.]?[\w-])*";
 
 /// The name of a source or an object, which no host has.
 const FILE: &str = r"\.(?i:c|cpp|h|f|f\d\d|o)\z";
@@ -52,13 +51,16 @@ pub fn in_a_sure_place() -> Rule {
         r"|(?:\b|SUBMIT_|_O_|REMOTE_?)HOST=|--nodelist |resolve hostname |connect to host ",
     );
     let places = [
-        format!(r#"(?:{label})["\x27]?([A-Za-z]\w{REST_OF_LIST})"#),
+        format!(r#"(?:{label})["\x27]?({HOST})"#),
         // Slurm
         format!(r"\b(?:srun|slurmstepd): (?:error: )?({HOST}): tasks? \d"),
         format!(r"(?:\*\*\* (?:STEP|JOB) \S+ ON |(?i:node failure on) |slurmstepd-)({HOST})"),
         // Open MPI, UCX and MVAPICH
         r"(?:^|[^\w\])])\[([a-z][\w.-]+):(?: ?\d{3,}(?: ?:\d+)*\]|mpi_rank)".to_owned(),
         format!(r"(?:PID \d+|rank \d+) (?:RUNNING AT|on node|on host) ({HOST})"),
+        format!(r"\[({HOST})\]\[\[\d"),
+        // LSF and PALS
+        format!(r"<<Starting on ({HOST})|^({HOST}): rank \d+ (?:exited|died)"),
         // Cray MPICH, Flux and NCCL
         format!(r"\[job id \S+ \[[^\[\]]*\] \[({HOST})\] -"),
         format!(r"(?:\bon|\bbroker|:) ({HOST}) \((?:shell )?rank \d+\)"),
@@ -66,7 +68,7 @@ pub fn in_a_sure_place() -> Rule {
         // The system's log, and `uname -a`
         format!(r"\d:\d\d ({HOST}) kernel:|^Linux ({HOST}) \d+\.\d+\."),
     ];
-    let hints = "host|node|server name|task|rank|***|#]|pid|job id|slurmstepd|\
+    let hints = "host|node|server name|task|rank|***|#]|pid|job id|slurmstepd|][[|<<starting|\
                  kernel:|linux ";
     Rule::new("host in its place", Kind::Host, hints, places.join("|"))
         .public(format!(r"\A(?i:localhost|error|warning)\z|{FILE}"))
@@ -79,11 +81,14 @@ pub fn in_a_likely_place() -> Rule {
         r"(?:Host|Server|Machine)s?: +|on host |hostname = |[Nn]odes?(?:\(s\))?(?:=|:? +)",
         r"|(?:[Rr]unning|[Rr]ank \d+|exited|died) on |host\(s\) <(?:\d+\*)?",
     );
+    let long = r"(?:\d\d|\[\d\d+[,-][\d,-]+\])[\w-]*(?:,[a-z][\w-]*\d)*";
     let places = [
-        format!(r#"\b(?:{label})["\x27]?([a-z][a-z-]+\d{REST_OF_LIST})"#),
-        format!(r"\b(?:on|[Cc]onnect\w* to|Hello from) ([a-z][a-z-]+\d\d[\w-]*{DOMAIN})"),
+        format!(r#"\b(?:{label})["\x27]?({NUMBERED})"#),
+        format!(r"\b(?:on|[Cc]onnect\w* to|Hello from) ([a-z][a-z-]+{long}{DOMAIN})"),
         // PALS, libfabric, rsync and PSM
-        format!(r"(?:^|[ >])({NUMBERED})(?::(?: ?(?i:rank|task|pid) ?\d|[~/])|\.\d+PSM)"),
+        format!(
+            r"(?:^|[ >])({NUMBERED}|[a-z]\d[\w.-]*)(?::(?: ?(?i:rank|task|pid) ?\d|[~/])|\.\d+PSM)"
+        ),
         // pdsh and other parallel shells
         r"(?:^(?: *\d+: )?|<warn> )([a-z][a-z-]*[a-z]\d{3,}): [A-Za-z]".to_owned(),
         // The server in the id of a PBS job

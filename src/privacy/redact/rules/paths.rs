@@ -3,12 +3,12 @@
 use super::{Kind, PUBLIC_URL, Rule};
 
 /// A byte of a file's name, or a placeholder in it. Of UTF-8, all but the punctuation, such as the
-/// quotes that GCC prints.
-const NAME: &str = r"(?:[\w.+@%~#$\x80-\xbf\xc3-\xe1\xe3-\xf4-]|<\w+>)";
+/// quotes that GCC prints. An apostrophe counts inside a word.
+const NAME: &str = r"(?:[\w.+@%~#$\x80-\xbf\xc3-\xe1\xe3-\xf4-]|<\w+>|\x27[A-Za-z]{2})";
 
 /// What else a folder's name may hold. It counts only where a slash follows, so that a path ends
 /// before `:12:3`, `(12)` or a comma.
-const IN_FOLDER: &str = r"[/=,*(){}\[\]]|:\d|\\ ?";
+const IN_FOLDER: &str = r"[/=,*&!?^(){}\[\]]|:\w|\\ ?";
 
 /// The folders of the system.
 const SYSTEM_ROOTS: &str = concat!(
@@ -20,7 +20,7 @@ const SYSTEM_ROOTS: &str = concat!(
 /// A folder of someone's own, or a way out to one, inside a public root.
 const PER_USER: &str = concat!(
     r"/(?:homes?|[Uu]sers?|people|staff|scratch|work(?:space)?|projects?|tmp)\d*/.",
-    r"|\A/proc/\w+/(?:root|cwd)/.",
+    r"|\A/proc/\w+/(?:root|cwd)/.|\A\$\W?\w*(?:SCRATCH|WORK|TE?MP|USER|PROJ|CACHE|DATA|SRC|BUILD)",
 );
 
 /// What vendors call their installs: folders of /opt and /usr/local, and, in capitals, variables.
@@ -54,7 +54,8 @@ fn path() -> Rule {
     // Fortran writes slashes around an array, `(/n/2, 1/)`, and around a name, `common /c/x`.
     let fortran = r"\(/\w+/[\w.]+ ?,(?:[^/\n]|\w/\w)*/\)|(?:^|\|) *(?i:common|namelist) +/\w+/";
     // After a word or a closing bracket a slash divides, unless the word is a flag such as `-I`.
-    let before = r#"^|[^\w/.+*)\]]|\\[nt]|(?:^|[\s"\x27,=])-[A-Za-z]+"#;
+    // CMake repeats a source's whole path below `NAME.dir`.
+    let before = r#"^|[^\w/.+*)\]]|\\[nt]|\.dir|(?:^|[\s"\x27,=])-[A-Za-z]+"#;
     let variable = r"\$[{(]?[A-Za-z_]\w*[})]?";
     let start = format!(r"/+{NAME}+\\?/+(?:{NAME}|\*)|(?:~(?:[A-Za-z][\w.-]*)?|<\w+>|{variable})/");
     let start_anywhere = r"\.\.\.?/|/(?:homes?|[Uu]sers|scratch)\d*/";
@@ -70,7 +71,7 @@ fn path() -> Rule {
 
 fn public_path() -> String {
     let install = format!(r"/(?:opt|usr/local)/(?i:{PRODUCTS})(?:[_-]?\d[\w.]*|-afar[\w.-]*)?");
-    let variable = format!(r"\$[{{(]?(?i:{PRODUCTS}|origin|omp|acc)(?:ROOT|[\d_]\w*)?[}})]?");
+    let variable = format!(r"\$[{{(]?(?i:(?:{PRODUCTS})(?:ROOT|[\d_]\w*)?|origin|omp|acc)[}})]?");
     // `..` may only lead to another folder of the install, as in `bin/../lib`.
     let up = r"(?:\.\./+)+(?:bin|lib\w*|include|share|\w+-(?:linux-gnu|none|amdhsa))";
     let part = format!(r"\.?[\w+-][\w.+@-]*|\.?|{up}");

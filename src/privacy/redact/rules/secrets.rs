@@ -18,6 +18,7 @@ pub fn rules() -> Vec<Rule> {
         secret_variable(),
         account(),
         licence_server(),
+        remote_path(),
         email(),
         ipv4(),
         ipv6(),
@@ -86,6 +87,12 @@ fn licence_server() -> Rule {
     Rule::new("port@server", Kind::Host, "#@", find)
         .public(r"@(?:\d+|localhost)\z")
         .reach(Reach::Links)
+}
+
+/// `git@server:jdoe/llvm.git`, as compilers print in their version.
+fn remote_path() -> Rule {
+    let find = r"(?:^|[^\w.+%-])([\w.+%-]+@[\w.-]+:\w[\w.+-]*(?:/[\w./+-]*|\.git))";
+    Rule::new("path on a server", Kind::Host, "@", find).public(r"\Agit@git(?:hub|lab)\.com:")
 }
 
 fn email() -> Rule {
