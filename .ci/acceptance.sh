@@ -47,6 +47,6 @@ node "$(dirname "$0")/search-cases.js" "$binary" "$shared"
 
 absent llvm-host qbuilder7
 absent rules 'lmoreau3|cn0931|tuolumne2207|Under embargo|issues/hidden'
-absent checkout 'set-aside|end site'
+absent checkout '[^-]set-aside|--set-aside|end site'
 grep -rqF 'k.c:12: test failed on tuolumne' "$sites/rules"
 shellcheck "$sites"/{published,checkout}/files/*/run.sh "$sites/rules/files/markup/run.sh"

@@ -39,7 +39,7 @@ function writeCatalog(/** @type {string} */ folder, /** @type {number} */ issues
 
 /** @param {string} scratch */
 export function campaign(scratch) {
-  const sizes = [5, 100];
+  const sizes = [5, 40];
   const results = sizes.map((issues) => {
     const catalog = join(scratch, `campaign${issues}`);
     const site = `${catalog}-site`;

@@ -113,6 +113,8 @@ pub struct Rules {
     pub is_host_only: bool,
     /// A wrong answer would pass too, so a pass says nothing.
     pub cannot_fail: bool,
+    /// Only `check=pass` shows that the answer was looked at, so a pass must print it.
+    pub needs_check: bool,
 }
 
 impl Rules {

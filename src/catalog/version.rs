@@ -60,6 +60,8 @@ impl VersionOrder {
                 }
             }
         }
+        // A name with no number at all is most likely a branch too.
+        order.is_branch |= order.release.is_empty();
         while order.release.last() == Some(&0) {
             order.release.pop();
         }
@@ -85,7 +87,8 @@ pub fn is_commit(build: &str) -> bool {
 fn maturity(word: &str, between_numbers: bool) -> Maturity {
     match word {
         "dev" | "devel" | "develop" | "git" | "svn" | "nightly" | "snapshot" | "experimental"
-        | "trunk" | "main" | "master" | "mainline" | "head" | "latest" => Maturity::Development,
+        | "trunk" | "main" | "master" | "mainline" | "head" | "latest" | "tip" | "tot"
+        | "staging" | "init" => Maturity::Development,
         "alpha" => Maturity::Alpha,
         "a" if between_numbers => Maturity::Alpha,
         "beta" => Maturity::Beta,
@@ -162,6 +165,16 @@ mod tests {
     }
 
     #[test]
+    fn a_name_without_a_number_is_never_the_earlier_release() {
+        for name in ["amd-staging", "tip", "ToT", "custom"] {
+            assert!(
+                VersionOrder::of("19.1.7") < VersionOrder::of(name),
+                "{name}"
+            );
+        }
+    }
+
+    #[test]
     fn a_hash_has_no_order() {
         for [a, b] in [
             ["22.0.0git-9f3a1c", "22.0.0git-2ab44e"],
@@ -181,6 +194,8 @@ mod tests {
             "7.0.0-rc1",
             "7.0a1",
             "main",
+            "amd-staging",
+            "llvmorg-22-init-1234-gabcdef12",
             "16.0.0 (experimental)",
         ] {
             assert!(is_prerelease(version), "{version}");

@@ -338,6 +338,7 @@ impl FileCensor<'_> {
             run_seconds: _,
             is_host_only: _,
             cannot_fail: _,
+            needs_check: _,
         } = rules;
         let redactor = self.censor.redactor;
         // A right answer may look like a host or a path, and must stay what it is.

@@ -226,7 +226,7 @@ fn pattern_words(issue: &Issue, variant: Variant) -> Vec<String> {
         words.push("symptom".to_owned());
         words.extend(symptom.for_perl());
     }
-    if rules.cannot_fail && !rules.compile_only {
+    if rules.needs_check {
         words.extend(["needs", "check=pass"].map(String::from));
     }
     let pass_on_host = if rules.may_run_on_host() {

@@ -101,6 +101,13 @@ impl Lexed {
         WAYS_TO_FAIL.is_match(self.without_comments(text).as_bytes())
     }
 
+    /// Whether the program says `check=pass` when its answer is right.
+    pub fn prints_check(&self, text: &str) -> bool {
+        let code = self.without_comments(text);
+        let has_word = code.contains("\"pass\"") || code.contains("'pass'");
+        code.contains("check=pass") || code.contains("check=") && has_word
+    }
+
     /// Whether any directive sends code or data to a device.
     pub fn offloads(&self) -> bool {
         let is_target = |construct: &Construct| {

@@ -32,7 +32,7 @@ keywords! {
         NothingToCompare = "nothing to compare with",
         NotApplicable = "not applicable",
         RanOnHost = "reported running on the host",
-        Unchecked = "the right answer is not known",
+        Unchecked = "the answer was not checked",
         MachineFailed = "the machine failed",
         BrokenInstall = "the install was broken",
         NoResult = "no result",

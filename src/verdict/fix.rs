@@ -56,8 +56,12 @@ impl Demand {
             self.passes = self
                 .passes
                 .max(passes_to_fix(cell.issue_runs(), cell.runs()));
-        } else if cell.reason == Reason::VariesBetweenEnvironments {
-            self.envs = self.envs.union(evidence.issue.envs.places());
+        }
+        // A race, too, may show in some environments only. Passes in the others prove nothing.
+        let failed_in = evidence.issue.envs.places();
+        let never_failed_in = evidence.runs.envs.places().without(failed_in);
+        if !never_failed_in.is_empty() {
+            self.envs = self.envs.union(failed_in);
         }
     }
 }

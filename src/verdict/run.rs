@@ -155,14 +155,15 @@ fn names_the_fault<'p>(symptoms: &'p [Pattern], obs: &Obs, log: &Log) -> Result<
 }
 
 fn class_of_pass(outcome: Outcome, rules: &Rules, output: &str) -> Class {
-    if rules.cannot_fail && !output.contains("check=pass") {
-        Class::Unchecked
-    } else if rules.may_run_on_host() || !ran_on_host(output) {
-        Class::Pass
-    } else if outcome == Outcome::FellBackToHost {
+    let is_wrongly_on_host = !rules.may_run_on_host() && ran_on_host(output);
+    if is_wrongly_on_host && outcome == Outcome::FellBackToHost {
         Class::Symptom
-    } else {
+    } else if is_wrongly_on_host {
         Class::PassOnHost
+    } else if rules.needs_check && !output.contains("check=pass") {
+        Class::Unchecked
+    } else {
+        Class::Pass
     }
 }
 

@@ -32,9 +32,7 @@ fn counted(reason: Reason, evidence: &Evidence) -> Cow<'static, str> {
                 .into();
         }
         Reason::Unchecked => {
-            return "It ran to its end, but nothing says what the right answer is, so a wrong one \
-                    would too."
-                .into();
+            return "It ended normally, but nothing shows that its answer was checked.".into();
         }
         Reason::NoResult | Reason::NotRun => return "The harness gave no result.".into(),
         Reason::MachineFailed | Reason::BrokenInstall => return "There is no result.".into(),

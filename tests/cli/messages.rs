@@ -80,7 +80,10 @@ fn run() {
 
 #[test]
 fn record() {
-    insta::assert_snapshot!(transcript(&catalog(), "record x a3 t2 --status 0 --date 2026-05-01"));
+    insta::assert_snapshot!(transcript(
+        &catalog(),
+        "record x a3 t2 --status 0 --date 2026-05-01"
+    ));
 }
 
 #[test]

@@ -137,7 +137,7 @@ fn write_run(out: &mut Formatter, variant: Variant, cell: &Cell, run: &Run) -> f
             write!(out, "other failure: neither `expect` nor a symptom matches")?
         }
         Class::PassOnHost => write!(out, "no result: a pass that ran on the host")?,
-        Class::Unchecked => write!(out, "no result: nothing says what the right answer is")?,
+        Class::Unchecked => write!(out, "no result: nothing shows that its answer was checked")?,
         Class::SetAside(why) => write!(out, "set aside, because {}", runs::why(why))?,
         Class::NoResult | Class::NotApplicable => write!(out, "no result")?,
     }

@@ -2,7 +2,7 @@
 
 use super::reader::{Folder, Reader};
 use super::{headers, rules, sources};
-use crate::catalog::{Issue, Model, Outcome, Program, Variant, VariantId};
+use crate::catalog::{Issue, Model, Outcome, Program, Rules, Variant, VariantId};
 use crate::diagnostic::Diagnostics;
 use crate::input::Fields;
 use crate::syntax::Construct;
@@ -67,24 +67,53 @@ pub fn complete(issue: &mut Issue) {
             .with_expected(issue.notes.expected.as_deref());
     }
 
-    let is_wrong_answer = issue.outcome == Outcome::WrongAnswer;
-    issue.program.rules.cannot_fail =
-        is_wrong_answer && accepts_any_answer(issue.variant(VariantId::Program));
+    let check = AnswerCheck::of(issue, issue.variant(VariantId::Program));
+    check.apply_to(&mut issue.program.rules);
     for id in issue.controls.indices() {
         let control = issue.variant(VariantId::Control(id));
-        let cannot_fail = is_wrong_answer && accepts_any_answer(control);
-        let is_host_only = !control.offloads();
-        issue.controls[id].rules.cannot_fail = cannot_fail;
-        issue.controls[id].rules.is_host_only = is_host_only;
+        let check = AnswerCheck::of(issue, control);
+        issue.controls[id].rules.is_host_only = !control.offloads();
+        check.apply_to(&mut issue.controls[id].rules);
     }
 }
 
-/// Whether neither `expect` nor the program itself looks at the answer.
-fn accepts_any_answer(variant: Variant) -> bool {
-    let mut sources = variant.files().into_iter().map(|file| file.source);
-    !variant.rules.compile_only
-        && variant.rules.expect.accepts_any_answer()
-        && !sources.any(|source| source.lexed.can_report_failure(source.text()))
+/// How a wrong answer would be told from a right one.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum AnswerCheck {
+    /// By `expect` or an exit status; or the issue is not about an answer.
+    Other,
+    /// The program prints `check=pass` or `check=fail`.
+    Printed,
+    /// Neither `expect` nor the program looks at the answer.
+    Missing,
+}
+
+impl AnswerCheck {
+    fn of(issue: &Issue, variant: Variant) -> Self {
+        let rules = variant.rules;
+        let is_about_an_answer = issue.outcome == Outcome::WrongAnswer && !rules.compile_only;
+        if !is_about_an_answer || !rules.expect.accepts_any_answer() {
+            return Self::Other;
+        }
+        let files = variant.files();
+        let sources = || files.iter().map(|file| file.source);
+        let has_own_expect = issue.keys.has("expect")
+            || variant
+                .control
+                .is_some_and(|control| control.keys.has("expect"));
+        if !has_own_expect && sources().any(|source| source.lexed.prints_check(source.text())) {
+            Self::Printed
+        } else if sources().any(|source| source.lexed.can_report_failure(source.text())) {
+            Self::Other
+        } else {
+            Self::Missing
+        }
+    }
+
+    fn apply_to(self, rules: &mut Rules) {
+        rules.cannot_fail = self == Self::Missing;
+        rules.needs_check = self != Self::Other;
+    }
 }
 
 /// Reports what would keep an issue from ever showing, or from being built.

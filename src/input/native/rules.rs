@@ -26,6 +26,7 @@ pub fn defaults(model: Model, outcome: Option<Outcome>, expected: Option<&str>) 
         run_seconds: 120,
         is_host_only: false,
         cannot_fail: false,
+        needs_check: false,
     }
 }
 

@@ -32,7 +32,7 @@ judge() {
   case $verdict in
     machine-failure) give_up "this is a failure of the machine: $(<"$work/cause")" ;;
     on-host) give_up 'it passed, but ran on the host, which says nothing about the GPU' ;;
-    unchecked) give_up 'it ran to its end, but nothing says what the right answer is' ;;
+    unchecked) give_up 'it ran to its end, but nothing shows that its answer was checked' ;;
     too-long) give_up 'it printed more than 4 MiB, too much to be sure of a pass' ;;
     unlike-before)
       give_up "it fails another way than it did with this very toolchain: $(<"$work/cause")"

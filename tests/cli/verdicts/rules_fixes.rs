@@ -54,6 +54,27 @@ fn a_failure_in_one_environment_takes_a_pass_in_that_one() {
 }
 
 #[test]
+fn a_race_in_one_environment_takes_a_pass_in_that_one() {
+    let catalog = Catalog::with("a1:P");
+    catalog
+        .rows(runs("a1", SYMPTOM, "b", 2))
+        .rows(runs("a1", PASS, "b", 1))
+        .rows(runs("a2", PASS, "a", 30));
+    assert_eq!(status(&catalog).0, "open");
+    catalog.rows(runs("a2", PASS, "b", 1));
+    assert_eq!(status(&catalog).0, "fixed");
+}
+
+#[test]
+fn a_run_that_never_got_to_its_check_fixes_nothing() {
+    let catalog = Catalog::with("a1:S");
+    catalog.rows(runs("a2", "RUN_OK rc=0\n", "a", 1));
+    assert_eq!(status(&catalog).0, "open");
+    catalog.rows(runs("a2", PASS, "a", 1));
+    assert_eq!(status(&catalog).0, "fixed");
+}
+
+#[test]
 fn a_race_on_an_older_release_is_not_confirmed_fixed_by_one_pass() {
     let catalog = Catalog::with("a1:SI a2:S. a3:PP");
     assert_has(
