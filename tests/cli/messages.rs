@@ -82,7 +82,7 @@ fn run() {
 fn record() {
     insta::assert_snapshot!(transcript(
         &catalog(),
-        "record x a3 t2 --status 0 --date 2026-05-01"
+        "record x a3 t2 --status 1 --date 2026-05-01"
     ));
 }
 
