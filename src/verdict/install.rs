@@ -98,12 +98,13 @@ struct Event {
     control: ControlKey,
 }
 
-/// The dated runs that pass or show the cause, in order.
-fn timeline<'a>(cause: CauseId, controls: impl Iterator<Item = &'a ControlRun<'a>>) -> Vec<Event> {
+/// The dated runs of the `hit` controls that pass or show the cause, in order.
+fn timeline(cause: CauseId, controls: &[ControlRun], hit: &BTreeSet<ControlKey>) -> Vec<Event> {
     let mut events = Vec::new();
     for control in controls {
         let shows_cause = control.run.cause() == Some(cause);
         if let Some(date) = control.run.date
+            && hit.contains(&control.key())
             && (shows_cause || control.run.class == Class::Pass)
         {
             events.push(Event {
@@ -117,54 +118,76 @@ fn timeline<'a>(cause: CauseId, controls: impl Iterator<Item = &'a ControlRun<'a
     events
 }
 
-/// The periods in which the latest run of most of the controls that ever showed the cause is a
-/// pass. Nobody saw the install break, so a period ends halfway between
-/// the last pass and the next failure.
-fn sound_periods(cause: CauseId, controls: &[ControlRun]) -> Vec<Period> {
-    let hit = controls
-        .iter()
-        .filter(|control| control.run.cause() == Some(cause));
-    let hit: BTreeSet<ControlKey> = hit.map(ControlRun::key).collect();
-    let is_most = |controls: &BTreeSet<ControlKey>| 2 * controls.len() > hit.len();
+/// What the latest run of each control says of the install.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Health {
+    /// Most pass.
+    Sound,
+    /// Most show the cause.
+    Broken,
+    Unclear,
+}
 
-    let events = timeline(
-        cause,
-        controls
-            .iter()
-            .filter(|control| hit.contains(&control.key())),
-    );
-    let mut periods = Vec::new();
+/// The health after each of the `events`, which are those of so many controls.
+fn health_after_each(events: &[Event], control_count: usize) -> Vec<Health> {
+    let is_most = |controls: &BTreeSet<ControlKey>| 2 * controls.len() > control_count;
     let mut passing = BTreeSet::new();
     let mut failing = BTreeSet::new();
-    let mut has_been_broken = false;
-    let mut sound_since = None;
-    let mut last_pass = 0;
-    for (position, event) in events.iter().enumerate() {
+    let mut health = Vec::new();
+    for event in events {
         if event.shows_cause {
             passing.remove(&event.control);
             failing.insert(event.control);
         } else {
             failing.remove(&event.control);
             passing.insert(event.control);
-            last_pass = position;
         }
-        has_been_broken |= is_most(&failing);
-        match sound_since {
-            None if is_most(&passing) => {
-                sound_since = Some(if has_been_broken {
-                    event.time
-                } else {
-                    i64::MIN
-                });
-            }
-            Some(start) if !is_most(&passing) => {
-                let next_failure = events[last_pass + 1].time;
-                periods.push(start..=events[last_pass].time.midpoint(next_failure - 1));
-                sound_since = None;
-            }
-            _ => {}
+        health.push(if is_most(&passing) {
+            Health::Sound
+        } else if is_most(&failing) {
+            Health::Broken
+        } else {
+            Health::Unclear
+        });
+    }
+    health
+}
+
+/// The periods in which the latest run of most of the controls that ever showed the cause is a
+/// pass. An install that was not yet seen broken counts as sound from the beginning of time.
+fn sound_periods(cause: CauseId, controls: &[ControlRun]) -> Vec<Period> {
+    let hit: BTreeSet<ControlKey> = controls
+        .iter()
+        .filter(|control| control.run.cause() == Some(cause))
+        .map(ControlRun::key)
+        .collect();
+    let events = timeline(cause, controls, &hit);
+    let health = health_after_each(&events, hit.len());
+    let first_broken = health.iter().position(|&health| health == Health::Broken);
+
+    let mut periods = Vec::new();
+    let mut sound_since = None;
+    for (position, event) in events.iter().enumerate() {
+        let is_sound = health[position] == Health::Sound;
+        if is_sound && sound_since.is_none() {
+            let is_repair = first_broken.is_some_and(|broken| broken < position);
+            sound_since = Some(if is_repair { event.time } else { i64::MIN });
+        } else if !is_sound && let Some(start) = sound_since.take() {
+            periods.push(start..=time_of_breaking(&events[..=position]));
         }
     }
-    periods.extend(sound_since.map(|start| start..=i64::MAX));
+    if let Some(start) = sound_since {
+        periods.push(start..=i64::MAX);
+    }
     periods
+}
+
+/// Nobody saw the install break, so that is put halfway between the last pass of the `events` and
+/// the failure that follows it.
+fn time_of_breaking(events: &[Event]) -> i64 {
+    let mut neighbours = events.iter().zip(&events[1..]);
+    let (last_pass, next_failure) = neighbours
+        .rfind(|(earlier, _)| !earlier.shows_cause)
+        .expect("a sound period starts with a pass");
+    last_pass.time.midpoint(next_failure.time - 1)
 }

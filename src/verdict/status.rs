@@ -130,32 +130,30 @@ impl FamilyVerdict {
         Some(this)
     }
 
-    /// Finds what became of the issue after `newest`, the last release that has it.
+    /// Finds what became of the issue after `newest`, the last release that has it: it was fixed,
+    /// it changed into another failure, or it is still open.
     fn follow(&mut self, config: &Config, verdict: &Verdict, newest: ReleaseId) {
         let releases = &config.families[self.family].releases;
-        let after = |earlier| {
-            releases
-                .iter()
-                .copied()
-                .filter(move |&release| release > earlier)
-        };
         let targets = verdict.targets_with(newest, Conclusion::HasIssue);
-
-        let fails_otherwise = |&release: &ReleaseId| {
-            targets
-                .iter()
-                .any(|&target| verdict.fails_otherwise(release, target))
+        let fails_otherwise = |release: ReleaseId| {
+            let fails_on = |&target: &TargetId| verdict.fails_otherwise(release, target);
+            targets.iter().any(fails_on)
         };
-        let changed: Vec<ReleaseId> = after(newest).filter(fails_otherwise).collect();
-        let calm = after(changed.last().copied().unwrap_or(newest));
-        let mut fixes = calm.clone().filter(|&release| {
-            targets
-                .iter()
-                .all(|&target| proves_gone(verdict, newest, release, target))
-        });
+        let proves_fix = |release: ReleaseId| {
+            let is_gone_on = |&target: &TargetId| proves_gone(verdict, newest, release, target);
+            targets.iter().all(is_gone_on)
+        };
+
+        let mut changed = releases_after(releases, newest);
+        changed.retain(|&release| fails_otherwise(release));
+        // Only a release after the last failure of any kind can be a fix.
+        let last_failing = changed.last().copied().unwrap_or(newest);
+        let candidates = releases_after(releases, last_failing);
+        let mut fixes = candidates.clone();
+        fixes.retain(|&release| proves_fix(release));
 
         let is_released = |&release: &ReleaseId| !config.releases[release].prerelease;
-        if let Some(release) = fixes.clone().find(is_released) {
+        if let Some(release) = fixes.iter().copied().find(is_released) {
             self.status = Status::Fixed;
             self.release = Some(release);
             let is_unproven = |&target: &TargetId| !is_settled(config, verdict, releases, target);
@@ -166,12 +164,19 @@ impl FamilyVerdict {
             self.status = Status::Changed;
             self.release = Some(release);
         }
-        self.fixed_in_prerelease = fixes.next();
-        let mut lacking = calm
-            .rev()
-            .map(|release| shortfalls(verdict, newest, release, &targets));
-        self.shortfalls = lacking.find(|found| !found.is_empty()).unwrap_or_default();
+        self.fixed_in_prerelease = fixes.first().copied();
+        for &release in candidates.iter().rev() {
+            self.shortfalls = shortfalls(verdict, newest, release, &targets);
+            if !self.shortfalls.is_empty() {
+                break;
+            }
+        }
     }
+}
+
+fn releases_after(releases: &[ReleaseId], earlier: ReleaseId) -> Vec<ReleaseId> {
+    let later = releases.iter().filter(|&&release| release > earlier);
+    later.copied().collect()
 }
 
 /// Whether `later` is correct on a target, with passes enough for how `failing` failed there.
@@ -199,6 +204,7 @@ fn is_settled(
     })
 }
 
+/// What `release` still needs on each target where it has passed, but not often enough.
 fn shortfalls(
     verdict: &Verdict,
     failing: ReleaseId,
@@ -208,8 +214,9 @@ fn shortfalls(
     let mut shortfalls = Vec::new();
     for &target in targets {
         let passes = verdict.passes(release, target);
-        let left = verdict.demand(failing, target).left_after(passes);
-        if let Some(left) = left.filter(|_| passes.count > 0) {
+        if passes.count > 0
+            && let Some(left) = verdict.demand(failing, target).left_after(passes)
+        {
             shortfalls.push(Shortfall {
                 release,
                 target,

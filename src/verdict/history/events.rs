@@ -60,7 +60,16 @@ pub fn events(history: History, last_credible_date: Option<Date>) -> Vec<Event> 
 
 /// Whether one date is known and comes before another, which need not be.
 fn is_earlier(date: Option<Date>, other: Option<Date>) -> bool {
-    date.is_some() && (other.is_none() || date < other)
+    match (date, other) {
+        (Some(date), Some(other)) => date < other,
+        (Some(_), None) => true,
+        (None, _) => false,
+    }
+}
+
+/// The later of two dates, of which the second may not be known.
+fn later_of(date: Date, other: Option<Date>) -> Date {
+    other.map_or(date, |other| date.max(other))
 }
 
 /// One defect in one family.
@@ -78,10 +87,10 @@ impl<'a> Timeline<'a> {
         let mut first: Option<Event> = None;
         for (program, _) in self.failing_programs() {
             let date = self.first_failure(self.family_cells(program));
-            if first
+            let is_first = first
                 .as_ref()
-                .is_none_or(|first| is_earlier(date, first.date))
-            {
+                .is_none_or(|first| is_earlier(date, first.date));
+            if is_first {
                 let failing = self.family_cells(program).filter(|cell| cell.has_issue());
                 first = Some(Event {
                     caveats: Caveats::of(failing),
@@ -139,24 +148,20 @@ impl<'a> Timeline<'a> {
             .take_while(did_not_fail)
             .filter_map(|release| self.passed(program, release, target, 1))
             .min();
-        passed.max(Some(failed))
+        Some(later_of(failed, passed))
     }
 
-    /// A defect is fixed once the last of its programs is.
+    /// A defect is fixed once the last of its programs is. The event names the first program that
+    /// the group's release fixed.
     fn fix(&self) -> Option<Event> {
         if self.family.status != Status::Fixed {
             return None;
         }
         let release = self.family.release?;
-        let mut last_fixed = self
+        let (program, verdict) = self
             .failing_programs()
-            .filter(|(_, verdict)| verdict.release == Some(release));
-        let (program, verdict) = last_fixed.next()?;
-        let is_dated = self.fix_date(program, verdict).is_some();
-        let dates = self
-            .failing_programs()
-            .map(|(program, verdict)| self.fix_date(program, verdict));
-        let date = dates.max().flatten().filter(|_| is_dated);
+            .find(|(_, verdict)| verdict.release == Some(release))?;
+        let date = self.group_fix_date(program, verdict);
         Some(Event {
             release: Some(release),
             caveats: self.history.fix_caveats(self.defect, self.family),
@@ -164,18 +169,31 @@ impl<'a> Timeline<'a> {
         })
     }
 
+    /// The latest date on which a program's fix became known. That of the program `named` in the
+    /// event must have a date; any other without one is passed over.
+    fn group_fix_date(&self, named: IssueId, its_verdict: &FamilyVerdict) -> Option<Date> {
+        let mut latest = self.fix_date(named, its_verdict)?;
+        for (program, verdict) in self.failing_programs() {
+            if let Some(date) = self.fix_date(program, verdict) {
+                latest = latest.max(date);
+            }
+        }
+        Some(latest)
+    }
+
     /// A fix is known once the program has been seen to fail, and has passed often enough on each
     /// target where it last did.
     fn fix_date(&self, program: IssueId, family: &FamilyVerdict) -> Option<Date> {
         let verdict = &self.history.verdicts[program];
         let last_failing = self.history.config.toolchains[*family.toolchains.last()?].release;
-        let mut passed = None;
+        let mut passed = Vec::new();
         for target in verdict.targets_with(last_failing, Conclusion::HasIssue) {
             let needed = verdict.demand(last_failing, target).passes;
-            passed = passed.max(self.passed(program, family.release?, target, needed));
+            passed.extend(self.passed(program, family.release?, target, needed));
         }
+        let passed_everywhere = passed.into_iter().max()?;
         let seen = self.first_failure(self.family_cells(program));
-        seen.max(Some(passed?))
+        Some(later_of(passed_everywhere, seen))
     }
 
     /// The programs of the defect that have the issue in the family, each with its own verdict.
