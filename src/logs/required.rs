@@ -8,78 +8,88 @@ pub(super) fn required_texts(source: &str) -> Vec<String> {
     of_branches(&mut source.chars())
 }
 
-/// Reads a pattern to its end, or past the `)` that ends the group it starts in.
-fn of_branches(chars: &mut Chars) -> Vec<String> {
-    let mut texts = Vec::new();
-    // For the present branch: each run of plain text in it, and what each of its groups requires.
-    let mut parts = vec![Vec::new()];
-    let mut run = String::new();
-    loop {
-        let symbol = chars.next();
-        let part = match symbol {
-            Some('\\') => escaped(chars),
-            Some('[') => skip_class(chars),
-            Some('(') => group(chars),
-            Some('.' | '^' | '$' | ']' | '+' | '?' | '*' | '|' | ')') | None => Part::Other,
-            Some('{') => {
-                chars.find(|&symbol| symbol == '}');
-                Part::Other
-            }
-            Some(plain) => Part::Plain(plain),
-        };
-        let is_optional = chars.as_str().starts_with(['?', '*', '{']);
-        match part {
-            Part::Plain(plain) if !is_optional => {
-                run.push(plain);
-                continue;
-            }
-            Part::Group(required) if !is_optional => parts.push(required),
-            _ => {}
-        }
-        if !run.is_empty() {
-            parts.push(vec![std::mem::take(&mut run)]);
-        }
-        if matches!(symbol, Some('|' | ')') | None) {
-            let best = parts.drain(..).max_by_key(|part| shortest(part));
-            texts.extend(
-                best.filter(|best| !best.is_empty())
-                    .unwrap_or(vec![String::new()]),
-            );
-            if symbol != Some('|') {
-                return texts;
-            }
-        }
-    }
-}
+/// Texts of which a match must hold at least one.
+type AnyOf = Vec<String>;
 
 /// One element of a pattern.
-enum Part {
+enum Element {
+    /// A character that stands for itself.
     Plain(char),
-    /// A group, with the texts that it requires.
-    Group(Vec<String>),
+    /// A group, with what it requires.
+    Group(AnyOf),
+    /// Anything that requires no text: a class, an anchor, a repeat.
     Other,
+}
+
+/// Reads a pattern to its end, or past the `)` that ends the group it starts in.
+fn of_branches(chars: &mut Chars) -> AnyOf {
+    let mut texts = of_one_branch(chars);
+    while chars.next() == Some('|') {
+        texts.extend(of_one_branch(chars));
+    }
+    texts
+}
+
+/// Reads up to the `|` or `)` that ends a branch. Each stretch of plain text in it is required, and
+/// so is each group. The one with the longest texts is chosen.
+fn of_one_branch(chars: &mut Chars) -> AnyOf {
+    let mut candidates: Vec<AnyOf> = Vec::new();
+    let mut stretch = String::new();
+    while let Some(element) = next_element(chars) {
+        let is_optional = chars.as_str().starts_with(['?', '*', '{']);
+        match element {
+            Element::Plain(plain) if !is_optional => {
+                stretch.push(plain);
+                continue;
+            }
+            Element::Group(texts) if !is_optional => candidates.push(texts),
+            _ => {}
+        }
+        candidates.push(vec![std::mem::take(&mut stretch)]);
+    }
+    candidates.push(vec![stretch]);
+    let best = candidates.into_iter().max_by_key(|texts| shortest(texts));
+    best.unwrap_or_default()
+}
+
+/// Reads one element. At the end of a branch it reads nothing.
+fn next_element(chars: &mut Chars) -> Option<Element> {
+    if chars.as_str().starts_with(['|', ')']) {
+        return None;
+    }
+    Some(match chars.next()? {
+        '\\' => escaped(chars),
+        '[' => skip_class(chars),
+        '(' => group(chars),
+        '.' | '^' | '$' | ']' | '+' | '?' | '*' => Element::Other,
+        '{' => {
+            chars.find(|&symbol| symbol == '}');
+            Element::Other
+        }
+        plain => Element::Plain(plain),
+    })
 }
 
 fn shortest(texts: &[String]) -> usize {
     texts.iter().map(String::len).min().unwrap_or(0)
 }
 
-fn group(chars: &mut Chars) -> Part {
+fn group(chars: &mut Chars) -> Element {
     if let Some(rest) = chars.as_str().strip_prefix("?:") {
         *chars = rest.chars();
     }
-    Part::Group(of_branches(chars))
+    Element::Group(of_branches(chars))
 }
 
-fn escaped(chars: &mut Chars) -> Part {
+fn escaped(chars: &mut Chars) -> Element {
     match chars.next() {
-        Some(plain) if plain.is_ascii_punctuation() => Part::Plain(plain),
-        _ => Part::Other,
+        Some(plain) if plain.is_ascii_punctuation() => Element::Plain(plain),
+        _ => Element::Other,
     }
 }
 
 /// Moves past the `]` that ends a class, in which brackets and bars mean nothing.
-fn skip_class(chars: &mut Chars) -> Part {
+fn skip_class(chars: &mut Chars) -> Element {
     while let Some(symbol) = chars.next() {
         match symbol {
             '\\' => _ = chars.next(),
@@ -87,7 +97,7 @@ fn skip_class(chars: &mut Chars) -> Part {
             _ => {}
         }
     }
-    Part::Other
+    Element::Other
 }
 
 #[cfg(test)]
