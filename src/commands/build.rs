@@ -1,7 +1,7 @@
 //! `build`: writes the site, and says what changed.
 
 use super::options::CatalogArgs;
-use super::{Done, reported, terminal};
+use super::{Done, run_job_and_report, terminal};
 use crate::diagnostic::Problem;
 use crate::input::checkout;
 use crate::pipeline::BuildOptions;
@@ -47,7 +47,7 @@ pub fn run(args: &Args) -> Done {
         force: args.force,
         strict: args.strict,
     };
-    let built = reported(&input, |job| job.build(&folder, options))?;
+    let built = run_job_and_report(&input, |job| job.build(&folder, options))?;
 
     let catalog = &built.prepared.published.catalog;
     if catalog.config.site.base_url.is_none() {

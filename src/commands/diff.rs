@@ -1,7 +1,7 @@
 //! `diff`: what changed between two sites, catalogs or checkouts.
 
 use super::options::SiteOptions;
-use super::{Done, Failure, print, reported, succeed_if};
+use super::{Done, Failure, print, run_job_and_report, succeed_if};
 use crate::diagnostic::Place;
 use crate::diff::{Diff, Kind, Snapshot};
 use crate::input::Input;
@@ -60,7 +60,7 @@ pub fn run(args: &Args) -> Done {
 fn snapshot(input: &Input) -> Result<Snapshot, Failure> {
     let file = input.folder.join(paths::SNAPSHOT);
     let is_site = file.exists() || input.folder.join(paths::ISSUES_JSON).exists();
-    reported(input, |job| {
+    run_job_and_report(input, |job| {
         if !is_site {
             let published = job.verdicts(&|_, _| ())?;
             return Some(Snapshot::of(&SiteView::new(&published)));

@@ -1,7 +1,7 @@
 //! `import`: writes an OffTarget checkout as a catalog.
 
 use super::options::SiteOptions;
-use super::{Done, reported, terminal};
+use super::{Done, run_job_and_report, terminal};
 use crate::diagnostic::{Diagnostic, Place, Severity};
 use crate::input::{Tree, checkout};
 use crate::output::{Protected, create_new};
@@ -23,7 +23,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Done {
     let input = args.site_options.for_folder(&args.checkout);
-    let files = reported(&input, |job| write_catalog(job, &args.catalog))?;
+    let files = run_job_and_report(&input, |job| write_catalog(job, &args.catalog))?;
     terminal::note(&format!(
         "Wrote {} to {}.",
         count(files, "file"),

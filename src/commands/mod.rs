@@ -142,7 +142,7 @@ fn succeed_if(condition: bool) -> Done {
 }
 
 /// Runs a task on a catalog, with a progress bar, and gives its diagnostics beside its result.
-fn work<T>(input: &Input, task: impl FnOnce(Job) -> Option<T>) -> (Option<T>, Vec<Diagnostic>) {
+fn run_job<T>(input: &Input, task: impl FnOnce(Job) -> Option<T>) -> (Option<T>, Vec<Diagnostic>) {
     let diagnostics = Diagnostics::default();
     let meter = terminal::Meter::new();
     let result = task(Job {
@@ -153,9 +153,9 @@ fn work<T>(input: &Input, task: impl FnOnce(Job) -> Option<T>) -> (Option<T>, Ve
     (result, diagnostics.into_sorted())
 }
 
-/// As [`work`], and prints the diagnostics.
-fn reported<T>(input: &Input, task: impl FnOnce(Job) -> Option<T>) -> Result<T, Failure> {
-    let (result, diagnostics) = work(input, task);
+/// As [`run_job`], and prints the diagnostics.
+fn run_job_and_report<T>(input: &Input, task: impl FnOnce(Job) -> Option<T>) -> Result<T, Failure> {
+    let (result, diagnostics) = run_job(input, task);
     terminal::diagnostics(&input.folder, &diagnostics);
     result.ok_or(Failure::Reported)
 }

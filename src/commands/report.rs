@@ -1,7 +1,7 @@
 //! `report`: the bug report of one issue, or the digest of one release, for a compiler's vendor.
 
 use super::options::{SiteOptions, find_issue};
-use super::{Done, print, reported};
+use super::{Done, print, run_job_and_report};
 use crate::diagnostic::Problem;
 use crate::input::names;
 use crate::report::{Report, digest};
@@ -43,7 +43,7 @@ enum Part {
 /// Prints to standard output.
 pub fn run(args: &Args) -> Done {
     let input = args.settings.for_folder(&args.catalog);
-    let published = reported(&input, |job| job.verdicts(&|_, _| ()))?;
+    let published = run_job_and_report(&input, |job| job.verdicts(&|_, _| ()))?;
     let site = SiteView::new(&published);
     if let Some(toolchain) = &args.toolchain {
         return print(&digest(&site, names::toolchain(site.config, toolchain)?));

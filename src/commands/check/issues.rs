@@ -68,7 +68,7 @@ pub fn unsatisfiable(IssueView { issue, .. }: IssueView) -> Option<Diagnostic> {
 }
 
 /// Issues of different groups that fail in one and the same rare way.
-pub fn twins(site: &SiteView) -> Vec<Diagnostic> {
+pub fn shared_signatures(site: &SiteView) -> Vec<Diagnostic> {
     let mut first_with = BTreeMap::<String, IssueView>::new();
     let mut warnings = Vec::new();
     for view in site.listed_issues() {

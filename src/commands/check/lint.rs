@@ -49,6 +49,6 @@ pub fn lint(site: &SiteView, diagnostics: &Diagnostics) {
     );
     report(
         "issues share a signature with another, without `same_as`",
-        issues::twins(site),
+        issues::shared_signatures(site),
     );
 }

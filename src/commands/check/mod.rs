@@ -7,7 +7,7 @@ mod set_aside;
 
 use super::options::CatalogArgs;
 use super::redactions::Listing;
-use super::{Done, print, succeed_if, terminal, work};
+use super::{Done, print, run_job, succeed_if, terminal};
 use crate::diagnostic::Severity;
 use crate::pipeline::{Job, Prepared};
 use crate::prose::count;
@@ -40,11 +40,11 @@ enum Format {
 /// Prints every error and warning, and fails on an error.
 pub fn run(args: &Args) -> Done {
     let input = args.catalog.input();
-    let (checked, diagnostics) = work(&input, check);
+    let (checked, diagnostics) = run_job(&input, check);
     let mut redactions = None;
     if args.redactions {
         // Its diagnostics are those that the check has just given.
-        let (review, _) = work(&input, |job| job.review(&job.open()?));
+        let (review, _) = run_job(&input, |job| job.review(&job.open()?));
         redactions = review.map(Listing::new);
     }
     let errors = diagnostics

@@ -4,7 +4,7 @@ mod text;
 mod trace;
 
 use super::options::{IssueArgs, find_issue};
-use super::{Done, print, reported};
+use super::{Done, print, run_job_and_report};
 use crate::input::names;
 use crate::view::SiteView;
 use text::Explanation;
@@ -23,7 +23,7 @@ pub struct Args {
 /// Prints each row of the cells that were asked for, and the rule that decided.
 pub fn run(args: &Args) -> Done {
     let trace = Trace::new(&args.subject.issue);
-    let published = reported(&args.subject.input(), |job| {
+    let published = run_job_and_report(&args.subject.input(), |job| {
         job.verdicts(&|catalog, row| trace.record(catalog, row))
     })?;
     let site = SiteView::new(&published);

@@ -1,6 +1,6 @@
 //! Writes the explanation: each cell's rows, how each was classed, and the rule that decided.
 
-use super::trace::Run;
+use super::trace::TracedRun;
 use crate::catalog::{CellId, TargetId, ToolchainId, Variant, VariantId};
 use crate::keyword::Keyword;
 use crate::prose::count;
@@ -14,7 +14,7 @@ use std::fmt::{self, Display, Formatter};
 pub struct Explanation<'a> {
     pub site: &'a SiteView<'a>,
     pub view: IssueView<'a>,
-    pub runs: &'a [Run],
+    pub runs: &'a [TracedRun],
     pub toolchain: Option<ToolchainId>,
     pub target: Option<TargetId>,
 }
@@ -43,7 +43,7 @@ impl Display for Explanation<'_> {
 }
 
 impl Explanation<'_> {
-    fn runs_of(&self, variant: Variant, cell: CellId) -> impl Iterator<Item = &Run> {
+    fn runs_of(&self, variant: Variant, cell: CellId) -> impl Iterator<Item = &TracedRun> {
         let variant = variant.id;
         self.runs
             .iter()
@@ -69,15 +69,10 @@ impl Explanation<'_> {
             write_run(out, variant, cell, run)?;
         }
 
-        write!(
-            out,
-            "    rule: {}",
-            rule(cell, self.site.config.install(id).is_some())
-        )?;
-        if let Some(evidence) = cell
-            .evidence
-            .as_ref()
-            .filter(|evidence| evidence.has_symptoms)
+        let has_target = self.site.config.install(id).is_some();
+        write!(out, "    rule: {}", rule(cell, has_target))?;
+        if let Some(evidence) = &cell.evidence
+            && evidence.has_symptoms
         {
             let comparison = if variant.id != VariantId::Program || issue.affected.is_empty() {
                 "the symptom alone decides"
@@ -117,20 +112,21 @@ fn write_heading(out: &mut Formatter, variant: Variant) -> fmt::Result {
     )
 }
 
-fn write_run(out: &mut Formatter, variant: Variant, cell: &Cell, run: &Run) -> fmt::Result {
+fn write_run(out: &mut Formatter, variant: Variant, cell: &Cell, run: &TracedRun) -> fmt::Result {
     write!(out, "    {}  env {}", run.place, run.env.as_str())?;
     if let Some(date) = run.date {
         write!(out, " {}", date.day())?;
     }
     write!(out, " {}: ", run.stage.as_str())?;
-    let is_broken = run
+    let blames_the_install = run
         .cause
         .is_some_and(|cause| cell.blames_the_install(cause, run.date));
-    match if is_broken {
+    let class = if blames_the_install {
         Class::SetAside(Why::BrokenInstall)
     } else {
         run.class
-    } {
+    };
+    match class {
         Class::Pass => write!(out, "pass: `expect` matches")?,
         Class::Symptom => write!(out, "symptom")?,
         Class::OtherFailure => {

@@ -10,7 +10,7 @@ use std::sync::Mutex;
 const SHOWN: usize = 200;
 
 /// One row, and how it was read.
-pub struct Run {
+pub struct TracedRun {
     pub variant: VariantId,
     pub cell: CellId,
     pub place: Place,
@@ -31,7 +31,7 @@ pub struct Run {
 /// The rows of one issue.
 pub struct Trace<'a> {
     name: &'a str,
-    runs: Mutex<Vec<Run>>,
+    runs: Mutex<Vec<TracedRun>>,
 }
 
 impl<'a> Trace<'a> {
@@ -60,7 +60,7 @@ impl<'a> Trace<'a> {
             _ => Vec::new(),
         };
         let signature = class.is_failure().then(|| Signature::of(&row.obs, &log));
-        lock(&self.runs).push(Run {
+        lock(&self.runs).push(TracedRun {
             variant: row.variant,
             cell: row.cell,
             place: row.file.at_line(row.line),
@@ -85,8 +85,9 @@ impl<'a> Trace<'a> {
 
     /// The runs in the order of their files. The rows may have been read more than once, and the
     /// last reading stands.
-    pub fn into_runs(self) -> Vec<Run> {
+    pub fn into_runs(self) -> Vec<TracedRun> {
         let mut runs = std::mem::take(&mut *lock(&self.runs));
+        // The sort is stable, and of equal runs the first is kept.
         runs.reverse();
         runs.sort_by(|a, b| (a.variant, &a.place).cmp(&(b.variant, &b.place)));
         runs.dedup_by(|a, b| (a.variant, &a.place) == (b.variant, &b.place));

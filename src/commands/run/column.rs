@@ -2,7 +2,7 @@
 
 use crate::catalog::{CellId, Config, Env};
 use crate::commands::options::checked;
-use crate::commands::{Done, Failure, print, reported, terminal, work};
+use crate::commands::{Done, Failure, print, run_job, run_job_and_report, terminal};
 use crate::diagnostic::{Checked, Problem};
 use crate::diff::{Diff, Snapshot};
 use crate::input::{Input, checkout, names};
@@ -34,7 +34,7 @@ impl ColumnArgs {
             )));
         }
         // Warnings wait until the new rows are in, which may well mend them.
-        let (published, diagnostics) = work(&self.input(), |job| job.verdicts(&|_, _| ()));
+        let (published, diagnostics) = run_job(&self.input(), |job| job.verdicts(&|_, _| ()));
         published.ok_or_else(|| {
             terminal::diagnostics(&self.catalog, &diagnostics);
             Failure::Reported
@@ -63,7 +63,7 @@ impl ColumnArgs {
 
     /// Reads the catalog again, and prints how it differs from what it was.
     pub fn print_changes(&self, before: &SiteView) -> Done {
-        let after = reported(&self.input(), |job| job.verdicts(&|_, _| ()))?;
+        let after = run_job_and_report(&self.input(), |job| job.verdicts(&|_, _| ()))?;
         let after = Snapshot::of(&SiteView::new(&after));
         print(&Diff::between(&Snapshot::of(before), &after).text())
     }
