@@ -1,5 +1,6 @@
 //! The only maker of trusted HTML. Everything else that reaches a template is escaped there.
 
+mod cited;
 mod code;
 mod comparison;
 pub mod document;
@@ -8,13 +9,16 @@ mod listing;
 mod markdown;
 pub mod matrix;
 mod message;
+mod varying;
 
+pub use cited::{CitedLine, cited_lines};
 pub use code::{highlight, highlight_source};
 pub use comparison::Comparison;
 pub use inline::{TextPart, inline, text_parts};
 pub use listing::{Listing, LongComment};
 pub use markdown::{Markdown, markdown};
-pub use message::{CitedLine, cited_lines, message, printed, varying_parts, without_numbers};
+pub use message::{message, printed};
+pub use varying::{varying_parts, without_numbers};
 
 use serde::Serialize;
 
