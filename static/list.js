@@ -109,7 +109,7 @@
     element("clear").hidden = !answer && Object.keys(choices).length === 0;
   }
 
-  /** The choices that "Show more" leads to: no filter in a search, and otherwise any status. */
+  /** The choices that the `widen` button leads to: no filter in a search, else any status. */
   const widened = () => (isSearch() ? {} : { ...choices, st: ["all"] });
 
   /**

@@ -141,7 +141,7 @@ impl Toolchain {
     }
 }
 
-/// A toolchain on one target.
+/// How a toolchain is set up and called on one target: its recipe, with the variables filled in.
 #[derive(Debug, Default)]
 pub struct Install {
     /// The setup lines, with `{{ name }}` still in them.

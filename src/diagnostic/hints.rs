@@ -22,8 +22,9 @@ fn slips(wrong: &str, known: &str) -> Option<usize> {
     let shorter = wrong.len().min(known.len());
     let longer = wrong.len().max(known.len());
     let is_start = known.starts_with(wrong) || wrong.starts_with(&known);
-    let is_shortened = is_start && (shorter >= 4 || shorter > 0 && edits == 1);
-    (edits <= (longer / 3).max(1) && edits < shorter || is_shortened).then_some(edits)
+    let is_shortened = is_start && (shorter >= 4 || (shorter > 0 && edits == 1));
+    let is_misspelt = edits <= (longer / 3).max(1) && edits < shorter;
+    (is_misspelt || is_shortened).then_some(edits)
 }
 
 /// A fix that names the known name that a wrong one is close to, and all of them when they are few.

@@ -46,10 +46,14 @@ pub fn is_blank(tree: &Tree, path: &str) -> bool {
         return false;
     };
     loop {
-        match lines.next_line().map(std::str::from_utf8) {
-            Ok(Ok("")) => return true,
-            Ok(Ok(line)) if trimmed(line).is_empty() => {}
-            _ => return false,
+        let Ok(line) = lines.next_line() else {
+            return false;
+        };
+        if line.is_empty() {
+            return true;
+        }
+        if !std::str::from_utf8(line).is_ok_and(|text| trimmed(text).is_empty()) {
+            return false;
         }
     }
 }
@@ -163,10 +167,7 @@ enum Fault {
     Broken(Problem),
 }
 
-fn take_line(
-    bytes: &[u8],
-    mut visit: impl FnMut(&str) -> Result<(), Refusal>,
-) -> Result<(), Fault> {
+fn take_line(bytes: &[u8], visit: impl FnMut(&str) -> Result<(), Refusal>) -> Result<(), Fault> {
     let is_unfinished = !bytes.ends_with(b"\n");
     let text = match std::str::from_utf8(bytes) {
         Ok(text) => trimmed(text),
@@ -176,16 +177,7 @@ fn take_line(
     if text.is_empty() {
         return Ok(());
     }
-    let result = if text.starts_with('{') {
-        match visit(text) {
-            Err(Refusal::Json(_)) if let Cow::Owned(json) = without_pythonisms(text) => {
-                visit(&json)
-            }
-            result => result,
-        }
-    } else {
-        Err(Problem::new("the line is not a JSON object", "write one `{...}` a line").into())
-    };
+    let result = visit_object(text, visit);
     result.map_err(|refusal| match refusal {
         Refusal::Json(error) if is_unfinished && error.is_eof() => Fault::CutShort,
         // UTF-16 is valid UTF-8 as long as it is English.
@@ -193,6 +185,24 @@ fn take_line(
         Refusal::Json(error) => Fault::Broken(broken_json(&error)),
         Refusal::Content(problem) => Fault::Broken(problem),
     })
+}
+
+/// Hands on a line that may be a JSON object. If it is refused as JSON, it is tried again, mended.
+fn visit_object(
+    text: &str,
+    mut visit: impl FnMut(&str) -> Result<(), Refusal>,
+) -> Result<(), Refusal> {
+    if !text.starts_with('{') {
+        let fix = "write one `{...}` a line";
+        return Err(Problem::new("the line is not a JSON object", fix).into());
+    }
+    let result = visit(text);
+    if let Err(Refusal::Json(_)) = result
+        && let Cow::Owned(mended) = without_pythonisms(text)
+    {
+        return visit(&mended);
+    }
+    result
 }
 
 /// Files joined with `cat` keep their byte-order marks, and a DOS tool ends one with Ctrl-Z.

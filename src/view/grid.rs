@@ -1,7 +1,7 @@
 //! The rows that every table of compilers by GPUs has.
 
 use super::SiteView;
-use crate::catalog::{CellId, Config, ToolchainId};
+use crate::catalog::{CellId, Config, Release, TargetId, ToolchainId};
 use crate::paths;
 use crate::wording::cells;
 use serde::Serialize;
@@ -27,23 +27,26 @@ pub fn lines(config: &Config) -> Vec<Line<'_>> {
                 cells: config.cells_of_toolchain(toolchain).collect(),
             }));
         } else {
-            let first = release.toolchains[0];
-            let cell_on = |target| {
-                let mut cells = release
-                    .toolchains
-                    .iter()
-                    .map(|&toolchain| CellId::new(toolchain, target));
-                let installed = cells.find(|&cell| config.install(cell).is_some());
-                installed.unwrap_or(CellId::new(first, target))
-            };
+            let cell_on = |target| release_cell(config, release, target);
             lines.push(Line {
                 label: &release.label,
-                href: page_of(first),
+                href: page_of(release.toolchains[0]),
                 cells: config.targets.indices().map(cell_on).collect(),
             });
         }
     }
     lines
+}
+
+/// The cell of the release's build that has this target, or else that of its first build.
+fn release_cell(config: &Config, release: &Release, target: TargetId) -> CellId {
+    for &toolchain in &release.toolchains {
+        let cell = CellId::new(toolchain, target);
+        if config.install(cell).is_some() {
+            return cell;
+        }
+    }
+    CellId::new(release.toolchains[0], target)
 }
 
 /// A [`Line`] as a template gets it.

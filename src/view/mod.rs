@@ -31,7 +31,7 @@ use std::sync::OnceLock;
 pub struct SiteView<'a> {
     pub published: &'a Published,
     pub config: &'a Config,
-    prepared: IndexVec<IssueId, Prepared>,
+    per_issue: IndexVec<IssueId, PerIssue>,
     /// The issues that stand in lists, in the default order.
     pub defects: Vec<IssueId>,
     /// The rows of every matrix.
@@ -47,7 +47,7 @@ struct CellNames {
 }
 
 /// What is worked out once for each issue, and used by many pages.
-struct Prepared {
+struct PerIssue {
     title: String,
     title_html: Html,
     href: String,
@@ -91,7 +91,7 @@ pub struct Citations<'a> {
     pub borrowed_from: Option<IssueView<'a>>,
 }
 
-impl Prepared {
+impl PerIssue {
     fn new(published: &Published, id: IssueId) -> Self {
         let issue = &published.catalog.issues[id];
         let title = summary::title(
@@ -115,7 +115,7 @@ impl<'a> SiteView<'a> {
     pub fn new(published: &'a Published) -> Self {
         let config = &published.catalog.config;
         let positions = (0..published.catalog.issues.len()).into_par_iter();
-        let prepared = positions.map(|position| Prepared::new(published, IssueId::new(position)));
+        let per_issue = positions.map(|position| PerIssue::new(published, IssueId::new(position)));
         let cells = Matrix::from_fn(config, |cell| {
             let (toolchain, target) = config.at(cell);
             CellNames {
@@ -126,7 +126,7 @@ impl<'a> SiteView<'a> {
         let mut site = Self {
             published,
             config,
-            prepared: IndexVec::from_vec(prepared.collect()),
+            per_issue: IndexVec::from_vec(per_issue.collect()),
             defects: Vec::new(),
             lines: grid::lines(config),
             cells,
@@ -153,7 +153,7 @@ impl<'a> SiteView<'a> {
             issue: &catalog.issues[id],
             verdict: &verdicts[id],
             group: &groups[id],
-            title: &self.prepared[id].title,
+            title: &self.per_issue[id].title,
         }
     }
 
@@ -169,7 +169,7 @@ impl<'a> SiteView<'a> {
 
     /// Every issue that is not withdrawn, in the order of ids.
     pub fn listed_issues(&self) -> impl Iterator<Item = IssueView<'_>> {
-        self.prepared
+        self.per_issue
             .indices()
             .map(|id| self.issue(id))
             .filter(|view| !view.issue.is_withdrawn())
@@ -190,14 +190,14 @@ impl<'a> SiteView<'a> {
 
     /// The address of an issue's page, from the root.
     pub fn href(&self, id: IssueId) -> &str {
-        &self.prepared[id].href
+        &self.per_issue[id].href
     }
 
     /// An issue for a short list, with a note beside it.
     pub fn mention(&self, id: IssueId, note: String) -> Mention<'_> {
         Mention {
-            title: &self.prepared[id].title_html,
-            href: &self.prepared[id].href,
+            title: &self.per_issue[id].title_html,
+            href: &self.per_issue[id].href,
             note,
         }
     }
@@ -210,14 +210,14 @@ impl<'a> SiteView<'a> {
     /// The same, with a line for each family.
     pub fn summary_by_family(&self, id: IssueId) -> &Summary {
         let view = self.issue(id);
-        self.prepared[id]
+        self.per_issue[id]
             .summary
             .get_or_init(|| Summary::new(self.config, view.issue, view.verdict))
     }
 
     /// What an issue shares with the other members of its group.
     pub fn group_facts(&self, issue: &Issue) -> &GroupFacts {
-        self.prepared[issue.head]
+        self.per_issue[issue.head]
             .group_facts
             .get_or_init(|| GroupFacts::new(self, self.issue(issue.head)))
     }

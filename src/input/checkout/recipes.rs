@@ -13,6 +13,10 @@ use std::sync::LazyLock;
 static PLACEHOLDER: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(\$?)\{([a-z_]+)\}").expect("a valid expression"));
 
+/// The placeholder for the `90` of `sm_90`. It has nothing to do with the key `cc`, which holds the
+/// C compiler.
+const COMPUTE_CAPABILITY: &str = "cc";
+
 /// A language, and the key that holds its compiler's command.
 struct Driver {
     lang: &'static str,
@@ -253,7 +257,7 @@ impl<'a> Recipes<'a> {
         let rename = |found: &Captures| match &found[2] {
             _ if &found[1] == "$" => found[0].to_owned(),
             "arch" => variable("isa"),
-            "cc" => variable("sm"),
+            COMPUTE_CAPABILITY => variable("sm"),
             module if is_own_version(module) => variable("version"),
             other => variable(other),
         };

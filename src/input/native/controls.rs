@@ -72,6 +72,7 @@ fn stem(path: &str) -> &str {
 fn replaced_name(fields: &mut Fields, file: Option<&str>, program: &Program) -> Option<String> {
     let others = || program.other_files.iter();
     let Some(written) = fields.filled("replaces") else {
+        // Without the key, a control replaces the file whose name it has.
         let own_name = relative::file_name(file?);
         let namesake = others().find(|other| other.source.file_name() == own_name)?;
         return Some(namesake.name.clone());
@@ -82,16 +83,16 @@ fn replaced_name(fields: &mut Fields, file: Option<&str>, program: &Program) -> 
         return None;
     }
     let named = others().find(|other| other.name == written || other.source.path == written);
-    if named.is_none() && written != program.source.path {
-        let known = others()
-            .map(|other| other.name.as_str())
-            .chain([program.source.path.as_str()]);
-        fields.report(
-            "replaces",
-            names::unknown("source or header", &written, known),
-        );
+    if let Some(named) = named {
+        return Some(named.name.clone());
     }
-    Some(named?.name.clone())
+    let main_path = program.source.path.as_str();
+    if written != main_path {
+        let known = others().map(|other| other.name.as_str()).chain([main_path]);
+        let problem = names::unknown("source or header", &written, known);
+        fields.report("replaces", problem);
+    }
+    None
 }
 
 /// The program's rules, but for those that are about a text which the control replaces.
@@ -115,28 +116,23 @@ fn inherited_rules(program: &Program, own_source: Option<&Source>, original: &So
 /// A control's name is also that of its download, so no other file may have it.
 fn check_name(fields: &Fields, control: &Control, earlier: &[Control], program: &Program) {
     let name = &control.name;
-    // Unlike an issue's id, it is no path.
+    // Unlike an issue's id it is no path, so `/` is turned into a character that no id may have.
     if !name.is_empty()
         && let Err(problem) = names::check_id(&name.replace('/', "\\"))
     {
         return fields.report("id", problem);
     }
-    let mut ids = earlier
-        .iter()
-        .map(|other| other.name.as_str())
-        .chain([Program::NAME]);
-    let extension = &control
-        .own_source
-        .as_ref()
-        .unwrap_or(&program.source)
-        .extension;
-    let download = format!("{name}.{extension}");
-    if ids.any(|id| id.eq_ignore_ascii_case(name))
-        || program
-            .other_files
+    let is_id_taken = name.eq_ignore_ascii_case(Program::NAME)
+        || earlier
             .iter()
-            .any(|file| file.name.eq_ignore_ascii_case(&download))
-    {
+            .any(|other| other.name.eq_ignore_ascii_case(name));
+    let source = control.own_source.as_ref().unwrap_or(&program.source);
+    let download = format!("{name}.{}", source.extension);
+    let is_download_taken = program
+        .other_files
+        .iter()
+        .any(|file| file.name.eq_ignore_ascii_case(&download));
+    if is_id_taken || is_download_taken {
         let fix = "give this control an `id` of its own";
         fields.error("file", format!("the id `{name}` is taken"), fix);
     }

@@ -109,22 +109,21 @@ fn included_by(reader: &Reader, folder: &Folder, source: &Source, name: &str) ->
         let saved_as = relative::join_written(relative::parent(name), include.name);
         let beside_source = relative::join_written(relative::parent(&source.path), include.name);
         let beside_issue = relative::join_written("", include.name);
-        let (path, name) = match (beside_source.filter(exists), saved_as) {
-            (Some(path), Some(name)) => (path, name),
-            (_, None) if include.name.starts_with("..") => {
-                reader.diagnostics.push(named_at.warning(
-                    format!(
-                        "`{}` is outside the program's folder, and is left out",
-                        include.name
-                    ),
-                    "put a copy beside issue.md, and include that by its name alone",
-                ));
-                continue;
-            }
-            _ => match beside_issue.filter(exists) {
-                Some(path) => (path.clone(), path),
-                None => continue,
-            },
+        if saved_as.is_none() && include.name.starts_with("..") {
+            let written = include.name;
+            let cause = format!("`{written}` is outside the program's folder, and is left out");
+            let fix = "put a copy beside issue.md, and include that by its name alone";
+            reader.diagnostics.push(named_at.warning(cause, fix));
+            continue;
+        }
+        let (path, name) = if let Some(path) = beside_source.filter(exists)
+            && let Some(name) = saved_as
+        {
+            (path, name)
+        } else if let Some(path) = beside_issue.filter(exists) {
+            (path.clone(), path)
+        } else {
+            continue;
         };
         wanted.push(Wanted {
             path,

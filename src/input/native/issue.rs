@@ -33,20 +33,23 @@ pub enum Loaded {
 
 /// Reads an issue's `issue.md`, and the files of its program.
 pub fn read(reader: &Reader, folder: &Folder) -> Loaded {
-    let try_read = || {
-        let path = format!("{}/issue.md", folder.path);
-        let file = reader
-            .diagnostics
-            .ok(reader.tree.document(&path, limits::METADATA))?;
-        let id = names::check_id(folder.id).map_err(|problem| file.line(1).report(problem));
-        reader.diagnostics.ok(id)?;
-        let parts = reader.diagnostics.ok(Parts::of(&file))?;
-        Fields::parse(&file, parts.toml, reader.diagnostics, |mut fields| {
-            from_fields(reader, folder, &mut fields, &file, parts.body_start)
-        })
-    };
-    try_read().unwrap_or_else(|| Loaded::Broken {
+    try_read(reader, folder).unwrap_or_else(|| Loaded::Broken {
         cases: default_cases(folder.id),
+    })
+}
+
+/// `None` after an error that keeps the keys from being read.
+fn try_read(reader: &Reader, folder: &Folder) -> Option<Loaded> {
+    let diagnostics = reader.diagnostics;
+    let path = format!("{}/issue.md", folder.path);
+    let file = diagnostics.ok(reader.tree.document(&path, limits::METADATA))?;
+    if let Err(problem) = names::check_id(folder.id) {
+        diagnostics.push(file.line(1).report(problem));
+        return None;
+    }
+    let parts = diagnostics.ok(Parts::of(&file))?;
+    Fields::parse(&file, parts.toml, diagnostics, |mut fields| {
+        from_fields(reader, folder, &mut fields, &file, parts.body_start)
     })
 }
 
@@ -66,7 +69,9 @@ fn from_fields(
     let legality = legality(fields, &mut notes);
     let is_published = is_published(fields, &mut notes);
     let constructs = fields.list_of("constructs", construct);
-    let affected = fields.list_of("affected", |name| affected(reader.config, name));
+    let affected = fields
+        .list_of("affected", |name| affected(reader.config, name))
+        .unwrap_or_default();
     let same_as = fields.filled("same_as");
     let source_path = fields.filled("source_path");
     let aliases = fields
@@ -103,7 +108,7 @@ fn from_fields(
         notes,
         constructs: constructs.unwrap_or_else(|| program::constructs(&program)),
         cases,
-        affected: affected.into_iter().flatten().flatten().collect(),
+        affected: affected.into_iter().flatten().collect(),
         source_path: source_path.or_else(own_path).unwrap_or_default(),
         program,
         controls,

@@ -97,8 +97,8 @@ fn issue_folders<'a>(
         folders.entry(id).or_default().push(name);
     }
     let is_issue = |id: &str| {
-        let names = folders.get(id).filter(|_| !id.is_empty());
-        names.is_some_and(|names| names.contains(&"issue.md"))
+        let has_issue_file = |names: &Vec<&str>| names.contains(&"issue.md");
+        !id.is_empty() && folders.get(id).is_some_and(has_issue_file)
     };
     let mut issues = Vec::new();
     for (&id, names) in &folders {

@@ -54,7 +54,7 @@ pub fn constructs(program: &Program) -> Vec<Construct> {
 
 /// Sets what follows from all the files of each variant, once the issue is whole.
 pub fn complete(issue: &mut Issue) {
-    // Sources keep their order, and the headers follow by name.
+    // Sources have the key `None`, so they come first and keep their order. Headers follow by name.
     let files = &mut issue.program.other_files;
     files.sort_by_key(|file| (!file.is_compiled).then(|| file.name.clone()));
     issue.rehash();
@@ -131,29 +131,31 @@ pub fn check(issue: &Issue, diagnostics: &Diagnostics) {
             "a program that is only compiled cannot fail at run time",
             "drop `compile_only`, or set `outcome` to `ice`, `rejected` or `timeout`",
         );
-    } else if issue.outcome == Outcome::WrongAnswer
-        && !issue.keys.has("expect")
-        && issue.notes.expected.is_none()
-        && !issue
-            .program
-            .sources()
-            .any(|source| source.lexed.checks_itself(source.text()))
-    {
+    } else if issue.outcome == Outcome::WrongAnswer && !says_what_is_right(issue) {
         error(
             "outcome",
             "this wrong_answer issue could never fail: nothing says what is right",
             "set `expected` or `expect`, or make the program print check=pass or check=fail",
         );
     }
+    check_filenames(issue, diagnostics);
+}
+
+fn says_what_is_right(issue: &Issue) -> bool {
+    let mut sources = issue.program.sources();
+    issue.keys.has("expect")
+        || issue.notes.expected.is_some()
+        || sources.any(|source| source.lexed.checks_itself(source.text()))
+}
+
+/// A `filename` must not be that of another file. It is reported only where it is written.
+fn check_filenames(issue: &Issue, diagnostics: &Diagnostics) {
+    let other_files = &issue.program.other_files;
     for variant in issue.variants() {
         let keys = variant.control.map_or(&issue.keys, |control| &control.keys);
         if let Some(name) = &variant.rules.filename
             && keys.has("filename")
-            && issue
-                .program
-                .other_files
-                .iter()
-                .any(|file| file.name == *name)
+            && other_files.iter().any(|file| file.name == *name)
         {
             let cause = format!("another file of the program is named `{name}`");
             diagnostics.push(keys.of("filename").error(cause, "rename one"));

@@ -57,6 +57,7 @@ pub fn read(reader: &Reader, fields: &mut Fields, inherited: Rules) -> Rules {
     for sha in fields.list_of("also_sha", names::sha).unwrap_or_default() {
         match Sha::parse(&sha) {
             Some(sha) => rules.also_sha.push(sha),
+            // It is `*`.
             None => rules.any_sha = true,
         }
     }

@@ -95,7 +95,7 @@ impl<'a> NamedFile<'a> {
 pub fn read(reader: &Reader, folder: &Folder, fields: &mut Fields) -> Option<Sources> {
     let named_main = fields.text("program");
     let listed = fields.list("sources").unwrap_or_default();
-    let mut main = match named_main {
+    let chosen_main = match named_main {
         Some(path) => Some(NamedFile::new(&path, fields.place("program")).read(reader, folder)?),
         None if listed.is_empty() => Some(only_source(reader, folder, fields)?),
         None => None,
@@ -103,25 +103,30 @@ pub fn read(reader: &Reader, folder: &Folder, fields: &mut Fields) -> Option<Sou
     let read_listed =
         |path: &String| NamedFile::new(path, fields.place("sources")).read(reader, folder);
     // Each is read before any failure counts, so that all are reported.
-    let sources: Vec<Option<Source>> = listed.iter().map(read_listed).collect();
-    let mut sources: Vec<Source> = sources.into_iter().collect::<Option<_>>()?;
+    let listed: Vec<Option<Source>> = listed.iter().map(read_listed).collect();
+    let mut listed: Vec<Source> = listed.into_iter().collect::<Option<_>>()?;
 
-    let is_same_file = |a: &Source, b: &Source| a.document.file() == b.document.file();
-    let position = match &main {
-        Some(main) => sources.iter().position(|source| is_same_file(source, main)),
-        None => Some(main_position(&sources.iter().map(candidate).collect_vec())),
+    let position = match chosen_main {
+        Some(main) => position_or_append(&mut listed, main),
+        None => main_position(&listed.iter().map(candidate).collect_vec()),
     };
-    if let Some(position) = position {
-        main = Some(sources.remove(position));
-    }
     let sources = Sources {
-        main: main?,
-        // A `program` that is not listed is compiled last.
-        main_position: position.unwrap_or(sources.len()),
-        others: sources.into_iter().map(compiled_file).collect(),
+        main: listed.remove(position),
+        main_position: position,
+        others: listed.into_iter().map(compiled_file).collect(),
     };
     check_names(&sources, fields);
     Some(sources)
+}
+
+/// Where the main source is among the `listed` ones. If it is not listed, it is compiled last.
+fn position_or_append(listed: &mut Vec<Source>, main: Source) -> usize {
+    let is_main = |source: &Source| source.document.file() == main.document.file();
+    if let Some(position) = listed.iter().position(is_main) {
+        return position;
+    }
+    listed.push(main);
+    listed.len() - 1
 }
 
 fn candidate(source: &Source) -> Candidate<'_> {

@@ -39,6 +39,7 @@ pub fn read(
     }
     sort_toolchains(config, first_runs);
     group_releases(config);
+    name_toolchains(config);
 }
 
 /// By family and version. Builds that differ only by a hash go by their first runs; those that
@@ -142,7 +143,7 @@ fn version_pattern(source: &str) -> Checked<String> {
     Expression::new(source).map(|_| source.to_owned())
 }
 
-/// Makes a release of each run of sorted toolchains with one family and version, and names them.
+/// Makes a release of the toolchains that share a family and a version. They must be sorted.
 fn group_releases(config: &mut Config) {
     let Config {
         families,
@@ -153,25 +154,32 @@ fn group_releases(config: &mut Config) {
     for (id, toolchain) in toolchains.iter_mut_enumerated() {
         let family = &mut families[toolchain.family];
         let version = toolchain.release_version();
-        toolchain.release = match family.releases.last() {
-            Some(&newest) if releases[newest].version == version => newest,
+        let newest = family.releases.last().copied();
+        toolchain.release = match newest {
+            Some(newest) if releases[newest].version == version => newest,
             _ => {
-                family.releases.push(releases.next_idx());
-                releases.push(Release {
+                let release = releases.push(Release {
                     family: toolchain.family,
                     label: format!("{} {version}", family.name),
                     version,
+                    // Until one of its toolchains is not.
                     prerelease: true,
                     toolchains: Vec::new(),
-                })
+                });
+                family.releases.push(release);
+                release
             }
         };
         releases[toolchain.release].toolchains.push(id);
         releases[toolchain.release].prerelease &= toolchain.prerelease;
         family.toolchains.push(id);
     }
-    for toolchain in toolchains {
-        let release = &releases[toolchain.release];
+}
+
+/// A toolchain has the name of its release, and its build too where the release has several.
+fn name_toolchains(config: &mut Config) {
+    for toolchain in &mut config.toolchains {
+        let release = &config.releases[toolchain.release];
         toolchain.name = release.label.clone();
         if release.toolchains.len() > 1 {
             let build = toolchain.build.as_ref().unwrap_or(&toolchain.id);
