@@ -9,7 +9,7 @@ use crate::markup::document::{Block, Item};
 use crate::paths;
 use crate::prose::count;
 use crate::verdict::history::{RecordEntry, ReleaseRecord, recipe_changes};
-use crate::verdict::{Conclusion, FamilyVerdict, Status};
+use crate::verdict::{Conclusion, FamilyVerdict};
 use crate::view::SiteView;
 use crate::wording::labels::{self, Standing};
 use crate::wording::{history, runs};
@@ -73,12 +73,8 @@ pub fn digest(site: &SiteView, id: ToolchainId) -> String {
             blocks.extend([Block::Heading(heading), Block::Items(items)]);
         }
     }
-    if record
-        .failing
-        .iter()
-        .chain(&record.fixed)
-        .any(|entry| entry.caveats.stale)
-    {
+    let mut entries = record.failing.iter().chain(&record.fixed);
+    if entries.any(|entry| entry.caveats.stale) {
         blocks.push(Block::Text(STALE.to_owned()));
     }
     written_for(&site.config.families[toolchain.family], &blocks)
@@ -157,8 +153,9 @@ impl Digest<'_> {
             let Some(&earlier) = family.toolchains.range(..self.id).next_back() else {
                 continue;
             };
-            let was_fixed =
-                family.status == Status::Fixed && family.release <= Some(self.toolchain.release);
+            let was_fixed = family
+                .fixed_in()
+                .is_some_and(|release| release <= self.toolchain.release);
             let conclusion = self.site.issue(defect).group.worst_conclusion(self.id);
             if !was_fixed && conclusion == Conclusion::Unknown {
                 let note = format!("last seen with {}", config.toolchains[earlier].name);

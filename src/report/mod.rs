@@ -16,7 +16,7 @@ pub use digest::digest;
 use crate::catalog::{Family, TrackerStyle};
 use crate::markup::document::{self, Block};
 use crate::verdict::FamilyVerdict;
-use crate::view::IssueDetails;
+use crate::view::{IssueDetails, Observed};
 use crate::wording::labels;
 use crate::{paths, prose};
 use draft::{Budget, Draft, cut};
@@ -82,19 +82,7 @@ impl<'a> Report<'a> {
     fn new(details: &IssueDetails<'a>, verdict: &FamilyVerdict) -> Option<Self> {
         let family = &details.site.config.families[verdict.family];
         let run = details.observed_with(verdict)?;
-        let mut body = String::new();
-        for budget in BUDGETS {
-            body = written_for(
-                family,
-                &sections(&Draft::new(details, verdict, run, budget)),
-            );
-            if body.len() < MOST_CHARACTERS {
-                break;
-            }
-        }
-        if body.len() >= MOST_CHARACTERS {
-            body = cut(&body, MOST_CHARACTERS - 100).into_owned();
-        }
+        let body = fitted_body(details, verdict, run);
         let title = prose::clip(details.view.title, LONGEST_TITLE);
         let title = match details.view.issue.program.stated_model {
             Some(model) => format!("[{}] {title}", labels::model(model)),
@@ -134,6 +122,19 @@ impl<'a> Report<'a> {
             has_body: false,
         })
     }
+}
+
+/// The body by the first budget that fits a tracker. If none does, its end is cut off.
+fn fitted_body(details: &IssueDetails, verdict: &FamilyVerdict, run: Observed) -> String {
+    let mut body = String::new();
+    for budget in BUDGETS {
+        let draft = Draft::new(details, verdict, run, budget);
+        body = written_for(draft.family, &sections(&draft));
+        if body.len() < MOST_CHARACTERS {
+            return body;
+        }
+    }
+    cut(&body, MOST_CHARACTERS - 100).into_owned()
 }
 
 /// The body of a report, in order.

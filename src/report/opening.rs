@@ -42,15 +42,12 @@ pub fn summary<'a>(draft: &Draft<'a>) -> Vec<Block<'a>> {
         blocks.push(draft.paragraph(&format!("The evidence is mixed. {reason}")));
     }
     if style_of(draft.family) == TrackerStyle::Bugzilla {
-        let model = issue
-            .program
-            .stated_model
-            .map(|model| labels::model(model).to_lowercase() + ", ");
-        blocks.push(Block::Text(format!(
-            "Keywords: {}{}",
-            model.unwrap_or_default(),
-            kind.keyword
-        )));
+        let mut keywords = Vec::new();
+        if let Some(model) = issue.program.stated_model {
+            keywords.push(labels::model(model).to_lowercase());
+        }
+        keywords.push(kind.keyword.to_owned());
+        blocks.push(Block::Text(format!("Keywords: {}", keywords.join(", "))));
     }
     blocks
 }

@@ -39,12 +39,13 @@ pub fn specification<'a>(draft: &Draft<'a>) -> Vec<Block<'a>> {
 pub fn other_reproducers<'a>(draft: &Draft<'a>) -> Vec<Block<'a>> {
     let own = draft.family_verdict;
     let site = draft.details.site;
-    let fixed_in = own.release.filter(|_| own.status == Status::Fixed);
+    let fixed_in = own.fixed_in();
     let still_fails = |member: &FailingMember| {
         let release = draft.config.toolchains[member.newest].release;
         !member.is_fixed || fixed_in.is_some_and(|fixed_in| release >= fixed_in)
     };
     let failing = site.group_facts(draft.issue).failing(own.family);
+    // Those that still fail are sorted first.
     let failing = &failing[..failing.partition_point(still_fails)];
 
     let others = failing
@@ -57,8 +58,8 @@ pub fn other_reproducers<'a>(draft: &Draft<'a>) -> Vec<Block<'a>> {
     if items.is_empty() {
         return Vec::new();
     }
-    let is_among_them = own.status != Status::Fixed;
-    let left_out = failing.len() - usize::from(is_among_them) - items.len();
+    let counts_itself = own.status != Status::Fixed;
+    let left_out = failing.len() - usize::from(counts_itself) - items.len();
     if left_out > 0 {
         let head = site.issue(draft.issue.head).issue;
         items.push(Item {

@@ -8,6 +8,9 @@ use crate::paths;
 use crate::view::Download;
 use crate::wording::issue::{conditions, newer_build_call, script_call, variable};
 
+const NEWER_BUILD: &str = "To try a newer build, name its version, and send us `result.jsonl` and \
+                           the lines that the script prints for it:";
+
 /// All that someone without the site needs to see the failure.
 pub fn steps<'a>(draft: &Draft<'a>) -> Vec<Block<'a>> {
     let mut blocks = vec![Block::Heading("Steps to reproduce")];
@@ -39,11 +42,7 @@ pub fn steps<'a>(draft: &Draft<'a>) -> Vec<Block<'a>> {
         blocks.extend([
             Block::Link("A script that holds the program and gives a verdict", url),
             Block::Commands(script_call(draft.config, draft.run.cell)),
-            Block::Text(
-                "To try a newer build, name its version, and send us `result.jsonl` \
-             and the lines that the script prints for it:"
-                    .to_owned(),
-            ),
+            Block::Text(NEWER_BUILD.to_owned()),
             Block::Commands(newer_build_call(draft.config, draft.run.cell)),
         ]);
     }

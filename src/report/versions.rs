@@ -6,9 +6,8 @@ use crate::catalog::{CellId, ReleaseId, TargetId, ToolchainId};
 use crate::markup::document::Block;
 use crate::prose::count;
 use crate::verdict::history::Caveats;
-use crate::verdict::{Cell, Conclusion, Regression, Staleness, State};
+use crate::verdict::{Cell, Conclusion, Staleness, State};
 use crate::wording::cells::{self, Places};
-
 use crate::wording::summary;
 use std::collections::BTreeMap;
 
@@ -128,13 +127,10 @@ fn onsets(draft: &Draft) -> BTreeMap<Onset, Vec<TargetId>> {
                 }
                 Conclusion::HasIssue if !is_failing => {
                     is_failing = true;
-                    let mut regressions = draft.family_verdict.regressions.iter();
-                    let is_this =
-                        |each: &Regression| each.release == release && each.target == target;
                     let onset = Onset {
                         first_bad: release,
                         last_good,
-                        is_regression: regressions.any(is_this),
+                        is_regression: draft.family_verdict.regressed(release, target),
                     };
                     onsets.entry(onset).or_default().push(target);
                 }

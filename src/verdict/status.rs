@@ -81,6 +81,17 @@ impl FamilyVerdict {
         pairs
     }
 
+    /// Whether a release regressed on a target.
+    pub fn regressed(&self, release: ReleaseId, target: TargetId) -> bool {
+        let is_this = |each: &Regression| each.release == release && each.target == target;
+        self.regressions.iter().any(is_this)
+    }
+
+    /// The release that fixed it. One that only changed it does not count.
+    pub fn fixed_in(&self) -> Option<ReleaseId> {
+        self.release.filter(|_| self.status == Status::Fixed)
+    }
+
     /// Whether any of the family's cells has the issue.
     pub fn has_issue(&self) -> bool {
         !self.toolchains.is_empty()

@@ -4,7 +4,7 @@
 
 use super::page::program_facts;
 use super::versions::VersionNames;
-use crate::catalog::{CellId, Config, FamilyId, Lang, Legality, Model, ReleaseId};
+use crate::catalog::{Config, FamilyId, Lang, Legality, Model, ReleaseId};
 use crate::keyword::Keyword;
 use crate::paths;
 use crate::verdict::{FamilyVerdict, Status, Step};
@@ -200,8 +200,8 @@ fn family_results(
 ) -> Vec<FamilyResult> {
     let mut results = Vec::new();
     for (status, of_group) in families.iter().enumerate() {
-        let mut own = member.verdict.families.iter();
-        let Some(own) = own.find(|own| own.family == of_group.family) else {
+        let mut own_families = member.verdict.families.iter();
+        let Some(own) = own_families.find(|own| own.family == of_group.family) else {
             continue;
         };
         if own.has_issue() != of_group.has_issue() {
@@ -215,7 +215,7 @@ fn family_results(
             if member.verdict.program[cell].has_issue() {
                 let number = cell.toolchain.index() * config.targets.len() + cell.target.index();
                 result.fails.push(number);
-                if is_regression(config, own, cell) {
+                if own.regressed(config.toolchains[cell.toolchain].release, cell.target) {
                     result.regressed.push(number);
                 }
             }
@@ -223,12 +223,6 @@ fn family_results(
         results.push(result);
     }
     results
-}
-
-fn is_regression(config: &Config, family: &FamilyVerdict, cell: CellId) -> bool {
-    let release = config.toolchains[cell.toolchain].release;
-    let mut regressions = family.regressions.iter();
-    regressions.any(|each| each.release == release && each.target == cell.target)
 }
 
 fn family_status<'a>(
@@ -239,7 +233,7 @@ fn family_status<'a>(
     let config = site.config;
     let mut tickets = site.members(head).flat_map(|member| &member.issue.tickets);
     let is_reported = tickets.any(|ticket| ticket.family == verdict.family);
-    let fixed_in = verdict.release.filter(|_| verdict.status == Status::Fixed);
+    let fixed_in = verdict.fixed_in();
     let last_failing = verdict.toolchains.last();
     let last_failing = last_failing.map(|&toolchain| config.toolchains[toolchain].release);
     FamilyStatus {

@@ -6,7 +6,7 @@
 use super::{Caveats, History, LastGood};
 use crate::catalog::{CellId, Date, FamilyId, IssueId, ReleaseId, TargetId};
 use crate::keyword::keywords;
-use crate::verdict::{Cell, Conclusion, FamilyVerdict, Regression, Status};
+use crate::verdict::{Cell, Conclusion, FamilyVerdict, Regression};
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
@@ -154,10 +154,7 @@ impl<'a> Timeline<'a> {
     /// A defect is fixed once the last of its programs is. The event names the first program that
     /// the group's release fixed.
     fn fix(&self) -> Option<Event> {
-        if self.family.status != Status::Fixed {
-            return None;
-        }
-        let release = self.family.release?;
+        let release = self.family.fixed_in()?;
         let (program, verdict) = self
             .failing_programs()
             .find(|(_, verdict)| verdict.release == Some(release))?;
