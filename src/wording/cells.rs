@@ -1,6 +1,6 @@
 //! Says in few words, and exactly, which compilers and GPUs a set of cells covers.
 
-use crate::catalog::{CellId, Config, FamilyId, Matrix, Release, ReleaseId, TargetId};
+use crate::catalog::{CellId, Config, FamilyId, Matrix, Release, ReleaseId, TargetId, ToolchainId};
 use crate::prose;
 use crate::verdict::history::Caveats;
 use crate::verdict::{Cell, Staleness};
@@ -51,15 +51,11 @@ pub fn releases(config: &Config, releases: &[ReleaseId]) -> String {
     let mut family = None;
     for &release in releases {
         let release = &config.releases[release];
-        let is_same_family = family == Some(release.family);
-        names.push(
-            if is_same_family {
-                &release.version
-            } else {
-                &release.label
-            }
-            .as_str(),
-        );
+        if family == Some(release.family) {
+            names.push(release.version.as_str());
+        } else {
+            names.push(release.label.as_str());
+        }
         family = Some(release.family);
     }
     prose::and(names)
@@ -68,16 +64,11 @@ pub fn releases(config: &Config, releases: &[ReleaseId]) -> String {
 /// Whether two builds of a release run on one target, so that its version alone would not say
 /// which is meant.
 pub fn has_rival_builds(config: &Config, release: &Release) -> bool {
-    let builds_on = |target: TargetId| {
-        let toolchains = release.toolchains.iter();
-        toolchains
-            .filter(move |&&toolchain| config.toolchains[toolchain].installs[target].is_some())
+    let has_several_builds = |target: TargetId| {
+        let has_target = |&&id: &&ToolchainId| config.toolchains[id].installs[target].is_some();
+        release.toolchains.iter().filter(has_target).count() > 1
     };
-    release.toolchains.len() > 1
-        && config
-            .targets
-            .indices()
-            .any(|target| builds_on(target).count() > 1)
+    release.toolchains.len() > 1 && config.targets.indices().any(has_several_builds)
 }
 
 /// Compilers of one family, which are all meant on the same targets.
@@ -87,25 +78,41 @@ struct Phrase<'a> {
     targets: Chosen,
 }
 
+/// A release as a whole, or one build where [its version is not enough](has_rival_builds).
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Compiler<'a> {
+    /// For a whole release, its first.
+    toolchain: ToolchainId,
+    name: &'a str,
+}
+
+impl<'a> Compiler<'a> {
+    fn of(config: &'a Config, toolchain: ToolchainId) -> Self {
+        let release = &config.releases[config.toolchains[toolchain].release];
+        if has_rival_builds(config, release) {
+            let name = &config.toolchains[toolchain].name;
+            return Self { toolchain, name };
+        }
+        Self {
+            toolchain: release.toolchains[0],
+            name: &release.label,
+        }
+    }
+}
+
 /// Phrases such as `CCE 19.0.0 and 20.0.2 on MI300A`: one for the releases of a family that share
 /// their targets. A build is named where [its version is not enough](has_rival_builds).
 pub fn phrases(config: &Config, cells: impl IntoIterator<Item = CellId>) -> Vec<String> {
-    // A release that is named as a whole stands under its first toolchain.
-    let mut by_compiler = BTreeMap::<_, Chosen>::new();
+    let mut by_compiler = BTreeMap::<Compiler, Chosen>::new();
     for cell in cells {
-        let toolchain = &config.toolchains[cell.toolchain];
-        let release = &config.releases[toolchain.release];
-        let compiler = if has_rival_builds(config, release) {
-            (cell.toolchain, toolchain.name.as_str())
-        } else {
-            (release.toolchains[0], release.label.as_str())
-        };
-        let none_yet = || index_vec![false; config.targets.len()];
-        by_compiler.entry(compiler).or_insert_with(none_yet)[cell.target] = true;
+        let targets = by_compiler
+            .entry(Compiler::of(config, cell.toolchain))
+            .or_insert_with(|| index_vec![false; config.targets.len()]);
+        targets[cell.target] = true;
     }
 
     let mut phrases: Vec<Phrase> = Vec::new();
-    for ((toolchain, name), targets) in by_compiler {
+    for (Compiler { toolchain, name }, targets) in by_compiler {
         let family = config.toolchains[toolchain].family;
         let is_alike = |phrase: &&mut Phrase| phrase.family == family && phrase.targets == targets;
         match phrases.iter_mut().find(is_alike) {
@@ -193,11 +200,9 @@ impl<'a> Places<'a> {
         let mut all = Vec::new();
         for (caveats, cells) in by_caveats {
             let brackets = in_brackets(caveats);
-            all.extend(
-                phrases(self.config, cells)
-                    .into_iter()
-                    .map(|phrase| phrase + &brackets),
-            );
+            for phrase in phrases(self.config, cells) {
+                all.push(phrase + &brackets);
+            }
         }
         all
     }

@@ -15,10 +15,11 @@ pub struct Placeholder {
 
 /// The shell variable `name`, which the recipes of these cells leave to the reader.
 pub fn variable(config: &Config, cells: &[CellId], name: &str) -> Placeholder {
-    let labels = cells
+    let compiler = cells
         .iter()
-        .map(|cell| config.label(&config.toolchains[cell.toolchain]));
-    let compiler = labels.clone().all_equal_value().unwrap_or("the compiler");
+        .map(|cell| config.label(&config.toolchains[cell.toolchain]))
+        .all_equal_value()
+        .unwrap_or("the compiler");
 
     let as_directory = [format!("${name}/"), format!("${{{name}}}/")];
     let installs = cells.iter().filter_map(|&cell| config.install(cell));

@@ -23,20 +23,20 @@ pub fn conditions(issue: &Issue) -> Vec<String> {
 
 /// How a control is built or run, where that is not as the program is. Each follows "with".
 pub fn control_settings(issue: &Issue, control: &Control) -> Vec<String> {
-    let ours = &control.rules;
-    let theirs = &issue.program.rules;
+    let own = &control.rules;
+    let usual = &issue.program.rules;
     let mut settings = Vec::new();
-    if ours.opt != theirs.opt {
-        settings.push(format!("{} instead of {}", ours.opt, theirs.opt));
+    if own.opt != usual.opt {
+        settings.push(format!("{} instead of {}", own.opt, usual.opt));
     }
-    if ours.flags != theirs.flags {
-        settings.push(format!("extra flags: {}", listed(&ours.flags, " ")));
+    if own.flags != usual.flags {
+        settings.push(format!("extra flags: {}", listed(&own.flags, " ")));
     }
-    if ours.run_env != theirs.run_env {
-        settings.push(format!("environment: {}", listed(&ours.run_env, "=")));
+    if own.run_env != usual.run_env {
+        settings.push(format!("environment: {}", listed(&own.run_env, "=")));
     }
-    if ours.args != theirs.args {
-        settings.push(match ours.args.as_slice() {
+    if own.args != usual.args {
+        settings.push(match own.args.as_slice() {
             [] => "no arguments".to_owned(),
             args => format!(
                 "arguments: {}",
@@ -44,22 +44,22 @@ pub fn control_settings(issue: &Issue, control: &Control) -> Vec<String> {
             ),
         });
     }
-    if ours.compile_only != theirs.compile_only {
-        let steps = if ours.compile_only {
+    if own.compile_only != usual.compile_only {
+        let steps = if own.compile_only {
             "no link and no run"
         } else {
             "a link and a run"
         };
         settings.push(steps.to_owned());
     }
-    if ours.filename != theirs.filename {
-        settings.push(match &ours.filename {
+    if own.filename != usual.filename {
+        settings.push(match &own.filename {
             Some(name) => format!("the file name {name}"),
             None => "any file name".to_owned(),
         });
     }
-    if ours.build_dirs != theirs.build_dirs {
-        settings.push(match ours.build_dir(Env::First) {
+    if own.build_dirs != usual.build_dirs {
+        settings.push(match own.build_dir(Env::First) {
             Some(directory) => format!("the build directory {directory}"),
             None => "any build directory".to_owned(),
         });

@@ -3,11 +3,10 @@
 use super::{not_rerun, outcome_caveats, rests_on_stale};
 use crate::catalog::{CellId, Config, Issue, ReleaseId};
 use crate::keyword::Keyword;
+use crate::prose;
 use crate::verdict::history::Caveats;
 use crate::verdict::{Cell, FamilyVerdict, Group, Staleness, State, Status, Verdict};
 use crate::wording::cells::{self, Places};
-
-use crate::prose;
 use crate::wording::labels::{self, Tag};
 use std::collections::BTreeSet;
 
@@ -97,12 +96,11 @@ fn of_group(config: &Config, verdict: &Verdict, group: &Group) -> Option<String>
         .families
         .iter()
         .find(|family| family.status == group.status);
-    Some(
-        match deciding.and_then(|family| not_rerun(config, family)) {
-            Some(note) => format!("With its other reproducers: {status}, {note}"),
-            None => format!("With its other reproducers: {status}"),
-        },
-    )
+    let mut badge = format!("With its other reproducers: {status}");
+    if let Some(note) = deciding.and_then(|family| not_rerun(config, family)) {
+        badge += &format!(", {note}");
+    }
+    Some(badge)
 }
 
 /// What weakens the cells that have the issue.
@@ -145,11 +143,11 @@ fn regressions(config: &Config, verdict: &Verdict, group: &Group) -> Vec<String>
     let mut badges = Vec::new();
     if !own.is_empty() {
         let places = Places::new(config, &verdict.program);
-        let mut all = verdict
+        let is_stale = verdict
             .families
             .iter()
-            .flat_map(|family| &family.regressions);
-        let is_stale = all.all(|regression| rests_on_stale(config, regression, places));
+            .flat_map(|family| &family.regressions)
+            .all(|regression| rests_on_stale(config, regression, places));
         let caveat = if is_stale { " (stale)" } else { "" };
         badges.push(format!("Regression in {}{caveat}", named(own)));
     }

@@ -8,11 +8,10 @@ mod results;
 pub use results::{ResultLine, results, witnesses};
 
 use super::cells::{self, Places};
-use crate::verdict::history::Caveats;
-
 use super::{labels, runs};
 use crate::catalog::{CellId, Config, Issue, TargetId};
 use crate::prose;
+use crate::verdict::history::Caveats;
 use crate::verdict::{
     Cell, Conclusion, FamilyVerdict, Group, Reason, Regression, Staleness, State, Status, Verdict,
 };
@@ -138,27 +137,17 @@ impl Teller<'_> {
     fn tell(&self, family: &FamilyVerdict, fails: &str) -> String {
         let config = self.config;
         let mut clauses = Vec::new();
-        let failing = self.cells_where(family, Cell::has_issue);
+        let failing = self.phrases_where(family, Cell::has_issue);
         if failing.is_empty() {
-            let correct = self.cells_where(family, |cell| cell.state == State::Correct);
+            let correct = self.phrases_where(family, |cell| cell.state == State::Correct);
             clauses.extend(clause("correct with", ", and with ", correct));
-            let otherwise = self.cells_where(family, |cell| cell.state == State::FailsDifferently);
+            let otherwise =
+                self.phrases_where(family, |cell| cell.state == State::FailsDifferently);
             clauses.extend(clause("fails another way with", ", and with ", otherwise));
         } else {
             clauses.extend(clause(&format!("{fails} with"), ", and with ", failing));
         }
-        for ((bad, good), targets) in family.regressions_by_release() {
-            let each = family.regressions.iter();
-            let mut these = each.filter(|each| each.release == bad && each.last_good == good);
-            let is_stale = these.all(|each| rests_on_stale(config, each, self.places));
-            clauses.push(format!(
-                "a regression in {} from {}{}{}",
-                config.releases[bad].label,
-                config.releases[good].version,
-                cells::on_targets(config, targets),
-                if is_stale { " (stale)" } else { "" }
-            ));
-        }
+        clauses.extend(self.regressions(family));
         clauses.extend(outcome(config, self.verdict, family, self.places));
         let not_run = self.gaps(family, |cell| cell.reason == Reason::NotRun);
         clauses.extend(clause("not run with", ", nor with ", not_run));
@@ -179,7 +168,29 @@ impl Teller<'_> {
         text
     }
 
-    fn cells_where(&self, family: &FamilyVerdict, test: impl Fn(&Cell) -> bool) -> Vec<String> {
+    /// `a regression in CCE 20.0.2 from 19.0.0 on MI300A`, for each pair of releases.
+    fn regressions(&self, family: &FamilyVerdict) -> Vec<String> {
+        let config = self.config;
+        let mut clauses = Vec::new();
+        for ((bad, good), targets) in family.regressions_by_release() {
+            let is_stale = family
+                .regressions
+                .iter()
+                .filter(|each| each.release == bad && each.last_good == good)
+                .all(|each| rests_on_stale(config, each, self.places));
+            clauses.push(format!(
+                "a regression in {} from {}{}{}",
+                config.releases[bad].label,
+                config.releases[good].version,
+                cells::on_targets(config, targets),
+                if is_stale { " (stale)" } else { "" }
+            ));
+        }
+        clauses
+    }
+
+    /// The phrases for the family's cells that pass a test.
+    fn phrases_where(&self, family: &FamilyVerdict, test: impl Fn(&Cell) -> bool) -> Vec<String> {
         let own = self
             .config
             .cells_of(self.config.toolchains_of(family.family));
@@ -193,14 +204,12 @@ impl Teller<'_> {
         let config = self.config;
         let toolchains = config.toolchains_of(family.family);
         let is_all_gaps = |&target: &TargetId| {
-            let column = toolchains
+            let applicable: Vec<&Cell> = toolchains
                 .iter()
-                .map(|&toolchain| CellId::new(toolchain, target));
-            let column = column.map(|cell| &self.verdict.program[cell]);
-            let mut applicable = column
+                .map(|&toolchain| &self.verdict.program[CellId::new(toolchain, target)])
                 .filter(|cell| cell.state != State::NotApplicable)
-                .peekable();
-            applicable.peek().is_some() && applicable.all(&is_gap)
+                .collect();
+            !applicable.is_empty() && applicable.into_iter().all(&is_gap)
         };
         let whole_targets: Vec<TargetId> = config.targets.indices().filter(is_all_gaps).collect();
 

@@ -73,15 +73,13 @@ pub fn witnesses(config: &Config, verdict: &Verdict, places: Places) -> Vec<Stri
         }
         let mut line = places.phrases(correct).join(", and ");
         if !failing.is_empty() {
-            line += &if cells::has_rival_builds(config, release) {
-                format!(
-                    " only: runs fail with {}",
-                    cells::phrases(config, failing).join(", and ")
-                )
+            if cells::has_rival_builds(config, release) {
+                let builds = cells::phrases(config, failing).join(", and ");
+                line += &format!(" only: runs fail with {builds}");
             } else {
                 let targets = cells::targets(config, failing.iter().map(|cell| cell.target));
-                format!(" only: it has failing runs on {targets}")
-            };
+                line += &format!(" only: it has failing runs on {targets}");
+            }
         }
         lines.push(line);
     }
