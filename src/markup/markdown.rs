@@ -80,37 +80,18 @@ impl<'t> Filter<'t, '_> {
     /// What a link or an image may become. `None` leaves only its text.
     fn safe_link(&self, mut tag: Tag<'t>) -> Option<Tag<'t>> {
         // An image on another host becomes a link to it, and links cannot nest.
-        if let Tag::Image {
-            link_type,
-            dest_url,
-            title,
-            id,
-        } = tag.clone()
-            && !is_relative(&dest_url)
-        {
+        if matches!(&tag, Tag::Image { dest_url, .. } if !is_relative(dest_url)) {
             if !self.open_links.is_empty() {
                 return None;
             }
-            tag = Tag::Link {
-                link_type,
-                dest_url,
-                title,
-                id,
-            };
+            tag = image_as_link(tag);
         }
-        if let Tag::Link {
-            link_type,
-            dest_url,
-            ..
-        }
-        | Tag::Image {
-            link_type,
-            dest_url,
-            ..
-        } = &mut tag
-            && *link_type != LinkType::Email
-        {
-            *dest_url = self.address(dest_url.clone())?;
+        match &mut tag {
+            Tag::Link { link_type, .. } if *link_type == LinkType::Email => {}
+            Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. } => {
+                *dest_url = self.address(dest_url.clone())?;
+            }
+            _ => {}
         }
         Some(tag)
     }
@@ -190,6 +171,23 @@ impl<'t> Filter<'t, '_> {
         }
         html.push_str("</pre>\n");
         self.out.push(Event::Html(html.into()));
+    }
+}
+
+fn image_as_link(tag: Tag) -> Tag {
+    match tag {
+        Tag::Image {
+            link_type,
+            dest_url,
+            title,
+            id,
+        } => Tag::Link {
+            link_type,
+            dest_url,
+            title,
+            id,
+        },
+        other => other,
     }
 }
 

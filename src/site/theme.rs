@@ -4,7 +4,7 @@ use super::positional::refuse_reads_by_position;
 use crate::diagnostic::{Diagnostic, Diagnostics, Document, Place, suggest};
 use crate::input::ThemeFiles;
 use crate::markup::Html;
-use include_dir::{Dir, include_dir};
+use include_dir::{Dir, File, include_dir};
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use tera::{ErrorKind, Tera};
@@ -24,33 +24,28 @@ pub struct Theme {
 impl Theme {
     /// `None` when a template cannot be compiled.
     pub fn new(own_files: ThemeFiles, diagnostics: &Diagnostics) -> Option<Self> {
-        let built_in = |dir: &'static Dir| {
-            dir.files()
-                .filter_map(|file| Some((file.path().to_str()?, file)))
-        };
-        let mut files: BTreeMap<_, _> = built_in(&STATIC)
-            .map(|(name, file)| (format!("static/{name}"), file.contents().into()))
-            .collect();
-        files.extend(
-            own_files
-                .static_files
-                .into_iter()
-                .map(|(path, bytes)| (path, bytes.into())),
-        );
+        let mut files = BTreeMap::new();
+        for (name, file) in built_in(&STATIC) {
+            files.insert(format!("static/{name}"), Cow::Borrowed(file.contents()));
+        }
+        for (path, bytes) in own_files.static_files {
+            files.insert(path, Cow::Owned(bytes));
+        }
+
         let own = own_files.templates;
         let mut sources: BTreeMap<&str, &str> = built_in(&TEMPLATES)
             .filter_map(|(name, file)| Some((name, file.contents_utf8()?)))
             .collect();
         for (name, document) in &own {
             refuse_reads_by_position(document, diagnostics);
-            let is_used = sources.insert(name, &document.text).is_some()
-                || own.values().any(|other| other.text.contains(name));
-            if !is_used && !document.text.contains("component") {
+            let replaces_one = sources.insert(name, &document.text).is_some();
+            let is_included = own.values().any(|other| other.text.contains(name));
+            // A component is called by its own name, and not by that of its file.
+            let may_define_component = document.text.contains("component");
+            if !replaces_one && !is_included && !may_define_component {
+                let cause = "this replaces no built-in template, and none includes it";
                 let fix = suggest(name, built_in(&TEMPLATES).map(|(name, _)| name));
-                diagnostics.push(document.line(1).warning(
-                    "this replaces no built-in template, and none includes it",
-                    fix,
-                ));
+                diagnostics.push(document.line(1).warning(cause, fix));
             }
         }
         let mut tera = Tera::new();
@@ -107,31 +102,35 @@ impl Theme {
                 .at_line(report.span().start_line);
             return place.error(report.message(), fix);
         }
-        // Some errors come only as text, with a line `--> name:line:column`.
         let text = error.to_string();
-        let located = text.lines().find_map(|line| {
-            let mut parts = line.trim().strip_prefix("--> ")?.split(':');
-            Some(
-                self.own
-                    .get(parts.next()?)?
-                    .line(parts.next()?.parse().ok()?),
-            )
-        });
-        let named = || {
-            self.own
-                .iter()
-                .find(|(name, _)| text.contains(*name))
-                .map(|(_, document)| document.line(1))
-        };
-        let place = located
-            .or_else(named)
-            .unwrap_or_else(|| Place::file(&format!("templates/{template}")));
-        place.error(
-            text.lines()
-                .next()
-                .unwrap_or_default()
-                .trim_start_matches("error: "),
-            fix,
-        )
+        let cause = text.lines().next().unwrap_or_default();
+        self.place_of_error(&text, template)
+            .error(cause.trim_start_matches("error: "), fix)
     }
+
+    /// For an error that comes only as text: the line that it points at, else the first of the
+    /// catalog's templates that it names, else the `template` that was being rendered.
+    fn place_of_error(&self, text: &str, template: &str) -> Place {
+        if let Some(place) = text.lines().find_map(|line| self.pointed_at(line)) {
+            return place;
+        }
+        match self.own.iter().find(|(name, _)| text.contains(*name)) {
+            Some((_, document)) => document.line(1),
+            None => Place::file(&format!("templates/{template}")),
+        }
+    }
+
+    /// Reads `--> name:line:column`, if the name is that of a template of the catalog.
+    fn pointed_at(&self, line: &str) -> Option<Place> {
+        let mut parts = line.trim().strip_prefix("--> ")?.split(':');
+        let document = self.own.get(parts.next()?)?;
+        let number = parts.next()?.parse().ok()?;
+        Some(document.line(number))
+    }
+}
+
+/// The files of a folder that is built into the binary, each with its name.
+fn built_in(dir: &'static Dir) -> impl Iterator<Item = (&'static str, &'static File<'static>)> {
+    dir.files()
+        .filter_map(|file| Some((file.path().to_str()?, file)))
 }

@@ -66,7 +66,8 @@ pub fn run(args: &Args) -> Done {
 
     let edits = draft_each_edit(watcher, editions.clone());
     while let Ok(first) = edits.recv() {
-        if first.map_err(|error| cannot_watch(args, &error))? {
+        let is_drafted = first.map_err(|error| cannot_watch(args, &error))?;
+        if is_drafted {
             std::thread::sleep(HEAD_START);
         }
         // One build covers every edit so far.
@@ -86,10 +87,12 @@ fn draft_each_edit(
 ) -> mpsc::Receiver<notify::Result<bool>> {
     let (sender, receiver) = mpsc::channel();
     std::thread::spawn(move || {
-        while sender
-            .send(watcher.wait().map(|edit| editions.draft(edit)))
-            .is_ok()
-        {}
+        loop {
+            let is_drafted = watcher.wait().map(|edit| editions.draft(edit));
+            if sender.send(is_drafted).is_err() {
+                break;
+            }
+        }
     });
     receiver
 }
@@ -100,10 +103,8 @@ fn build(editions: &Editions) {
         return;
     };
     terminal::diagnostics(&editions.input.folder, &diagnostics);
-    if !diagnostics
-        .iter()
-        .any(|each| each.severity == Severity::Error)
-    {
+    let is_error = |each: &Diagnostic| each.severity == Severity::Error;
+    if !diagnostics.iter().any(is_error) {
         terminal::note(&format!("Built in {} ms.", start.elapsed().as_millis()));
     } else if editions.has_site() {
         terminal::note("Not built: the last good site stays.");

@@ -36,8 +36,14 @@ struct Seen {
     files: FxHashMap<String, Page>,
     /// The same names in lower case: some file systems see no difference.
     folded: FxHashSet<String>,
-    /// Where the links of the pages lead, each with the first page that has it, and its text there.
-    found: BTreeMap<Destination, (String, String)>,
+    /// Where the links of the pages lead, each with the first link that leads there.
+    found: BTreeMap<Destination, FoundLink>,
+}
+
+/// A link as it stands on a page.
+struct FoundLink {
+    page: String,
+    link: String,
 }
 
 /// Where a link leads.
@@ -52,12 +58,15 @@ struct Destination {
 impl LinkCheck {
     pub fn new(catalog: &Catalog, theme: &Theme) -> Self {
         let written = written::all(catalog);
-        let destinations = written.iter().map(|it| Destination::of(&it.link, &it.page));
-        let with_anchors = destinations.filter(|to| !to.anchor.is_empty());
+        let mut pointed_into = FxHashSet::default();
+        for WrittenLink { page, link, .. } in &written {
+            let to = Destination::of(link, page);
+            if !to.anchor.is_empty() {
+                pointed_into.extend([to.index_page(), to.path]);
+            }
+        }
         Self {
-            pointed_into: with_anchors
-                .flat_map(|to| [to.index_page(), to.path])
-                .collect(),
+            pointed_into,
             written,
             reads_every_page: theme.has_own_templates(),
             seen: Mutex::default(),
@@ -70,23 +79,21 @@ impl LinkCheck {
         if path.ends_with(".html") && (self.reads_every_page || self.pointed_into.contains(path)) {
             page = Page::read(str::from_utf8(bytes).unwrap_or_default());
         }
-        let mut links = std::mem::take(&mut page.links);
-        // A link to an anchor of the same page can be settled now, and need not be kept.
-        links.retain(|link| {
-            !link
-                .strip_prefix('#')
-                .is_some_and(|anchor| page.has_anchor(anchor))
-        });
-        let links: Vec<_> = links
-            .into_iter()
-            .map(|link| (Destination::of(&link, path), link))
-            .collect();
+        let mut links = Vec::new();
+        for link in std::mem::take(&mut page.links) {
+            // A link to an anchor of the same page can be settled now, and need not be kept.
+            let anchor = link.strip_prefix('#');
+            if !anchor.is_some_and(|anchor| page.has_anchor(anchor)) {
+                links.push((Destination::of(&link, path), link));
+            }
+        }
 
         let mut seen = lock(&self.seen);
         for (destination, link) in links {
             let known = seen.found.get(&destination);
-            if known.is_none_or(|(first_page, _)| path < first_page.as_str()) {
-                seen.found.insert(destination, (path.to_owned(), link));
+            if known.is_none_or(|first| path < first.page.as_str()) {
+                let page = path.to_owned();
+                seen.found.insert(destination, FoundLink { page, link });
             }
         }
         seen.files.insert(path.to_owned(), page);
@@ -112,13 +119,9 @@ impl LinkCheck {
                 .found
                 .iter()
                 .filter_map(|(to, from)| Some((seen.fault(to)?, from)));
-            for (fault, (page, link)) in dead.take(MOST_REPORTED) {
-                warn(
-                    &theme.locate(link.trim_start_matches("../"), page),
-                    page,
-                    link,
-                    fault,
-                );
+            for (fault, FoundLink { page, link }) in dead.take(MOST_REPORTED) {
+                let place = theme.locate(link.trim_start_matches("../"), page);
+                warn(&place, page, link, fault);
             }
         }
     }
@@ -152,11 +155,8 @@ impl Destination {
 
 impl Seen {
     fn fault(&self, to: &Destination) -> Option<&'static str> {
-        let Some(page) = self
-            .files
-            .get(&to.path)
-            .or_else(|| self.files.get(&to.index_page()))
-        else {
+        let file = self.files.get(&to.path);
+        let Some(page) = file.or_else(|| self.files.get(&to.index_page())) else {
             return Some("there is no such file");
         };
         let is_there = ["", "top"].contains(&to.anchor.as_str()) || page.has_anchor(&to.anchor);

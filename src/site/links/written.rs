@@ -53,28 +53,31 @@ fn add(links: &mut Vec<WrittenLink>, page: &str, markdown: &str, start: &Place) 
         return;
     }
     for (event, range) in Parser::new(markdown).into_offset_iter() {
-        if let Event::Start(
-            Tag::Link {
-                link_type,
-                dest_url,
-                ..
-            }
-            | Tag::Image {
-                link_type,
-                dest_url,
-                ..
-            },
-        ) = event
-            && link_type != LinkType::Email
-            && is_relative(&dest_url)
+        if let Some(link) = destination(event)
+            && is_relative(&link)
         {
             let lines_before = markdown[..range.start].matches('\n').count();
             let place = start.at_line(start.line.unwrap_or(1) + lines_before);
             links.push(WrittenLink {
                 page: page.to_owned(),
-                link: dest_url.into_string(),
+                link,
                 place,
             });
         }
+    }
+}
+
+/// The address of the link or the image that an event starts, unless it is an e-mail address.
+fn destination(event: Event) -> Option<String> {
+    let Event::Start(tag) = event else {
+        return None;
+    };
+    match tag {
+        Tag::Link {
+            link_type: LinkType::Email,
+            ..
+        } => None,
+        Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. } => Some(dest_url.into_string()),
+        _ => None,
     }
 }
