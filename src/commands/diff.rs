@@ -2,12 +2,12 @@
 
 use super::options::SiteOptions;
 use super::{Done, Failure, print, run_job_and_report, succeed_if};
-use crate::diagnostic::Place;
+use crate::diagnostic::{Diagnostic, Place};
 use crate::diff::{Diff, Kind, Snapshot};
 use crate::input::Input;
 use crate::paths;
 use crate::view::SiteView;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// Say what changed between two built sites, catalogs or checkouts
 #[derive(clap::Args)]
@@ -61,14 +61,19 @@ fn snapshot(input: &Input) -> Result<Snapshot, Failure> {
     let file = input.folder.join(paths::SNAPSHOT);
     let is_site = file.exists() || input.folder.join(paths::ISSUES_JSON).exists();
     run_job_and_report(input, |job| {
-        if !is_site {
-            let published = job.verdicts(&|_, _| ())?;
-            return Some(Snapshot::of(&SiteView::new(&published)));
+        if is_site {
+            return job.diagnostics.ok(read_snapshot(&file));
         }
-        let read = std::fs::read(&file).and_then(|bytes| Ok(serde_json::from_slice(&bytes)?));
-        job.diagnostics.ok(read.map_err(|error| {
-            let fix = "build that site again with offtarget-site, or name its catalog instead";
-            Place::file(paths::SNAPSHOT).error(format!("it cannot be read: {error}"), fix)
-        }))
+        let published = job.verdicts(&|_, _| ())?;
+        Some(Snapshot::of(&SiteView::new(&published)))
     })
+}
+
+fn read_snapshot(file: &Path) -> Result<Snapshot, Diagnostic> {
+    let unreadable = |error: String| {
+        let fix = "build that site again with offtarget-site, or name its catalog instead";
+        Place::file(paths::SNAPSHOT).error(format!("it cannot be read: {error}"), fix)
+    };
+    let bytes = std::fs::read(file).map_err(|error| unreadable(error.to_string()))?;
+    serde_json::from_slice(&bytes).map_err(|error| unreadable(error.to_string()))
 }

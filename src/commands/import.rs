@@ -49,10 +49,8 @@ fn write_catalog(job: Job, folder: &Path) -> Option<usize> {
 
 /// The checkout's files, if `to` is a folder that may take the catalog.
 fn open(from: &Path, to: &Path) -> Result<Tree, Diagnostic> {
-    let Some(tree) = Tree::open(from)
-        .ok()
-        .filter(|_| checkout::is_checkout(from))
-    else {
+    let tree = Tree::open(from).ok();
+    let Some(tree) = tree.filter(|_| checkout::is_checkout(from)) else {
         let fix = "name the folder that holds data/findings/index.yaml";
         return Err(Place::absolute(from).error("this is not an OffTarget checkout", fix));
     };

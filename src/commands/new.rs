@@ -140,10 +140,8 @@ pub fn run(args: &Args) -> Done {
 }
 
 fn check_id_is_free(catalog: &Path, id: &str) -> Result<(), Diagnostic> {
-    let Some(tree) = Tree::open(catalog)
-        .ok()
-        .filter(|tree| tree.exists(input::CONFIG))
-    else {
+    let tree = Tree::open(catalog).ok();
+    let Some(tree) = tree.filter(|tree| tree.exists(input::CONFIG)) else {
         let fix = "name a catalog with --catalog, or start one with `init`";
         return Err(Place::absolute(catalog).error("there is no catalog.toml here", fix));
     };
@@ -174,13 +172,16 @@ fn read_files(paths: &[PathBuf]) -> Result<Vec<NewFile>, Diagnostic> {
         files.push(file);
     }
     add_included(&mut files)?;
+    rename_main_source(&mut files)?;
+    check_names(&files)?;
+    Ok(files)
+}
+
+fn rename_main_source(files: &mut [NewFile]) -> Result<(), Diagnostic> {
     let sources: Vec<Candidate> = files.iter().filter_map(NewFile::as_source).collect();
     let position = main_position(&sources);
-    let Some(main) = files
-        .iter_mut()
-        .filter(|file| file.dialect.is_some())
-        .nth(position)
-    else {
+    let mut sources = files.iter_mut().filter(|file| file.dialect.is_some());
+    let Some(main) = sources.nth(position) else {
         let place = Place::absolute(&files[0].from);
         return Err(place.error(
             "its extension names no language",
@@ -189,20 +190,22 @@ fn read_files(paths: &[PathBuf]) -> Result<Vec<NewFile>, Diagnostic> {
     };
     let extension = main.name.rsplit('.').next().unwrap_or_default();
     main.name = format!("{}.{extension}", Program::NAME);
+    Ok(())
+}
 
+/// Each file needs a safe name of its own.
+fn check_names(files: &[NewFile]) -> Result<(), Diagnostic> {
     for (position, file) in files.iter().enumerate() {
         let place = Place::absolute(&file.from);
         names::file_name(relative::file_name(&file.name))
             .map_err(|problem| place.report(problem))?;
-        let mut taken = files[..position]
-            .iter()
-            .map(|earlier| earlier.name.as_str());
-        if file.name == "issue.md" || taken.any(|name| name.eq_ignore_ascii_case(&file.name)) {
+        let has_same_name = |earlier: &NewFile| earlier.name.eq_ignore_ascii_case(&file.name);
+        if file.name == "issue.md" || files[..position].iter().any(has_same_name) {
             let cause = format!("another file would be saved as `{}` too", file.name);
             return Err(place.error(cause, "rename one"));
         }
     }
-    Ok(files)
+    Ok(())
 }
 
 /// Adds each file that one of these includes, and that stands beside it or below.

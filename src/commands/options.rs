@@ -51,14 +51,12 @@ pub fn checked<T>(result: Checked<T>) -> Result<T, String> {
 impl SiteOptions {
     /// The input that these options make of a folder.
     pub fn for_folder(&self, folder: &std::path::Path) -> Input {
-        let [base_url, repo_url, source_branch] =
-            [&self.base_url, &self.repo_url, &self.source_branch].map(Clone::clone);
         Input {
             folder: folder.to_owned(),
             urls: UrlOverrides {
-                base_url,
-                repo_url,
-                source_branch,
+                base_url: self.base_url.clone(),
+                repo_url: self.repo_url.clone(),
+                source_branch: self.source_branch.clone(),
             },
             settings: self.settings.clone(),
         }

@@ -1,6 +1,6 @@
 //! Printing. Results go to standard output, all else to standard error; a closed pipe is no error.
 
-use crate::diagnostic::{Diagnostic, Place, Severity};
+use crate::diagnostic::{Diagnostic, Severity};
 use crate::prose::count;
 use anstyle::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressStyle};
@@ -17,19 +17,15 @@ const MOST_SHOWN: usize = 200;
 #[must_use]
 pub fn result(text: &str) -> bool {
     let mut out = std::io::stdout().lock();
-    let failure = out
-        .write_all(text.as_bytes())
-        .and_then(|()| out.flush())
-        .err()
-        .filter(|error| error.kind() != ErrorKind::BrokenPipe);
-    failure
-        .map(|error| {
-            labelled(
-                Severity::Error,
-                &format!("the result cannot be written: {error}"),
-            )
-        })
-        .is_none()
+    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+        Ok(()) => true,
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => true,
+        Err(error) => {
+            let message = format!("the result cannot be written: {error}");
+            labelled(Severity::Error, &message);
+            false
+        }
+    }
 }
 
 pub fn note(text: &str) {
@@ -52,45 +48,33 @@ pub fn labelled(severity: Severity, text: &str) {
 
 /// Prints diagnostics with paths that open from where the command was typed.
 pub fn diagnostics(folder: &Path, all: &[Diagnostic]) {
-    for diagnostic in &all[all.len().saturating_sub(MOST_SHOWN)..] {
+    if all.is_empty() {
+        return;
+    }
+    // Errors are sorted last, so it is the end that is shown.
+    let left_out = all.len().saturating_sub(MOST_SHOWN);
+    for diagnostic in &all[left_out..] {
         let path = folder.join(&*diagnostic.place.file);
-        let place = Place {
-            file: path
-                .strip_prefix(".")
-                .unwrap_or(&path)
-                .to_string_lossy()
-                .into(),
-            ..diagnostic.place
-        };
-        labelled(
-            diagnostic.severity,
-            &Diagnostic {
-                place,
-                ..diagnostic.clone()
-            }
-            .to_string(),
-        );
+        let path = path.strip_prefix(".").unwrap_or(&path);
+        let mut shown = diagnostic.clone();
+        shown.place.file = path.to_string_lossy().into();
+        labelled(shown.severity, &shown.to_string());
     }
     let errors = all
         .iter()
         .filter(|diagnostic| diagnostic.severity == Severity::Error)
         .count();
-    if !all.is_empty() {
-        let cut = if all.len() > MOST_SHOWN {
-            format!("; {MOST_SHOWN} are shown, and `check --format json` has all")
-        } else {
-            String::new()
-        };
-        note(&format!(
-            "{}, {}{cut}",
-            count(errors, "error"),
-            count(all.len() - errors, "warning")
-        ));
+    let warnings = all.len() - errors;
+    let mut totals = format!("{}, {}", count(errors, "error"), count(warnings, "warning"));
+    if left_out > 0 {
+        totals += &format!("; {MOST_SHOWN} are shown, and `check --format json` has all");
     }
+    note(&totals);
 }
 
 /// A progress bar that appears on a terminal once work has gone on for a while.
 pub struct Meter {
+    /// `None` when there is no terminal.
     start: Option<Instant>,
     bar: OnceLock<ProgressBar>,
 }
@@ -105,14 +89,7 @@ impl Meter {
 
     pub fn step(&self, doing: &'static str, steps: usize) {
         let Some(start) = self.start else { return };
-        let style = || {
-            ProgressStyle::with_template("{msg} [{bar:30}] {pos}/{len}")
-                .map(|style| style.progress_chars("=> "))
-        };
-        let bar = self.bar.get_or_init(|| {
-            ProgressBar::hidden()
-                .with_style(style().unwrap_or_else(|_| ProgressStyle::default_bar()))
-        });
+        let bar = self.bar.get_or_init(hidden_bar);
         if bar.message() != doing {
             bar.set_message(doing);
             bar.set_length(steps as u64);
@@ -125,11 +102,16 @@ impl Meter {
     }
 }
 
+fn hidden_bar() -> ProgressBar {
+    let style = ProgressStyle::with_template("{msg} [{bar:30}] {pos}/{len}");
+    let style = style.expect("a valid template").progress_chars("=> ");
+    ProgressBar::hidden().with_style(style)
+}
+
 impl Drop for Meter {
     fn drop(&mut self) {
-        self.bar
-            .get()
-            .into_iter()
-            .for_each(ProgressBar::finish_and_clear);
+        if let Some(bar) = self.bar.get() {
+            bar.finish_and_clear();
+        }
     }
 }

@@ -29,15 +29,12 @@ pub fn unrun(site: &SiteView) -> Vec<Diagnostic> {
     let has_run = |cell: &Cell| cell.runs() > 0;
     let mut warnings = Vec::new();
     for view in site.listed_issues() {
-        let families = view
-            .verdict
-            .families
-            .iter()
-            .filter(|family| family.has_issue());
-        let toolchains: Vec<_> = families
-            .flat_map(|family| site.config.toolchains_of(family.family))
-            .copied()
-            .collect();
+        let mut toolchains = Vec::new();
+        for family in &view.verdict.families {
+            if family.has_issue() {
+                toolchains.extend_from_slice(site.config.toolchains_of(family.family));
+            }
+        }
         for (control, matrix) in view.issue.controls.iter().zip(&view.verdict.controls) {
             let whereabouts = if !matrix.values().any(has_run) {
                 ""

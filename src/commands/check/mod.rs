@@ -70,18 +70,21 @@ pub fn run(args: &Args) -> Done {
             }
             terminal::diagnostics(&input.folder, &diagnostics);
             if let Some(checked) = &checked {
-                let issues = count(checked.published.catalog.issues.len(), "issue");
-                terminal::note(&format!("Checked {issues}. {}.", checked.row_counts));
-                let published = &checked.published;
-                if let Some(set_aside) =
-                    runs::set_aside_summary(&published.catalog.config, &published.verdicts.raw)
-                {
-                    terminal::note(&set_aside);
-                }
+                print_summary(checked);
             }
         }
     }
     succeed_if(errors == 0 && (!args.strict || diagnostics.is_empty()))
+}
+
+fn print_summary(checked: &Prepared) {
+    let catalog = &checked.published.catalog;
+    let issues = count(catalog.issues.len(), "issue");
+    terminal::note(&format!("Checked {issues}. {}.", checked.row_counts));
+    let verdicts = &checked.published.verdicts.raw;
+    if let Some(set_aside) = runs::set_aside_summary(&catalog.config, verdicts) {
+        terminal::note(&set_aside);
+    }
 }
 
 fn check(job: Job) -> Option<Prepared> {

@@ -91,10 +91,8 @@ fn from_build(edition: &Edition, path: &str) -> Response {
     if let Some(body) = edition.files.get(path) {
         return answer(edition, path, body.clone());
     }
-    if edition
-        .files
-        .contains_key(&format!("{path}/{}", paths::INDEX))
-    {
+    let index_page = format!("{path}/{}", paths::INDEX);
+    if edition.files.contains_key(&index_page) {
         return Redirect::temporary(&format!("/{}/", paths::href(path))).into_response();
     }
     let page = edition.files.get(paths::NOT_FOUND).cloned();
@@ -146,11 +144,8 @@ async fn follow(mut socket: WebSocket, mut editions: Receiver<Edition>) {
                 "hasSite": !edition.files.is_empty(),
             })
         };
-        if socket
-            .send(Message::text(message.to_string()))
-            .await
-            .is_err()
-        {
+        let sent = socket.send(Message::text(message.to_string())).await;
+        if sent.is_err() {
             return;
         }
         tokio::select! {

@@ -83,18 +83,19 @@ impl Watcher {
 
     /// Returns once a save is complete.
     pub fn wait(&mut self) -> notify::Result<Edit> {
-        let mut edit = BTreeSet::new();
-        let mut quiet_from = loop {
+        let first_event = loop {
             if let Some(event) = self.next_event(self.next_look_at_rows)? {
-                break self.note(&event, &mut edit)?;
+                break event;
             }
             if self.rows_changed() {
                 return Ok(Edit::Rows);
             }
         };
+        let mut edit = BTreeSet::new();
+        let mut complete_at = self.note(&first_event, &mut edit)?;
         let latest = Instant::now() + PATIENCE;
-        while let Some(event) = self.next_event(quiet_from.min(latest))? {
-            quiet_from = self.note(&event, &mut edit)?;
+        while let Some(event) = self.next_event(complete_at.min(latest))? {
+            complete_at = self.note(&event, &mut edit)?;
         }
         Ok(Edit::Files(edit))
     }
@@ -159,11 +160,8 @@ impl Watcher {
 
 fn row_files(root: &Path) -> RowFiles {
     let mut files = RowFiles::new();
-    for entry in WalkDir::new(root.join("rows"))
-        .follow_links(true)
-        .into_iter()
-        .flatten()
-    {
+    let walk = WalkDir::new(root.join("rows")).follow_links(true);
+    for entry in walk.into_iter().flatten() {
         let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
         if let Ok(found) = entry.metadata()
             && found.is_file()
