@@ -130,13 +130,11 @@ impl Toolchain {
     /// The version of its release. A nightly, whose `build` names a commit, is a release of its
     /// own: `23.0.0git+g3f9c2ab`.
     pub fn release_version(&self) -> String {
-        match self
-            .build
-            .as_deref()
-            .filter(|build| super::is_commit(build))
-        {
-            Some(commit) => format!("{}+g{}", self.version, commit.trim_start_matches('g')),
-            None => self.version.clone(),
+        match &self.build {
+            Some(build) if super::is_commit(build) => {
+                format!("{}+g{}", self.version, build.trim_start_matches('g'))
+            }
+            _ => self.version.clone(),
         }
     }
 }

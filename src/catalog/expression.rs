@@ -110,13 +110,7 @@ impl Expression {
         if !self.is_match(text)? {
             return Ok(Cow::Borrowed(text));
         }
-        // The engine reads `$$` as `$`. So double each, and then restore those of the groups.
-        let mut replacement = replacement.replace('$', "$$");
-        for group in 1..=9 {
-            let reference = format!("${{{group}}}");
-            replacement = replacement.replace(&format!("$${group}"), &reference);
-            replacement = replacement.replace(&format!("${reference}"), &reference);
-        }
+        let replacement = for_the_engine(replacement);
         self.bounded(text, move |regex, text| {
             let replaced = regex.try_replacen(text, 0, &replacement).ok()?;
             Some(Cow::Owned(replaced.into_owned()))
@@ -146,6 +140,19 @@ impl Expression {
             TooCostly
         })
     }
+}
+
+/// A replacement in the engine's form, in which `$$` stands for `$` and `${1}` for a group.
+fn for_the_engine(replacement: &str) -> String {
+    let mut escaped = replacement.replace('$', "$$");
+    for group in 1..=9 {
+        let in_braces = format!("{{{group}}}");
+        let reference = format!("${in_braces}");
+        // `$1` and `${1}` have become `$$1` and `$${1}`.
+        escaped = escaped.replace(&format!("$${group}"), &reference);
+        escaped = escaped.replace(&format!("$${in_braces}"), &reference);
+    }
+    escaped
 }
 
 #[cfg(test)]

@@ -88,9 +88,10 @@ impl<'a> Obs<'a> {
 
     /// Whether the stage line says that a signal ended the program.
     pub fn has_signal(&self) -> bool {
-        let number = self.text[..self.output_start]
-            .split_once(" signal=")
-            .map(|(_, rest)| rest);
-        number.is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_alphanumeric() && c != '0'))
+        let stage_line = &self.text[..self.output_start];
+        let Some((_, signal)) = stage_line.split_once(" signal=") else {
+            return false;
+        };
+        signal.starts_with(|c: char| c.is_ascii_alphanumeric() && c != '0')
     }
 }

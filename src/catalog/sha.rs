@@ -61,7 +61,7 @@ impl Sha {
 
 impl fmt::Display for Sha {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{:01$x}", self.value, self.digits)
+        write!(f, "{:0width$x}", self.value, width = self.digits)
     }
 }
 

@@ -47,17 +47,16 @@ impl VersionOrder {
             step: Vec::new(),
         };
         for (position, token) in tokens.iter().enumerate() {
-            let is_marked = order.maturity != Maturity::Released;
-            match token.parse() {
-                Ok(number) if is_marked => order.step.push(number),
-                Ok(number) => order.release.push(number),
-                Err(_) if is_marked => {}
-                Err(_) => {
-                    let has_number = tokens.get(position + 1).is_some_and(|next| is_number(next));
-                    order.maturity = maturity(token, has_number && !order.release.is_empty());
-                    order.is_branch =
-                        order.maturity == Maturity::Development && order.release.is_empty();
-                }
+            let is_past_maturity = order.maturity != Maturity::Released;
+            if is_past_maturity {
+                order.step.extend(token.parse::<u128>().ok());
+            } else if let Ok(number) = token.parse() {
+                order.release.push(number);
+            } else {
+                let follows_number = !order.release.is_empty();
+                let precedes_number = tokens.get(position + 1).is_some_and(|next| is_number(next));
+                order.maturity = maturity(token, follows_number && precedes_number);
+                order.is_branch = order.maturity == Maturity::Development && !follows_number;
             }
         }
         // A name with no number at all is most likely a branch too.
@@ -99,6 +98,8 @@ fn maturity(word: &str, between_numbers: bool) -> Maturity {
     }
 }
 
+/// Drops each hash, but not the word `git` before it. A date or a build number can look like a
+/// hash, and stays.
 fn without_hash(version: &str) -> String {
     let keep_or_drop = |found: &regex::Captures| {
         let digits = &found[2];

@@ -5,8 +5,9 @@ use std::str::Chars;
 
 /// The expression in a form that fancy-regex and Perl both read the same way.
 pub(super) fn translate(source: &str) -> String {
-    let flags = source.strip_prefix("(?").unwrap_or_default();
-    let mut flags = flags.chars().take_while(char::is_ascii_lowercase);
+    // The flags are the letters of a leading `(?im)`.
+    let after_opening = source.strip_prefix("(?").unwrap_or_default();
+    let mut flags = after_opening.chars().take_while(char::is_ascii_lowercase);
     let is_multi_line = flags.any(|flag| flag == 'm');
 
     let mut out = String::from("(?s)");

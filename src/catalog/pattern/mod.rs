@@ -231,7 +231,7 @@ impl Stages {
                     && !fail_word.is_in(obs.output())
             }
             Self::Finished => {
-                obs.stage == Stage::RunOk || obs.stage == Stage::RunFail && !obs.has_signal()
+                obs.stage == Stage::RunOk || (obs.stage == Stage::RunFail && !obs.has_signal())
             }
         }
     }
