@@ -19,11 +19,13 @@ pub fn misordered_builds(config: &Config, verdicts: &[Verdict]) -> Option<FirstR
                 .iter()
                 .map(|&build| first_run(config, verdicts, build))
                 .collect_vec();
-            is_in_order &= dates.iter().map(|date| (date.is_none(), date)).is_sorted();
+            // A build that has not run belongs last.
+            is_in_order &= dates.iter().is_sorted_by_key(|date| (date.is_none(), date));
             for (&build, date) in builds.iter().zip(dates) {
                 let release = &config.releases[build];
-                first_runs
-                    .extend(date.map(|date| ((release.family, release.version.clone()), date)));
+                if let Some(date) = date {
+                    first_runs.insert((release.family, release.version.clone()), date);
+                }
             }
         }
     }

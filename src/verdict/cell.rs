@@ -119,6 +119,7 @@ impl Cell {
         }
     }
 
+    /// The answer from its evidence. A cell without rows gives zero, `false` or nothing.
     fn ask<'a, T: Default>(&'a self, question: impl FnOnce(&'a Evidence) -> T) -> T {
         self.evidence.as_deref().map(question).unwrap_or_default()
     }
@@ -259,7 +260,8 @@ fn why_no_result(tally: &Tally) -> Reason {
     }
 }
 
-/// How the counted runs disagree, if they do.
+/// How the counted runs disagree, if they do. Two results in one environment vary between runs.
+/// If each environment has one result, they vary between environments.
 fn disagreement(evidence: &Evidence) -> Reason {
     let mut reason = Reason::None;
     let mut seen = EnvSet::default();

@@ -185,11 +185,12 @@ fn shows(class: Class, symptoms_show: Shows) -> Shows {
 
 /// A few of each class: those that show the issue, other results, and last those set aside.
 fn best_outputs(tally: Tally, symptoms_show: Shows) -> Vec<Output> {
-    let current = tally.current_runs_count();
+    let counts_current_runs = tally.current_runs_count();
     let mut samples = tally.samples;
     samples.retain(|sample| match sample.run.class {
         Class::SetAside(_) => true,
-        _ => sample.run.is_current == current,
+        _ if counts_current_runs => sample.run.is_current,
+        _ => !sample.run.is_current,
     });
     let precedence = |sample: &Sample| match shows(sample.run.class, symptoms_show) {
         Shows::Issue => 0,
@@ -199,20 +200,23 @@ fn best_outputs(tally: Tally, symptoms_show: Shows) -> Vec<Output> {
     };
     samples.sort_by(|a, b| (precedence(a), a.rank()).cmp(&(precedence(b), b.rank())));
 
-    let mut classes = Vec::new();
+    let mut kept_classes = Vec::new();
     let mut outputs = Vec::with_capacity(samples.len());
-    for Sample {
-        run,
-        obs,
-        source,
-        place,
-    } in samples
-    {
-        if classes.iter().filter(|&&class| class == run.class).count() == limits::KEPT_OUTPUTS {
-            continue;
+    for sample in samples {
+        let class = sample.run.class;
+        let alike = kept_classes.iter().filter(|&&kept| kept == class).count();
+        if alike < limits::KEPT_OUTPUTS {
+            kept_classes.push(class);
+            outputs.push(Output::new(sample, symptoms_show));
         }
-        classes.push(run.class);
-        outputs.push(Output {
+    }
+    outputs
+}
+
+impl Output {
+    fn new(sample: Sample, symptoms_show: Shows) -> Self {
+        let run = sample.run;
+        Self {
             shows: shows(run.class, symptoms_show),
             set_aside: match run.class {
                 Class::SetAside(why) => Some(why),
@@ -220,16 +224,13 @@ fn best_outputs(tally: Tally, symptoms_show: Shows) -> Vec<Output> {
             },
             stage: run.stage,
             date: run.date,
-            obs,
-            source,
-            place,
+            obs: sample.obs,
+            source: sample.source,
+            place: sample.place,
             message: OnceLock::new(),
-        });
+        }
     }
-    outputs
-}
 
-impl Output {
     /// The first line of its `obs`, such as `RUN_FAIL rc=139 signal=11`.
     pub fn stage_line(&self) -> &str {
         self.obs

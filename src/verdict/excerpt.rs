@@ -12,6 +12,8 @@ pub(super) fn within(log: &Log, bytes: usize) -> String {
         .telling_lines()
         .first()
         .map_or(0, |&line| log.offset(line));
+    // The end gets a quarter of the room. The start gets the rest, unless the cause is far from it:
+    // then half of the room goes to the text around the cause.
     let parts = if cause < 2 * quarter {
         vec![0..3 * quarter, tail]
     } else {

@@ -49,13 +49,15 @@ impl Demand {
 
     /// Raises it to what the failure in one more cell demands.
     pub(super) fn include(&mut self, cell: &Cell) {
-        let Some(evidence) = cell.evidence.as_ref().filter(|_| cell.has_issue()) else {
+        let Some(evidence) = &cell.evidence else {
             return;
         };
+        if !cell.has_issue() {
+            return;
+        }
         if cell.reason == Reason::VariesBetweenRuns {
-            self.passes = self
-                .passes
-                .max(passes_to_fix(cell.issue_runs(), cell.runs()));
+            let passes = passes_to_fix(cell.issue_runs(), cell.runs());
+            self.passes = self.passes.max(passes);
         }
         // A race, too, may show in some environments only. Passes in the others prove nothing.
         let failed_in = evidence.issue.envs.places();

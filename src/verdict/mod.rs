@@ -174,10 +174,10 @@ impl Verdict {
                 .cells_of_toolchain(toolchain)
                 .find(|&cell| self.program[cell].has_issue())
         };
+        // One of a family that does not have the issue is preferred.
         let correct = self
             .program
-            .cells_where(|cell| cell.state == State::Correct);
-        let correct = correct
+            .cells_where(|cell| cell.state == State::Correct)
             .min_by_key(|&cell| self.family_has_issue(config.toolchains[cell.toolchain].family));
         config
             .toolchains

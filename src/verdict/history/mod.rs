@@ -45,24 +45,24 @@ pub type LastGood = BTreeMap<ReleaseId, BTreeSet<TargetId>>;
 impl<'a> History<'a> {
     /// The caveats of the passes that fixed a defect in a family; none unless it is fixed there.
     pub fn fix_caveats(&self, defect: IssueId, family: &FamilyVerdict) -> Caveats {
+        if family.status != Status::Fixed {
+            return Caveats::default();
+        }
         let mut passing = Vec::new();
         for program in self.programs(defect) {
             if let Some(own) = self.in_family(program, family.family)
                 && let Some(release) = own.release
-                && family.status == Status::Fixed
             {
-                let cells = self
-                    .config
-                    .cells_of(&self.config.releases[release].toolchains);
-                let where_it_was = cells.filter(|cell| own.targets.contains(&cell.target));
-                passing.extend(where_it_was.map(|cell| &self.verdicts[program].program[cell]));
+                let builds = &self.config.releases[release].toolchains;
+                for id in self.config.cells_of(builds) {
+                    let cell = &self.verdicts[program].program[id];
+                    if own.targets.contains(&id.target) && cell.state == State::Correct {
+                        passing.push(cell);
+                    }
+                }
             }
         }
-        Caveats::of(
-            passing
-                .into_iter()
-                .filter(|cell| cell.state == State::Correct),
-        )
+        Caveats::of(passing)
     }
 
     /// The programs of a defect, its head first.

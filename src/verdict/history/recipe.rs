@@ -134,10 +134,12 @@ fn without_compiler(text: &str, drivers: &[&str], version: &str) -> String {
             *word = word.replace(folder, "<folder>");
         }
     }
+    // `24` and `24_4` are both the version 24.4.0, and `2` is not.
     let mark_if_own = |found: &Captures| {
         let rest = version.strip_prefix(&found[0].replace('_', "."));
         let is_own = rest.is_some_and(|rest| !rest.starts_with(|c: char| c.is_ascii_digit()));
-        if is_own { "<version>" } else { &found[0] }.to_owned()
+        let replacement = if is_own { "<version>" } else { &found[0] };
+        replacement.to_owned()
     };
     NUMBERS
         .replace_all(&words.join(" "), mark_if_own)

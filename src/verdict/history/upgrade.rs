@@ -137,17 +137,20 @@ impl<'a> UpgradeTable<'a> {
             }
         }
 
-        let row_of = |before: ReleaseResult| distinct.iter().map(move |&to| before.outcome(to));
-        let occurring: BTreeSet<Outcome> = distinct
-            .iter()
-            .flat_map(|&before| row_of(before).flatten())
-            .collect();
+        let mut occurring = BTreeSet::new();
+        for before in &distinct {
+            occurring.extend(distinct.iter().filter_map(|&after| before.outcome(after)));
+        }
         let outcomes = Vec::from_iter(occurring);
-        let index_of = |outcome: Option<Outcome>| outcomes.binary_search(&outcome?).ok();
-        let table = distinct
-            .iter()
-            .map(|&before| row_of(before).map(index_of).collect())
-            .collect();
+
+        let mut table = Vec::new();
+        for before in &distinct {
+            let index_of_outcome = |&after: &ReleaseResult| {
+                let outcome = before.outcome(after)?;
+                outcomes.binary_search(&outcome).ok()
+            };
+            table.push(distinct.iter().map(index_of_outcome).collect());
+        }
         Self {
             history,
             outcomes,
@@ -161,17 +164,18 @@ impl<'a> UpgradeTable<'a> {
     pub fn counts(&self, from: ReleaseId, to: ReleaseId) -> BTreeMap<Upgrade, usize> {
         let before = release_targets(self.history.config, from);
         let after = release_targets(self.history.config, to);
-        let mut targets = &before & &after;
+        let mut targets: Vec<TargetId> = before.intersection(&after).copied().collect();
         if targets.is_empty() {
-            targets = &before | &after;
+            targets = before.union(&after).copied().collect();
         }
         let mut counts = BTreeMap::new();
         let mut groups = Vec::new();
         for &defect in self.history.defects {
             groups.clear();
             for &target in &targets {
-                let upgrade = self.of_defect(defect, from, to, target);
-                if let Some(upgrade) = upgrade.filter(|upgrade| !groups.contains(upgrade)) {
+                if let Some(upgrade) = self.of_defect(defect, from, to, target)
+                    && !groups.contains(&upgrade)
+                {
                     groups.push(upgrade);
                     *counts.entry(upgrade).or_default() += 1;
                 }

@@ -138,7 +138,8 @@ fn regressions(config: &Config, verdict: &Verdict, group: &Group) -> Vec<String>
         all.map(|regression| regression.release).collect()
     };
     let own = first_bad(&verdict.families);
-    let of_others = &first_bad(&group.families) - &own;
+    let mut of_others = first_bad(&group.families);
+    of_others.retain(|release| !own.contains(release));
     let named = |releases| cells::releases(config, &Vec::from_iter(releases));
     let mut badges = Vec::new();
     if !own.is_empty() {
