@@ -85,9 +85,10 @@ impl<'a> Variant<'a> {
         files
     }
 
-    /// Whether any of its files has a directive that uses a device.
+    /// Whether any of its files uses a device, or might through a macro.
     pub fn offloads(self) -> bool {
-        self.files().iter().any(|file| file.source.lexed.offloads())
+        let mut sources = self.files().into_iter().map(|file| file.source);
+        sources.any(|source| source.lexed.offloads(source.text()))
     }
 
     /// The hash that a new row carries: that of all its files.

@@ -56,6 +56,7 @@ fn word_for(cell: &Cell) -> Option<&'static str> {
         Conclusion::HasIssue if cell.is_intermittent() => Some("intermittent"),
         Conclusion::HasIssue => Some("fails"),
         Conclusion::FailsOtherwise => Some("another-way"),
+        Conclusion::Correct if cell.is_stale() => Some("unknown"),
         Conclusion::Correct => Some("correct"),
         Conclusion::Unknown | Conclusion::NotApplicable => None,
     }

@@ -229,6 +229,11 @@ fn pattern_words(issue: &Issue, variant: Variant) -> Vec<String> {
     if rules.needs_check {
         words.extend(["needs", "check=pass"].map(String::from));
     }
+    let mut symptoms = rules.symptoms.iter();
+    if symptoms.any(|symptom| ["compile:", "compile:."].contains(&symptom.text.as_str())) {
+        let must_crash = issue.outcome == Outcome::Ice && variant.control.is_none();
+        words.extend(["broad", if must_crash { "ice" } else { "error" }].map(String::from));
+    }
     let pass_on_host = if rules.may_run_on_host() {
         "not-reproduced"
     } else if issue.outcome == Outcome::FellBackToHost {

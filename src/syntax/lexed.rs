@@ -17,6 +17,15 @@ static WAYS_TO_FAIL: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&format!("(?-u){}", ways.join("|"))).expect("a valid expression")
 });
 
+/// A directive that a macro makes, or a routine that uses a device without a directive.
+static HIDDEN_OFFLOADING: LazyLock<Regex> = LazyLock::new(|| {
+    let forms = concat!(
+        r#"(?-u)_Pragma\s*\(\s*[^"\s]|#\s*pragma\s+omp\s+[A-Z]|#\s*define\b.*\b(?i:target)\b"#,
+        r"|\b(?i:omp_target_|acc_(?:malloc|memcpy|copy|create|is_present|map_data))",
+    );
+    Regex::new(forms).expect("a valid expression")
+});
+
 /// What was found in one source. It does not hold the text: pass the same text to its methods.
 #[derive(Debug, Default, PartialEq)]
 pub struct Lexed {
@@ -108,14 +117,16 @@ impl Lexed {
         code.contains("check=pass") || code.contains("check=") && has_word
     }
 
-    /// Whether any directive sends code or data to a device.
-    pub fn offloads(&self) -> bool {
+    /// Whether a directive or a routine sends code or data to a device, or a macro might.
+    pub fn offloads(&self, text: &str) -> bool {
         let is_target = |construct: &Construct| {
             let name = &construct.name;
             construct.kind == ConstructKind::Directive
                 && (name.starts_with("target") || name.contains("metadirective"))
         };
-        self.model == Some(Model::Acc) || self.constructs.iter().any(is_target)
+        self.model == Some(Model::Acc)
+            || self.constructs.iter().any(is_target)
+            || HIDDEN_OFFLOADING.is_match(self.without_comments(text).as_bytes())
     }
 
     /// The length in bytes of the whole lines of comment before the first code. What follows them

@@ -20,6 +20,7 @@ try_program() {
   observe "$stage_line"
   printf '%s\n' "$stage_line" "$(<"$work/excerpt")" ''
   judge
+  refuse_early_timeout
   [[ -z $row_file ]] || append_row
   echo "$verdict" >"$work/verdict"
 }
@@ -36,7 +37,9 @@ take_build_folder() {
   for ((index = 0; index < ${#files[@]}; index += 2)); do names+=("${files[index]}"); done
   [[ $build_dir == /* ]] && folder=$build_dir || folder=$PWD/$build_dir
   printf '$ cd %s\n' "$build_dir"
-  coproc KEEPER { exec perl "$work/keeper.pl" "$folder" "${names[@]}" 2>&1; }
+  coproc KEEPER {
+    exec perl "$work/keeper.pl" "$folder" "$row_file" "$preprocessed_file" "${names[@]}" 2>&1
+  }
   keeper=$!
   read -r answer <&"${KEEPER[0]}"
   [[ $answer == ready ]] || give_up "cannot build in $build_dir: $answer"

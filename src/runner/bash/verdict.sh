@@ -21,10 +21,13 @@ cause_of_failure() {
 # Sets $verdict from $work/obs, by the rules of the site.
 judge() {
   local compare=false is_seen=false verdicts
+  local symptom_hint='if that is the issue, give it a symptom that says so'
   ((${#affected[@]} == 0)) || compare=true
   if [[ $install == "$toolchain" ]] && $check_version; then
     ! is_among "$toolchain" "${affected[@]}" || compare=false
     ! is_among "$toolchain/$target" "${seen_on[@]}" || is_seen=true
+  elif ((${#seen_on[@]})) && is_among broad "${rules[@]}"; then
+    is_seen=true # an install that is not listed must show a known refusal
   fi
   verdicts=$(helper judge "$work" "${rules[@]}" compare "$compare" seen "$is_seen") ||
     give_up 'perl cannot read a pattern of this issue'
@@ -34,13 +37,26 @@ judge() {
     on-host) give_up 'it passed, but ran on the host, which says nothing about the GPU' ;;
     unchecked) give_up 'it ran to its end, but nothing shows that its answer was checked' ;;
     too-long) give_up 'it printed more than 4 MiB, too much to be sure of a pass' ;;
-    unlike-before)
-      give_up "it fails another way than it did with this very toolchain: $(<"$work/cause")"
-      ;;
+    unlike-before) give_up "it fails another way than it is known to: $(<"$work/cause")" ;;
+    mistake) give_up "a file, a flag or main is missing: $(<"$work/cause")" "$symptom_hint" ;;
+    no-crash) give_up "the compiler refuses it, with no crash: $(<"$work/cause")" "$symptom_hint" ;;
   esac
   [[ -z $row_file || $verdict == "${verdicts#* }" ]] ||
     give_up 'a row would be misjudged, as the patterns match text that redaction removes' \
       'without --row there is a verdict'
+}
+
+# A run that --timeout cut short might have ended in time. It counts only as the hang of an issue
+# that has no limit of its own.
+refuse_early_timeout() {
+  local limit=$run_seconds usual=120
+  if [[ $stage_line == COMPILE* ]]; then limit=$compile_seconds usual=300; fi
+  if [[ $stage_line != *TIMEOUT* ]] || ((${timeout:-$limit} >= limit)); then
+    return
+  fi
+  if ((limit != usual)) || [[ $verdict != reproduced ]]; then
+    give_up "it was stopped after $timeout of the $limit seconds that the issue allows"
+  fi
 }
 
 append_row() {

@@ -47,6 +47,13 @@ sub unknown_refusal {
     return "$class:" . words( $error // $own[0] );
 }
 
+# Whether a compiler crashed, and did not just refuse the program.
+sub has_crashed {
+    my ( $obs, $log ) = @_;
+    return 1 if $obs =~ /$crash_words/ai;
+    return scalar $log->having(qw(frame vague closing signal));
+}
+
 # Whether a signature is a known failure: "SHAPE ALSO NUMBER...", each a hash, or - for none or any.
 sub fits {
     my ( $signature, $known ) = @_;

@@ -7,7 +7,8 @@
 #   on-host VERDICT          what a pass on the host counts as: a verdict, or "symptom"
 #   known HASHES             a failure that the catalog has seen; there may be several
 #   compare BOOLEAN          whether the symptom must also be a known failure
-#   seen BOOLEAN             whether this very toolchain has shown one on this target
+#   seen BOOLEAN             whether a refusal must be one, as this very toolchain has shown one
+#   broad KIND               any compile error is the symptom: of an "ice", or of an "error"
 use strict;
 use warnings;
 use Files qw(read_file);
@@ -27,7 +28,9 @@ while ( defined( my $word = shift @words ) ) {
 my ( $raw, $redacted ) = map { read_file("$work/$_") } qw(raw obs);
 my $verdict     = verdict($raw);
 my $row_verdict = $redacted eq $raw ? $verdict : verdict($redacted);
-if ( $row_verdict eq 'reproduced' && $verdict =~ /\A(?:another-way|unlike-before)\z/ ) {
+if (   $row_verdict eq 'reproduced'
+    && $verdict =~ /\A(?:another-way|unlike-before|mistake|no-crash)\z/ )
+{
     $verdict = $row_verdict;
 }
 print "$verdict $row_verdict";
@@ -60,9 +63,25 @@ sub compare_with_known {
     return 'reproduced' if grep { Signature::fits( $signature, $_ ) } @known;
     return @known ? 'another-way' : 'nothing-to-compare' if $setting{compare} eq 'true';
 
+    return 'reproduced' if $obs !~ /\ACOMPILE_FAIL/;
+
     # Here the site would take any symptom for the issue, even a header that this machine lacks.
-    return 'unlike-before' if $setting{seen} eq 'true' && $obs =~ /\ACOMPILE_FAIL/;
+    return 'unlike-before' if $setting{seen} eq 'true';
+    return 'reproduced'    if !$setting{broad};
+    return 'mistake'       if is_a_mistake( $obs, $log );
+    return 'no-crash'      if $setting{broad} eq 'ice' && !Signature::has_crashed( $obs, $log );
     return 'reproduced';
+}
+
+# Whether the cause is a missing file, an unknown flag or a missing main program.
+sub is_a_mistake {
+    my ( $obs, $log ) = @_;
+    my $cause = $log->cause;
+    my $text  = $cause ? join "\n", map { $log->line($_) } @{ $cause->{lines} } : $obs;
+    return scalar grep { $text =~ /$_/i } 'no such file|(?:file|\x27) (?:was )?not found',
+      '(?:open|read) (?:source|module|included?) file',
+      '(?:unknown|unrecognized|unsupported) (?:command.line )?(?:argument|option|switch)',
+      'undefined (?:reference to|symbol:) \W*main_*\b';
 }
 
 sub matches {

@@ -6,7 +6,7 @@ use warnings;
 use Fcntl      qw(LOCK_EX);
 use File::Path qw(make_path remove_tree);
 
-my ( $folder, @sources ) = @ARGV;
+my ( $folder, $row_file, $preprocessed_file, @sources ) = @ARGV;
 my $lock_file = "$folder/.offtarget-lock";
 my ( $lock, @made_folders, $may_clear );
 
@@ -48,9 +48,16 @@ sub take_turn {
     return;
 }
 
+# What is in the directory, but for the lock and the files that the user asked for.
 sub entries {
     opendir my $directory, $folder or return;
-    return grep { !/\A(?:\.\.?|\.offtarget-lock)\z/ } readdir $directory;
+    my %is_spared = map { identity($_) => 1 } grep { -e } $lock_file, $row_file, $preprocessed_file;
+    return grep { !/\A\.\.?\z/ && !$is_spared{ identity("$folder/$_") } } readdir $directory;
+}
+
+sub identity {
+    my ($path) = @_;
+    return join q{:}, ( stat $path )[ 0, 1 ];
 }
 
 # The sources, and what a compiler makes of them: x.o, x.i and x.cif of x.f90, and its modules.

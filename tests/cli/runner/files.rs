@@ -131,3 +131,21 @@ fn runs_that_share_a_directory_take_turns() {
     assert_eq!(catalog.build().cell("x", "cc", "cpu")["issue_runs"], 3);
     assert!(!catalog.path("deep/aaa/stress.c").exists());
 }
+
+#[test]
+fn the_files_that_the_user_asked_for_stay_in_that_directory() {
+    let catalog = catalog();
+    issue(
+        &catalog,
+        "x",
+        "outcome = 'crash'\nbuild_dir = '.'",
+        "abort();",
+    )
+    .build();
+    for rows in [1, 2] {
+        run(&catalog, "x", "--row repro.jsonl --preprocessed repro.i").exits(1);
+        assert_eq!(catalog.read("repro.jsonl").lines().count(), rows);
+        catalog.read("repro.i").holds("abort();");
+        assert!(!catalog.path("repro.c").exists());
+    }
+}

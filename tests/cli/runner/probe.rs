@@ -156,3 +156,27 @@ fn a_gpu_without_a_name_needs_the_users_word_only_where_two_share_its_isa() {
     );
     run(catalog.build(), "crash", "").exits(1);
 }
+
+#[test]
+fn a_macro_or_a_routine_may_need_the_device_too() {
+    let catalog = with_device();
+    let programs = [
+        ("operator", "#define P(x) _Pragma(#x)\nP(omp target)\n;"),
+        ("word", "#define OFFLOAD target\n#pragma omp OFFLOAD\n;"),
+        ("routine", "int omp_target_is_present = 0;"),
+    ];
+    for (id, body) in programs {
+        issue(&catalog, id, "outcome = 'crash'", body);
+    }
+    issue(
+        &catalog,
+        "comment",
+        "outcome = 'crash'",
+        "/* omp_target_alloc */",
+    );
+    catalog.write("hidden", "").build();
+    for (id, _) in programs {
+        assert_no_verdict(&catalog, id, "ran on the host");
+    }
+    run(&catalog, "comment", "").exits(0);
+}

@@ -604,3 +604,81 @@ fn a_last_row_without_a_line_end_is_kept_unless_it_is_cut_short() {
         );
     }
 }
+
+#[test]
+fn a_mistake_of_the_build_is_not_the_issue_unless_a_symptom_says_so() {
+    let catalog = catalog();
+    let rejected = "outcome = 'rejected'\naffected = ['cc']\n";
+    let header = "#include <absent.h>";
+    issue(&catalog, "header", rejected, header);
+    issue(
+        &catalog,
+        "flag",
+        &format!("{rejected}flags.all = '-fno-such-flag'"),
+        "",
+    );
+    issue(&catalog, "main", rejected, "").write("issues/main/repro.c", "int no_main;\n");
+    issue(&catalog, "refusal", "outcome = 'ice'", "#error no");
+    issue(
+        &catalog,
+        "crash",
+        "outcome = 'ice'",
+        "#error internal compiler error: in expand",
+    );
+    issue(
+        &catalog,
+        "meant",
+        &format!("{rejected}symptom = 'compile:absent'"),
+        header,
+    )
+    .build();
+    for page in ["header", "flag", "main"] {
+        run(&catalog, page, "")
+            .exits(125)
+            .stderr
+            .holds("is missing");
+    }
+    run(&catalog, "refusal", "")
+        .exits(125)
+        .stderr
+        .holds("no crash");
+    assert!(!catalog.path("rows/new.jsonl").exists());
+    run(&catalog, "crash", "").exits(1);
+    run(&catalog, "meant", "").exits(1);
+}
+
+#[test]
+fn an_unlisted_install_must_show_a_known_refusal_though_none_is_affected() {
+    let catalog = catalog();
+    let body = "#ifdef OTHER\n#error a typo\n#endif\n#error the clause is unknown";
+    issue(
+        &catalog,
+        "x",
+        "outcome = 'rejected'\nflags.all = '${EXTRA:-}'",
+        body,
+    )
+    .build();
+    run(&catalog, "x", "").exits(1);
+    let nightly = "bash site/files/x/run.sh cc cpu --build nightly";
+    catalog.build().shell(nightly).exits(1);
+    catalog
+        .shell(&format!("EXTRA=-DOTHER {nightly}"))
+        .exits(125)
+        .stderr
+        .holds("another way");
+}
+
+#[test]
+fn a_timeout_below_the_issues_limit_makes_no_hang() {
+    let catalog = catalog();
+    let slow = "outcome = 'timeout'\nrun_seconds = 60";
+    issue(&catalog, "slow", slow, "sleep(30);");
+    issue(&catalog, "crash", "outcome = 'crash'", "sleep(30);").build();
+    for page in ["slow", "crash"] {
+        run(&catalog, page, "--timeout 4")
+            .exits(125)
+            .stderr
+            .holds("stopped after 4 of the");
+    }
+    assert!(!catalog.path("rows/new.jsonl").exists());
+}

@@ -112,3 +112,17 @@ fn the_shards_hold_each_issue_once() {
             .holds("from 1 to N");
     }
 }
+
+#[test]
+fn a_pass_of_an_earlier_text_makes_nothing_newly_failing() {
+    let catalog = with_history();
+    let rows = catalog.read("rows/all.jsonl");
+    let is_pass = |row: &&str| row.contains("back") && row.contains("RUN_OK");
+    let pass = rows.lines().find(is_pass).unwrap();
+    let stale = pass.replacen('{', r#"{"sha":"0123456789ab","#, 1);
+    catalog.edit("rows/all.jsonl", pass, &stale).build();
+    suite(&catalog, "cc cpu --only back")
+        .exits(1)
+        .stdout
+        .holds("still there     back");
+}
