@@ -23,6 +23,7 @@ pub struct Log<'a> {
     pub(super) reader: &'a Reader,
     pub(super) output: &'a str,
     pub(super) phase: Phase,
+    pub(super) has_succeeded: bool,
     lines: OnceCell<Vec<Line<'a>>>,
 }
 
@@ -50,12 +51,20 @@ impl Reader {
             reader: self,
             output,
             phase,
+            has_succeeded: false,
             lines: OnceCell::new(),
         }
     }
 }
 
 impl<'a> Log<'a> {
+    /// The same output, of a step that is known to have exited with status 0.
+    #[must_use]
+    pub fn of_success(mut self) -> Self {
+        self.has_succeeded = true;
+        self
+    }
+
     fn lines(&self) -> &[Line<'a>] {
         self.lines.get_or_init(|| {
             let ends = memchr::memchr_iter(b'\n', self.output.as_bytes());

@@ -17,7 +17,12 @@ impl Log<'_> {
     /// The plainest sign that the machine failed, if there is one. When the harness `timed_out`,
     /// it killed the job itself, so a launcher's report of that does not count.
     pub fn machine_failure(&self, timed_out: bool) -> Option<MachineFailure> {
-        let suspects = self.machine_lines();
+        let mut suspects = self.machine_lines();
+        if self.has_succeeded {
+            // Whatever was missing, the step did without it.
+            suspects
+                .retain(|&line| !matches!(self.fault(line), Some(Fault::Command | Fault::Library)));
+        }
         if suspects.is_empty() {
             return None;
         }
@@ -33,23 +38,28 @@ impl Log<'_> {
         let is_first =
             |&suspect: &usize| !(0..suspect).any(|line| has_role(line, Role::is_failure));
         let is_alone = |_: &usize| self.own_lines().is_empty() && self.cause().is_none();
-        let is_last = |&suspect: &usize| {
-            self.role(suspect) == Some(Role::MachineIfLast)
-                && self.numbers().skip(suspect + 1).all(is_blank)
+        // A launcher that is stopped while it waits says so, and nothing else follows.
+        let still_waiting = || {
+            self.numbers()
+                .rev()
+                .take_while(|&line| is_blank(line) || has_role(line, Role::is_machine))
+                .find(|&line| self.role(line) == Some(Role::MachineIfLast))
         };
 
-        let mut line = first_with(Role::Machine).or(suspects.last().copied().filter(is_last));
+        let mut line = first_with(Role::Machine).or_else(still_waiting);
         if !timed_out {
             line = line
                 .or_else(|| first_with(Role::MachineIfFirst).filter(is_first))
                 .or_else(|| first_with(Role::MachineIfAlone).filter(is_alone));
         }
         let line = line?;
+        let fault = self.fault(line)?;
+        Some(MachineFailure { fault, line })
+    }
+
+    fn fault(&self, line: usize) -> Option<Fault> {
         match self.label(line)? {
-            Label::Fault(fault) => Some(MachineFailure {
-                fault: *fault,
-                line,
-            }),
+            Label::Fault(fault) => Some(*fault),
             Label::Signal(_) => None,
         }
     }

@@ -12,7 +12,7 @@ pub enum Role {
     Machine,
     /// The machine failed, unless a failure came first: launchers kill what is left after a crash.
     MachineIfFirst,
-    /// The machine failed if nothing follows: the job never stopped waiting.
+    /// The machine failed if only such lines follow: the job never stopped waiting.
     MachineIfLast,
     /// A shell, a launcher or a runtime names the signal that ended the program.
     Signal,

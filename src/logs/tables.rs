@@ -21,14 +21,22 @@ const CARET: &str = r"^[ \t~-]*\^[ ~^]*$";
 const AROUND_FUNCTION: &str =
     r"^\S*\(|^.*?0x[0-9a-f]+\]?|\(anonymous namespace\)|[(<].*|\+ ?(?:0x|\d).*";
 
-/// Words that any error has. A symptom that matches this line is a broad one.
-pub(super) const DECOY: &str = "tool: fatal error: Error ERROR Fatal FATAL internal: cannot, \
-    unable to, Unable to, failed, Failed, not found, No such file, signal, memory, device, exit";
+/// Words that the machine's lines share with the errors of compilers and programs. A symptom that
+/// matches this line is a broad one.
+pub(super) const DECOY: &str = "libgomp: fatal error: Error ERROR Fatal FATAL internal: cannot, \
+    Cannot, could not, Could not, unable to execute command, Unable to, failed, Failed, FAILED, \
+    failure, Failure, not found, No such file, not supported, invalid, Invalid, signal, Signal, \
+    memory, Memory, allocate, allocating, allocation, device, exit, Exit, aborted, Aborted, \
+    aborting, terminated, Terminated, termination, exception, unexpected, core dumped, \
+    internal compiler error: omptarget error: OMP: Error, CUDA error, CUDA_ERROR_, cudaError, \
+    hipError, HSA_STATUS_ERROR, ZE_RESULT_ERROR, GPU, Accelerator Fatal Error, forrtl: error";
 
-/// One section of `tools.toml`. Each key but the last three is a [`Role`].
+/// One section of `tools.toml`. Each key but the first and the last three is a [`Role`].
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 struct Tool {
+    /// Notes that are tried before every other rule, since they read like a failure of the machine.
+    harmless: Vec<LinePattern>,
     source: Vec<LinePattern>,
     machine: IndexMap<Fault, Vec<LinePattern>>,
     machine_if_first: IndexMap<Fault, Vec<LinePattern>>,
@@ -92,17 +100,25 @@ pub(super) struct BuiltIn {
 pub(super) static BUILT_IN: LazyLock<BuiltIn> = LazyLock::new(|| {
     let tools: IndexMap<String, Tool> =
         toml::from_str(include_str!("tools.toml")).expect("tools.toml is valid");
+    let mut harmless = Vec::new();
     let mut rules = Vec::new();
     let mut rewrites = Vec::<Rewrite>::new();
     let mut link_step = Vec::new();
     let mut common = Vec::new();
     for mut tool in tools.into_values() {
+        harmless.append(&mut tool.harmless);
         rewrites.append(&mut tool.rewrite);
         link_step.append(&mut tool.link_step);
         common.append(&mut tool.common);
         tool.add_rules(&mut rules);
     }
     rules.sort_by(|a, b| (a.role, &a.label).cmp(&(b.role, &b.label)));
+    let notes = harmless.into_iter().map(|pattern| Rule {
+        role: Role::Note,
+        label: None,
+        pattern,
+    });
+    let rules = notes.chain(rules).collect();
     let finds = rewrites.iter().map(|rewrite| rewrite.find.source());
     BuiltIn {
         rules,

@@ -2,6 +2,7 @@
 
 use crate::catalog::{Obs, Outcome, Pattern, Rules, Stage};
 use crate::logs::{Fault, Log, Phase, Reader};
+use std::borrow::Cow;
 
 /// Why a run that failed, or even passed, says nothing about any issue.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -67,7 +68,11 @@ pub fn read_output<'a>(reader: &'a Reader, stage: Stage, output: &'a str) -> Log
         Stage::RunOk | Stage::RunFail | Stage::RunTimeout => Phase::Run,
         Stage::NotApplicable | Stage::HarnessError => Phase::Run,
     };
-    reader.read(output, phase)
+    let log = reader.read(output, phase);
+    match stage {
+        Stage::CompileOk | Stage::RunOk => log.of_success(),
+        _ => log,
+    }
 }
 
 /// Classes a run by its own row; `log` is its output. Whether its install was broken shows only
@@ -118,18 +123,37 @@ fn machine_fault(obs: &Obs, log: &Log) -> Option<Fault> {
     if !matches!(obs.stage, Stage::RunFail | Stage::CompileFail) {
         return None;
     }
-    let fault = match signal(obs)? {
+    let fault = match &*signal(obs)? {
         "9" => Fault::Killed,
         "15" => Fault::Cancelled,
         _ => return None,
     };
-    log.cause().is_none().then_some(fault)
+    (log.cause().is_none() && !chose_its_status(obs, log)).then_some(fault)
 }
 
-/// The value of `signal=` on the stage line.
-pub(super) fn signal<'a>(obs: &'a Obs) -> Option<&'a str> {
+/// Whether the program printed the status that it exited with, as in `errors=137` or `STOP 137`.
+fn chose_its_status(obs: &Obs, log: &Log) -> bool {
+    let (Some(status), None) = (field(obs, "rc="), field(obs, "signal=")) else {
+        return false;
+    };
+    let lines = log.own_lines().into_iter().map(|line| log.line(line));
+    let mut words = lines.flat_map(|line| line.split(|c: char| !c.is_ascii_alphanumeric()));
+    words.any(|word| word == status)
+}
+
+/// The value of `signal=` on the stage line. Without one, a status of 128 + N is signal N, as a
+/// shell reports it.
+pub(super) fn signal<'a>(obs: &'a Obs) -> Option<Cow<'a, str>> {
+    if let Some(signal) = field(obs, "signal=") {
+        return Some(signal.into());
+    }
+    let status: u8 = field(obs, "rc=")?.parse().ok()?;
+    matches!(status, 129..=159).then(|| (status - 128).to_string().into())
+}
+
+fn field<'a>(obs: &'a Obs, prefix: &str) -> Option<&'a str> {
     let mut fields = stage_line(obs).split(' ');
-    fields.find_map(|field| field.strip_prefix("signal="))
+    fields.find_map(|field| field.strip_prefix(prefix))
 }
 
 fn stage_line<'a>(obs: &'a Obs) -> &'a str {

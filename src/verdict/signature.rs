@@ -29,6 +29,8 @@ static LINK_WORDS: LazyLock<Regex> =
     LazyLock::new(|| expression("(?i)undefined symbol|undefined reference|ld:|nvlink"));
 static ERROR_WORDS: LazyLock<Regex> =
     LazyLock::new(|| expression("(?i)error|fatal|internal|undefined|abort|-S-|-F-"));
+static ERROR_STOP: LazyLock<Regex> =
+    LazyLock::new(|| expression(r"^ *(?:Fortran )?ERROR STOP:?(?: code -?\d+$)?"));
 static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| expression("<[a-z]+>"));
 static NUMBERS: LazyLock<Regex> =
     LazyLock::new(|| expression(r"[-+]?(?:0x[0-9a-fA-F]+|(?:\d+\.?\d*|\.\d+)(?:[eEdD][-+]?\d+)?)"));
@@ -112,7 +114,17 @@ impl Signature {
         }
     }
 
+    /// The message of an `ERROR STOP` is the program's own text. It tells which check failed, but
+    /// is no cause: the values before it still tell one wrong answer from another.
     fn of_answer(log: &Log) -> Self {
+        let mut signature = Self::of_values(log);
+        if let Some(message) = stop_message(log) {
+            signature.words.extend(["; stop: ", &message]);
+        }
+        signature
+    }
+
+    fn of_values(log: &Log) -> Self {
         let Some(line) = log.last_value_line() else {
             return Self::new("wrong", first_words(log));
         };
@@ -133,6 +145,15 @@ impl Signature {
         signature.words.push_str(&line[copied..]);
         signature
     }
+}
+
+/// The words of the first `ERROR STOP`, if it has any.
+fn stop_message(log: &Log) -> Option<String> {
+    let message = log.own_lines().into_iter().find_map(|number| {
+        let line = log.line(number);
+        Some(&line[ERROR_STOP.find(line.as_bytes())?.end()..])
+    })?;
+    Some(words(message)).filter(|words| !words.is_empty())
 }
 
 fn first_words(log: &Log) -> String {

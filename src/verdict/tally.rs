@@ -45,8 +45,9 @@ impl CauseId {
     /// A crash without a message is told by its signal, since each program has its own banner.
     pub fn of(obs: &Obs, signature: &Signature) -> Self {
         let hasher = rustc_hash::FxBuildHasher;
+        let signal = signal(obs).filter(|signal| obs.stage == Stage::RunFail && signal != "0");
         Self(match signature.class {
-            "crash" => hasher.hash_one(signal(obs)),
+            "crash" | "wrong" if signal.is_some() => hasher.hash_one(signal),
             _ => hasher.hash_one((signature.class, &signature.words, &signature.numbers)),
         })
     }

@@ -27,7 +27,7 @@ sub new {
 }
 
 sub is_compiling { my ($self) = @_; return scalar $self->{stage_line} =~ /\ACOMPILE/ }
-sub line  { my ( $self, $at ) = @_; return $self->{lines}[$at] }
+sub line  { my ( $self, $at ) = @_; return $self->{lines}[$at] // q{} }
 sub role  { my ( $self, $at ) = @_; return $self->{rules}[$at]{role} }
 sub label { my ( $self, $at ) = @_; return $self->{rules}[$at]{label} }
 sub decoy { return $tables->{decoy} }
@@ -175,21 +175,49 @@ sub machine_lines {
     return $self->having(qw(machine machine-if-first machine-if-last machine-if-alone));
 }
 
-# The number of a line which says that the machine failed, or undef.
+# The lines of a role that may have ended the step. One that succeeded did without what was missing.
+sub suspects {
+    my ( $self, $role ) = @_;
+    my @lines = $self->having($role);
+    return @lines if $self->{stage_line} !~ /\A\w+_OK/;
+    return grep { $self->label($_) !~ /\A(?:command|library)\z/ } @lines;
+}
+
+# A launcher that is stopped while it waits says so, and nothing else follows.
+sub still_waiting {
+    my ($self) = @_;
+    for my $at ( reverse 0 .. $#{ $self->{lines} } ) {
+        return $at if $self->role($at) eq 'machine-if-last';
+        return     if length $self->line($at) && $self->role($at) !~ /\Amachine/;
+    }
+    return;
+}
+
+# Whether the status alone stands for signal 9 or 15. A program that prints that number chose it.
+sub has_status_of_a_kill {
+    my ($self) = @_;
+    return 0 if $self->{stage_line} =~ / signal=/;
+    my ($status) = $self->{stage_line} =~ /\A\w+_FAIL.* rc=(137|143)\b/ or return 0;
+    return !$self->cause && !grep { $_ eq $status } map { /[[:alnum:]]+/ga } $self->own_lines;
+}
+
+# The number of a line which says that the machine failed, or undef. Where only the status says so,
+# it is that of the first line.
 sub machine_failure {
     my ($self)    = @_;
-    my ($certain) = $self->having('machine');
+    my ($certain) = $self->suspects('machine');
     return $certain if defined $certain;
-    my $final = first { length $self->line($_) } reverse 0 .. $#{ $self->{lines} };
-    return $final if defined $final && $self->role($final) eq 'machine-if-last';
+    my $waiting = $self->still_waiting;
+    return $waiting if defined $waiting;
 
     # At a time limit it is this script that kills the job, whatever a launcher then says.
     return if $self->{stage_line} =~ /TIMEOUT/;
-    my ($early)   = $self->having('machine-if-first');
+    my ($early)   = $self->suspects('machine-if-first');
     my ($failure) = $self->having(qw(error diagnostic opening closing vague signal exit));
     return $early if defined $early && !( defined $failure && $failure < $early );
-    my ($alone) = $self->having('machine-if-alone');
+    my ($alone) = $self->suspects('machine-if-alone');
     return $alone if defined $alone && !$self->own_lines && !$self->cause;
+    return 0      if $self->has_status_of_a_kill;
     return;
 }
 

@@ -31,9 +31,19 @@ sub of {
         return { shape => "crash:$own_words" } if $obs =~ /\A.* signal=[1-9A-Za-z]/;
     }
     my $values = first { /=/ } reverse @own;
-    return { shape => "wrong:$own_words" } if !defined $values;
+    my $stop   = stop_message(@own);
+    return { shape => "wrong:$own_words$stop" } if !defined $values;
     $values = join q{ }, $values =~ tr/\0/?/r =~ /\S+/ga;
-    return { shape => 'wrong:' . $values =~ s/$number/\0/gr, numbers => [ $values =~ /$number/g ] };
+    my $shape = $values =~ s/$number/\0/gr;
+    return { shape => "wrong:$shape$stop", numbers => [ $values =~ /$number/g ] };
+}
+
+# What the message of an ERROR STOP adds to the shape of a wrong answer.
+sub stop_message {
+    my (@own) = @_;
+    my ($message) = map { /\A *(?:Fortran )?ERROR STOP:?(?: code -?\d+\z)?(.*)/a } @own;
+    my $words = words($message);
+    return length $words ? "; stop: $words" : q{};
 }
 
 # A compiler's output in which the tables know no cause.

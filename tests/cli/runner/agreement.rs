@@ -176,3 +176,70 @@ fn on_the_logs_of_every_tool() {
     }
     assert!(assert_agreement(&catalog.path("")) > logs.len());
 }
+
+/// Here the stage line matters. Each run has the state that the site must give it.
+#[test]
+fn on_runs_that_the_log_alone_does_not_settle() {
+    const ASIDE: &str = "unknown";
+    const SAME: &str = "fails-like";
+    const OTHER: &str = "fails-differently";
+    let known = "RUN_FAIL rc=1\nsum=9\nFortran ERROR STOP: sum wrong\n";
+    let runs = [
+        ("RUN_FAIL rc=1\nsum=9\nERROR STOP sum wrong\n", SAME),
+        ("RUN_FAIL rc=1\nsum=9\nFortran ERROR STOP: no room\n", OTHER),
+        (
+            "RUN_FAIL rc=1\nmax=9\nFortran ERROR STOP: sum wrong\n",
+            OTHER,
+        ),
+        ("RUN_OK rc=0\nsh: 1: tput: not found\nsum=9\n", OTHER),
+        (
+            "RUN_OK rc=0\nls: error while loading shared libraries: x\nsum=9\n",
+            OTHER,
+        ),
+        (
+            "RUN_OK rc=0\nlibgomp: while loading libgomp-plugin-nvptx.so.1\nsum=9\n",
+            ASIDE,
+        ),
+        ("RUN_FAIL rc=127\nsh: 1: repro: not found\n", ASIDE),
+        (
+            "RUN_OK rc=0\nlibcuda.so.1: cannot open shared object file: No such file or directory\nsum=10\n",
+            ASIDE,
+        ),
+        ("RUN_FAIL rc=137\n", ASIDE),
+        ("RUN_FAIL rc=143\nn=100\n", ASIDE),
+        ("RUN_FAIL rc=137\nerrors=137\n", OTHER),
+        (
+            "RUN_FAIL rc=137\nMemory access fault by GPU node-4\n",
+            OTHER,
+        ),
+        ("RUN_FAIL rc=139\n", OTHER),
+        (
+            "RUN_TIMEOUT\nsrun: job 4 queued and waiting for resources\n\
+             srun: forcing job termination\n",
+            ASIDE,
+        ),
+        (
+            "RUN_TIMEOUT\nsrun: job 4 queued and waiting for resources\n\
+             srun: job 4 has been allocated resources\nsrun: forcing job termination\n",
+            OTHER,
+        ),
+    ];
+    let catalog = super::catalog();
+    let row =
+        |tc: &str, obs| json!({ "case": "x", "tc": tc, "machine": "here", "mode": 0, "obs": obs });
+    let keys = "outcome = 'crash'\nexpect = 're:sum=10'\nsymptom = 'crash:'\naffected = ['cc']";
+    catalog.issue("x", keys).rows([row("cc", known)]);
+    for (number, (obs, _)) in runs.iter().enumerate() {
+        let id = format!("t{number}");
+        let table =
+            format!("id = '{id}'\nfamily = 'sys'\ntargets = ['cpu']\nversion = '0.{number}'");
+        catalog.append("catalog.toml", &format!("[[toolchains]]\n{table}\n"));
+        catalog.rows([row(&id, obs)]);
+    }
+    assert_eq!(assert_agreement(&catalog.path("")), runs.len() + 1);
+    catalog.build();
+    for (number, (obs, state)) in runs.into_iter().enumerate() {
+        let cell = catalog.cell("x", &format!("t{number}"), "cpu");
+        assert_eq!(cell["state"], state, "{obs}");
+    }
+}

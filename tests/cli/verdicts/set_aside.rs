@@ -215,3 +215,44 @@ fn a_language_whose_controls_pass_keeps_its_results() {
     catalog.rows(controls(1, 11..12, PASS)).build();
     assert!(counts(&catalog, 11));
 }
+
+#[test]
+fn a_bare_status_of_a_signal_shows_a_broken_install() {
+    for (status, is_broken) in [(139, true), (1, false), (160, false)] {
+        let catalog = crashes("");
+        for (id, banner) in ["one", "two", "three", "four", "five"].iter().enumerate() {
+            let obs = format!("RUN_FAIL rc={status}\n{banner}\n");
+            catalog.rows([
+                on(1, id, "c", &obs),
+                row(&format!("i{id}"), "a1", "t1", &obs),
+            ]);
+        }
+        catalog.build();
+        assert_eq!(counts(&catalog, 0), !is_broken, "{status}");
+    }
+}
+
+#[test]
+fn a_commonplace_word_does_not_name_the_machines_line() {
+    let time_limit = "RUN_FAIL rc=1\nsrun: Job step aborted: Waiting up to 32 seconds\n\
+        slurmstepd: error: *** STEP 4.0 ON n1 CANCELLED AT 10:00 DUE TO TIME LIMIT ***\n";
+    let no_gpu = "RUN_FAIL rc=1\nlibgomp: cuInit error: no CUDA-capable device is detected\n";
+    for (symptom, obs, runs) in [
+        ("[Aa]bort", time_limit, 0),
+        ("Segmentation|aborted", time_limit, 0),
+        ("TIME LIMIT", time_limit, 1),
+        ("libgomp", no_gpu, 0),
+        ("CUDA", no_gpu, 0),
+        ("cuInit", no_gpu, 1),
+    ] {
+        let catalog = Catalog::new();
+        catalog
+            .issue("x", &format!("{CRASH}symptom = 'crash:{symptom}'"))
+            .rows([row("x", "a1", "t1", obs)]);
+        assert_eq!(
+            catalog.build().cell("x", "a1", "t1")["runs"],
+            runs,
+            "{symptom}"
+        );
+    }
+}
