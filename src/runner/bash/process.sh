@@ -21,12 +21,19 @@ give_up() {
   exit 125
 }
 
+# Gives them up to ten seconds to tidy up. `wait` will not do here: after a signal has interrupted
+# it, it can miss that a child has ended, and block for good.
 stop_children() {
-  local process
+  local process tries
   trap '' HUP INT QUIT TERM PIPE
   for process in $child $keeper; do
     kill "$process" 2>/dev/null
-    wait "$process" 2>/dev/null
+  done
+  for process in $child $keeper; do
+    for ((tries = 0; tries < 250; tries++)); do
+      kill -0 "$process" 2>/dev/null || break
+      sleep 0.02
+    done
   done
 }
 

@@ -4,7 +4,8 @@ use super::{catalog, issue};
 use crate::support::*;
 use std::io::Read;
 use std::os::unix::process::CommandExt;
-use std::process::Stdio;
+use std::process::{Child, Stdio};
+use std::time::Duration;
 
 /// Sends a signal, to the script or to its group, while a program and its child run. All that the
 /// script starts inherits a pipe, so this returns only when all of it has ended.
@@ -20,11 +21,23 @@ fn stop(catalog: &Catalog, script: &str, kill: &str) -> Option<i32> {
     catalog
         .shell(&format!("kill {kill}{}", script.id()))
         .exits(0);
-    let status = script.wait().unwrap().code();
+    let status = exit_status(&mut script);
     assert_eq!(std::io::read_to_string(pipe).unwrap(), "");
     assert!(!catalog.path("rows/new.jsonl").exists());
     assert!(!catalog.path("exact").exists());
     status
+}
+
+/// Fails, and does not hang, if the script does.
+fn exit_status(script: &mut Child) -> Option<i32> {
+    for _ in 0..1200 {
+        if let Some(status) = script.try_wait().unwrap() {
+            return status.code();
+        }
+        std::thread::sleep(Duration::from_millis(50));
+    }
+    script.kill().unwrap();
+    panic!("the script did not end");
 }
 
 fn sleeper() -> Catalog {
