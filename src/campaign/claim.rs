@@ -5,6 +5,7 @@
 
 use super::rows_file::{RowsFile, open_to_append, unless_unsupported};
 use crate::diagnostic::{Diagnostic, Place};
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use std::fs::{self, File};
 use std::io;
@@ -54,7 +55,7 @@ impl Claim {
     pub fn unfinished(rows: &RowsFile, issues: &[String]) -> Option<u64> {
         let bytes = fs::read(Self::path_for(rows)).ok()?;
         let noted: Unfinished = serde_json::from_slice(&bytes).ok()?;
-        (noted.issues == issues && noted.began_at <= rows.end_of_last_row())
+        (noted.issues == in_order(issues) && noted.began_at <= rows.end_of_last_row())
             .then_some(noted.began_at)
     }
 
@@ -62,7 +63,7 @@ impl Claim {
     pub fn begin(&self, rows: &RowsFile, issues: &[String]) -> Result<(), Diagnostic> {
         self.finish()?;
         let unfinished = Unfinished {
-            issues: issues.to_vec(),
+            issues: in_order(issues),
             began_at: rows.end_of_last_row(),
         };
         serde_json::to_writer(&self.file, &unfinished)
@@ -84,6 +85,11 @@ impl Drop for Claim {
             let _ = fs::remove_file(&self.path);
         }
     }
+}
+
+/// The order in which issues are named makes no other campaign.
+fn in_order(issues: &[String]) -> Vec<String> {
+    issues.iter().cloned().sorted().dedup().collect()
 }
 
 fn unwritable(path: &Path, error: &io::Error) -> Diagnostic {

@@ -176,7 +176,7 @@ impl Campaign<'_> {
 impl Attempt<'_> {
     /// A run that was told how far the probe got does not know why, so that is added here.
     fn could_not_tell(&self, reason: String) -> Outcome {
-        if reason.contains(self.shortfall) {
+        if self.shortfall.is_empty() || reason.contains(self.shortfall) {
             return Outcome::CouldNotTell(reason);
         }
         Outcome::CouldNotTell(format!("{reason}; {}", self.shortfall))

@@ -2,8 +2,8 @@
 
 use crate::catalog::{CellId, Config, Env};
 use crate::diagnostic::{Diagnostic, Place};
+use crate::input::is_cut_short;
 use serde::Deserialize;
-use serde::de::IgnoredAny;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::os::unix::fs::FileExt;
@@ -122,9 +122,10 @@ fn finish_last_line(file: &mut File) -> io::Result<()> {
 
 fn length_of_whole_rows(bytes: &[u8]) -> usize {
     let last_line = memchr::memrchr(b'\n', bytes).map_or(0, |end| end + 1);
-    match serde_json::from_slice::<IgnoredAny>(&bytes[last_line..]) {
-        Err(error) if error.is_eof() => last_line,
-        _ => bytes.len(),
+    if is_cut_short(&bytes[last_line..]) {
+        last_line
+    } else {
+        bytes.len()
     }
 }
 
@@ -153,6 +154,7 @@ mod tests {
 
     #[test]
     fn a_row_cut_at_any_byte_is_removed() {
+        assert_eq!(after_appending_to(r#"{"a": NaN, "obs": "x"#), "{}\n");
         let row = r#"{"mode": 10, "obs": "RUN_OK\n\u001b \"x\""}"#;
         for cut in 1..row.len() {
             let text = format!("{row}\n{}", &row[..cut]);

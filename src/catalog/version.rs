@@ -7,7 +7,8 @@ use std::sync::LazyLock;
 
 /// A commit's hash, in a lower-case version: `22.0.0git-9f3a1c`, `6.4.0+g1a2b3c4`.
 static HASH: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?:(git)\.?|[-+_ (@~]g?|\.g)([0-9a-f]{6,40})(?-u:\b)").expect("a valid expression")
+    Regex::new(r"(?:(?<git>git)\.?|[-+_ (@~]g?|\.g)(?<digits>[0-9a-f]{6,40})(?-u:\b)")
+        .expect("a valid expression")
 });
 
 /// How far a version has come, the earliest first.
@@ -40,31 +41,25 @@ impl VersionOrder {
     pub fn of(version: &str) -> Self {
         let version = without_hash(&version.to_ascii_lowercase());
         let tokens = tokens(&version);
-        let mut order = Self {
-            is_branch: false,
-            release: Vec::new(),
-            maturity: Maturity::Released,
-            step: Vec::new(),
+        let maturity_at = |position: usize| {
+            let follows_number = tokens[..position].iter().any(|token| is_number(token));
+            let precedes_number = tokens.get(position + 1).is_some_and(|next| is_number(next));
+            maturity(&tokens[position], follows_number && precedes_number)
         };
-        for (position, token) in tokens.iter().enumerate() {
-            let is_past_maturity = order.maturity != Maturity::Released;
-            if is_past_maturity {
-                order.step.extend(token.parse::<u128>().ok());
-            } else if let Ok(number) = token.parse() {
-                order.release.push(number);
-            } else {
-                let follows_number = !order.release.is_empty();
-                let precedes_number = tokens.get(position + 1).is_some_and(|next| is_number(next));
-                order.maturity = maturity(token, follows_number && precedes_number);
-                order.is_branch = order.maturity == Maturity::Development && !follows_number;
-            }
+        // `7.0.0-rc2` is the release 7.0.0, the word `rc`, and the step 2.
+        let word = (0..tokens.len()).find(|&position| maturity_at(position) != Maturity::Released);
+        let (before_word, from_word) = tokens.split_at(word.unwrap_or(tokens.len()));
+        let mut release = numbers(before_word);
+        let is_branch = release.is_empty();
+        while release.last() == Some(&0) {
+            release.pop();
         }
-        // A name with no number at all is most likely a branch too.
-        order.is_branch |= order.release.is_empty();
-        while order.release.last() == Some(&0) {
-            order.release.pop();
+        Self {
+            is_branch,
+            release,
+            maturity: word.map_or(Maturity::Released, maturity_at),
+            step: numbers(from_word),
         }
-        order
     }
 }
 
@@ -79,7 +74,8 @@ pub fn is_prerelease(version: &str) -> bool {
 /// Whether a toolchain's `build` names a commit, as `3f9c2ab` does, and not a kind of install.
 pub fn is_commit(build: &str) -> bool {
     let digits = build.strip_prefix('g').unwrap_or(build);
-    (7..=40).contains(&digits.len()) && digits.bytes().all(|byte| byte.is_ascii_hexdigit())
+    let is_hex = digits.bytes().all(|byte| byte.is_ascii_hexdigit());
+    is_hex && (7..=40).contains(&digits.len()) && !is_date(build)
 }
 
 /// `a` and `b` count only `between_numbers`, as in `7.0a1`: `2023b` is a release.
@@ -102,15 +98,16 @@ fn maturity(word: &str, between_numbers: bool) -> Maturity {
 /// hash, and stays.
 fn without_hash(version: &str) -> String {
     let keep_or_drop = |found: &regex::Captures| {
-        let digits = &found[2];
-        let date = digits.trim_start_matches(['a', 'b']);
-        let is_date = date.len() >= 8 && date.starts_with("20") && is_number(date);
-        let is_build_number =
-            is_number(digits) && !version.contains("git") && !found[0].contains('g');
-        if is_date || is_build_number {
-            found[0].to_owned()
+        let (whole, digits) = (&found[0], &found["digits"]);
+        // In `7.0.0-a20261001` the `a` is for alpha.
+        let is_dated = is_date(digits.trim_start_matches(['a', 'b']));
+        // `6.4.0-1234567` has a build number, but `6.4.0-g1234567` and `22git-1234567` a hash.
+        let is_marked_as_git = whole.contains('g') || version.contains("git");
+        let is_build_number = is_number(digits) && !is_marked_as_git;
+        if is_dated || is_build_number {
+            whole.to_owned()
         } else {
-            found.get(1).map_or("", |git| git.as_str()).to_owned()
+            found.name("git").map_or("", |git| git.as_str()).to_owned()
         }
     };
     HASH.replace_all(version, keep_or_drop).into_owned()
@@ -123,6 +120,16 @@ fn tokens(version: &str) -> Vec<String> {
     let runs = words.flat_map(|word| word.as_bytes().chunk_by(alike));
     runs.map(|run| String::from_utf8_lossy(run).into_owned())
         .collect()
+}
+
+fn numbers(tokens: &[String]) -> Vec<u128> {
+    let parsed = tokens.iter().map(|token| token.parse());
+    parsed.flatten().collect()
+}
+
+/// `20261001`, perhaps with a time after it.
+fn is_date(text: &str) -> bool {
+    text.len() >= 8 && text.starts_with("20") && is_number(text)
 }
 
 fn is_number(text: &str) -> bool {
@@ -173,6 +180,12 @@ mod tests {
                 "{name}"
             );
         }
+    }
+
+    #[test]
+    fn a_date_is_no_commit() {
+        assert!(is_commit("3f9c2ab") && is_commit("g20261001"));
+        assert!(!is_commit("20261001") && !is_commit("debug"));
     }
 
     #[test]

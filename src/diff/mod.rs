@@ -1,7 +1,7 @@
 //! What changed between two states of a catalog.
 //!
 //! Each state is a [`Snapshot`], made from a catalog or read from a built site. [`Diff::between`]
-//! pairs their issues, `issue_pair` finds the changes of one, and `format` words the result.
+//! pairs their issues, `issue_pair` finds and words the changes of one, and `format` lays them out.
 
 mod cell_pair;
 mod change;

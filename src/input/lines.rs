@@ -5,6 +5,7 @@ use super::text::not_utf8;
 use crate::diagnostic::{Checked, Diagnostic, Diagnostics, Problem};
 use crate::limits;
 use regex::{Captures, Regex};
+use serde::de::IgnoredAny;
 use std::borrow::Cow;
 use std::io::{BufRead, BufReader, Read};
 use std::sync::LazyLock;
@@ -38,6 +39,17 @@ impl From<Problem> for Refusal {
 pub fn is_json_lines(path: &str) -> bool {
     let lower = path.to_ascii_lowercase();
     lower.ends_with(".jsonl") || lower.ends_with(".jsonl.gz")
+}
+
+/// Whether a file has the name of a gzip file, in any letter case.
+pub fn is_gzip(path: &str) -> bool {
+    path.to_ascii_lowercase().ends_with(".gz")
+}
+
+/// Whether a file's last line ends in the middle of its JSON, as when its writer was killed.
+pub fn is_cut_short(line: &[u8]) -> bool {
+    let parse = |text: &str| Ok(serde_json::from_str::<IgnoredAny>(text).map(drop)?);
+    !line.ends_with(b"\n") && matches!(take_line(line, parse), Err(Fault::CutShort))
 }
 
 /// Whether a file has nothing but blank lines.
@@ -119,7 +131,7 @@ pub struct Lines<'a> {
 impl<'a> Lines<'a> {
     pub fn open(tree: &'a Tree, path: &str, buffer: usize) -> Result<Self, Diagnostic> {
         let mut source = tree.reader(path)?;
-        let is_gzip = path.to_ascii_lowercase().ends_with(".gz");
+        let is_gzip = is_gzip(path);
         // A job that was killed before it wrote leaves no gzip header, and that is no damage.
         if is_gzip && tree.size(path) > 0 {
             source = Box::new(flate2::read::MultiGzDecoder::new(source));

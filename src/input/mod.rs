@@ -20,6 +20,7 @@ mod theme;
 mod tree;
 
 pub use fields::Fields;
+pub use lines::is_cut_short;
 pub use listing::Links;
 pub use options::{Input, UrlOverrides, private_names_from_environment};
 pub use text::{decode, read_file};

@@ -210,9 +210,10 @@ fn stop_on_signals() -> Arc<AtomicBool> {
 }
 
 /// Whether the next `--all` should start afresh. Some programs may never give a result on this
-/// machine, so they do not hold it up; but a lost job does, and so does a try that made no row.
+/// machine, so they do not hold it up. A lost job does, and so does a machine where nothing worked.
 fn is_through(summary: &Summary) -> bool {
-    !summary.lost_a_job && (summary.without_row.is_empty() || summary.rows > 0)
+    let nothing_worked = summary.rows == 0 && !summary.without_row.is_empty();
+    !summary.lost_a_job && !nothing_worked
 }
 
 fn sum_up(summary: &Summary, planned: usize, rows: &RowsFile) {

@@ -111,14 +111,17 @@ impl Editions {
         let diagnostics = diagnostics.into_sorted();
 
         let mut unbuilt = lock(&self.unbuilt);
-        if unbuilt.drafts != drafts_before {
+        let newer_draft_is_shown = unbuilt.drafts != drafts_before;
+        if newer_draft_is_shown {
             return None;
         }
         let Some((kept, files)) = built else {
             self.show_errors(&diagnostics);
             return Some(diagnostics);
         };
-        if unbuilt.edits == edits_before {
+        // A file that was saved during the build may have been read before that, and stays unbuilt.
+        let holds_every_edit = unbuilt.edits == edits_before;
+        if holds_every_edit {
             unbuilt.files.clear();
         }
         self.show_files(files);

@@ -4,6 +4,7 @@
 use super::files::Checkout;
 use crate::diagnostic::{Diagnostic, Place};
 use crate::input::generic_names::is_distinctive;
+use crate::input::lines::is_gzip;
 use crate::input::{Tree, TreeFile};
 use aho_corasick::AhoCorasick;
 use std::collections::{BTreeMap, BTreeSet};
@@ -118,7 +119,7 @@ pub fn keep_those_in_use(
                 Err(_) => continue,
             },
         };
-        if path.ends_with(".gz") {
+        if is_gzip(path) {
             text = Box::new(flate2::read::MultiGzDecoder::new(text));
         }
         for occurrence in search.stream_find_iter(text).map_while(Result::ok) {

@@ -5,7 +5,7 @@
 
 use super::raw::RawRow;
 use crate::input::Tree;
-use crate::input::lines::{Lines, SMALL_BUFFER, trimmed};
+use crate::input::lines::{Lines, SMALL_BUFFER, is_cut_short, trimmed};
 use itertools::Itertools;
 use rayon::prelude::*;
 use std::cmp::Reverse;
@@ -74,6 +74,8 @@ fn read<'a>(tree: &Tree, path: &'a str, limit: usize) -> Option<Content<'a>> {
     while content.lines.len() < limit {
         let line = match reader.next_line().ok()? {
             [] => break,
+            // A copy may have been taken in the middle of a write.
+            bytes if is_cut_short(bytes) => break,
             bytes => trimmed(std::str::from_utf8(bytes).ok()?),
         };
         if line.is_empty() {

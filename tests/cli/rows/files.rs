@@ -40,6 +40,16 @@ fn a_copy_of_a_file_counts_once_however_it_is_saved() {
 }
 
 #[test]
+fn a_copy_taken_in_the_middle_of_a_write_counts_once() {
+    let text = lines([run_on(1), run_on(2)]);
+    let catalog = one_issue();
+    catalog
+        .write("rows/a.jsonl", &text)
+        .write("rows/early.jsonl", &text[..text.len() - 9]);
+    assert_eq!(runs(&catalog), 2);
+}
+
+#[test]
 fn files_that_only_start_alike_are_no_copies() {
     let undated = || row("x", "a1", "t1", SYMPTOM);
     let catalog = one_issue();
