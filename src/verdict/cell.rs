@@ -177,6 +177,11 @@ impl Cell {
         self.state == State::Unknown && self.has_issue()
     }
 
+    /// Whether some counted run fails in another way, and none shows this issue.
+    pub fn fails_otherwise(&self) -> bool {
+        !self.has_issue() && self.other_failures() > 0
+    }
+
     /// Whether its result rests on an earlier text of the program.
     pub fn is_stale(&self) -> bool {
         self.ask(|evidence| evidence.stale)

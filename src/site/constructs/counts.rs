@@ -2,7 +2,7 @@
 
 use super::usage::Usage;
 use crate::catalog::{CellId, Matrix};
-use crate::verdict::Conclusion;
+use crate::verdict::{Cell, Conclusion};
 use crate::view::SiteView;
 use serde::Serialize;
 
@@ -34,10 +34,10 @@ fn in_cell(site: &SiteView, usage: &Usage, cell: CellId) -> Counts {
     for defect in &usage.about {
         let programs = defect.programs.iter();
         let cells = programs.map(|&program| &site.published.verdicts[program].program[cell]);
-        let Some(worst) = cells.min_by_key(|cell| cell.conclusion()) else {
+        let Some(worst) = cells.min_by_key(|cell| counted_as(cell)) else {
             continue;
         };
-        match worst.conclusion() {
+        match counted_as(worst) {
             Conclusion::HasIssue => {
                 counts.issues += 1;
                 counts.intermittent += usize::from(worst.is_intermittent());
@@ -50,4 +50,13 @@ fn in_cell(site: &SiteView, usage: &Usage, cell: CellId) -> Counts {
         counts.stale += usize::from(worst.is_stale());
     }
     counts
+}
+
+/// A cell that fails another way in only some runs counts too, as on a release's page.
+fn counted_as(cell: &Cell) -> Conclusion {
+    if cell.fails_otherwise() {
+        Conclusion::FailsOtherwise
+    } else {
+        cell.conclusion()
+    }
 }

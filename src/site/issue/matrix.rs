@@ -6,7 +6,7 @@ use crate::keyword::Keyword;
 use crate::markup::matrix::{Panel, Printed, Square};
 use crate::markup::{self, Html};
 use crate::verdict::history::Caveats;
-use crate::verdict::{Cell, Output};
+use crate::verdict::{Cell, Output, State};
 use crate::view::{IssueDetails, SiteView};
 use crate::wording::cells::{Places, caveat_words};
 
@@ -63,6 +63,8 @@ impl<'a> IssueMatrix<'a> {
             let cell = &cells[id];
             let (class, words) = if cell.is_intermittent() {
                 ("intermittent", "intermittent")
+            } else if cell.state == State::Unknown && cell.fails_otherwise() {
+                (cell.state.as_str(), "sometimes fails another way")
             } else {
                 (cell.state.as_str(), labels::state(outcome, cell.state))
             };

@@ -4,7 +4,7 @@
 //! text of the program count too, so that running everything again moves no event.
 
 use super::{Caveats, History, LastGood};
-use crate::catalog::{CellId, Date, FamilyId, IssueId, ReleaseId, TargetId};
+use crate::catalog::{Date, FamilyId, IssueId, ReleaseId, TargetId};
 use crate::keyword::keywords;
 use crate::verdict::{Cell, Conclusion, FamilyVerdict, Regression};
 use std::cmp::Reverse;
@@ -114,7 +114,7 @@ impl<'a> Timeline<'a> {
         let mut events = Vec::new();
         for (release, regressions) in by_release {
             let mut event = self.event(Happened::Regressed, regressions[0].0, None);
-            let mut failing = Vec::new();
+            let (mut failing, mut passing) = (Vec::new(), Vec::new());
             for (program, regression) in regressions {
                 let date = self.regression_date(program, regression);
                 if is_earlier(date, event.date) {
@@ -123,11 +123,17 @@ impl<'a> Timeline<'a> {
                 }
                 let targets = event.last_good.entry(regression.last_good).or_default();
                 targets.insert(regression.target);
-                let cells = self.cells(program, release, regression.target);
+                let cells = self.history.cells(program, release, regression.target);
                 failing.extend(cells.filter(|cell| cell.has_issue()));
+                passing.extend(self.history.cells(
+                    program,
+                    regression.last_good,
+                    regression.target,
+                ));
             }
             event.release = Some(release);
             event.caveats = Caveats::of(failing);
+            event.caveats.stale |= Caveats::of(passing).stale;
             events.push(event);
         }
         events
@@ -137,7 +143,7 @@ impl<'a> Timeline<'a> {
     /// lead up to it has passed.
     fn regression_date(&self, program: IssueId, regression: &Regression) -> Option<Date> {
         let target = regression.target;
-        let failed = self.first_failure(self.cells(program, regression.release, target))?;
+        let failed = self.first_failure(self.history.cells(program, regression.release, target))?;
         let verdict = &self.history.verdicts[program];
         let did_not_fail = |release: &ReleaseId| {
             let conclusion = verdict.conclusions(*release)[target];
@@ -206,18 +212,6 @@ impl<'a> Timeline<'a> {
         self.history.verdicts[program].program.rows(toolchains)
     }
 
-    /// The cell of each build of a release.
-    fn cells(
-        &self,
-        program: IssueId,
-        release: ReleaseId,
-        target: TargetId,
-    ) -> impl Iterator<Item = &'a Cell> + use<'a> {
-        let matrix = &self.history.verdicts[program].program;
-        let builds = self.history.config.releases[release].toolchains.iter();
-        builds.map(move |&toolchain| &matrix[CellId::new(toolchain, target)])
-    }
-
     fn is_credible(&self, date: &Date) -> bool {
         self.last_credible_date.is_none_or(|last| *date <= last)
     }
@@ -238,7 +232,7 @@ impl<'a> Timeline<'a> {
         times: u32,
     ) -> Option<Date> {
         let mut dates = Vec::new();
-        for cell in self.cells(program, release, target) {
+        for cell in self.history.cells(program, release, target) {
             dates.extend(cell.pass_dates().iter().copied());
         }
         dates.retain(|date| self.is_credible(date));

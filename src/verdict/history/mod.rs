@@ -24,8 +24,8 @@ pub use recipe::{RecipeChange, recipe_changes};
 pub use record::{EntryKind, RecordEntry, ReleaseRecord};
 pub use upgrade::{Outcome, Side, Upgrade, UpgradeTable, release_targets};
 
-use super::{FamilyVerdict, Group, State, Status, Verdict};
-use crate::catalog::{Config, FamilyId, IssueId, ReleaseId, TargetId};
+use super::{Cell, FamilyVerdict, Group, State, Status, Verdict};
+use crate::catalog::{CellId, Config, FamilyId, IssueId, ReleaseId, TargetId};
 use index_vec::IndexVec;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -63,6 +63,18 @@ impl<'a> History<'a> {
             }
         }
         Caveats::of(passing)
+    }
+
+    /// The cell of each build of a release.
+    fn cells(
+        &self,
+        program: IssueId,
+        release: ReleaseId,
+        target: TargetId,
+    ) -> impl Iterator<Item = &'a Cell> + use<'a> {
+        let matrix = &self.verdicts[program].program;
+        let builds = self.config.releases[release].toolchains.iter();
+        builds.map(move |&toolchain| &matrix[CellId::new(toolchain, target)])
     }
 
     /// The programs of a defect, its head first.

@@ -170,11 +170,17 @@ impl Question<'_> {
                 }
             }
         }
+        let mut caveats = Caveats::of(targets.iter().map(|&target| self.cell(program, target)));
+        let passes = last_good.iter().flat_map(|(&release, targets)| {
+            let on_target = move |&target| self.history.cells(program, release, target);
+            targets.iter().flat_map(on_target)
+        });
+        caveats.stale |= Caveats::of(passes).stale;
         RecordEntry {
             kind,
             defect: self.defect,
             program,
-            caveats: Caveats::of(targets.iter().map(|&target| self.cell(program, target))),
+            caveats,
             targets,
             last_good,
             more_programs: 0,
@@ -184,7 +190,7 @@ impl Question<'_> {
 
     fn holds(&self, kind: EntryKind, program: IssueId, target: TargetId) -> bool {
         let cell = self.cell(program, target);
-        let fails_otherwise = !cell.has_issue() && cell.other_failures() > 0;
+        let fails_otherwise = cell.fails_otherwise();
         let was_correct = || self.last_good(program, target).is_some();
         match kind {
             EntryKind::Failing => cell.has_issue(),

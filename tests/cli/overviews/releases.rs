@@ -40,6 +40,28 @@ fn an_entry_carries_the_caveats_of_its_cells() {
 }
 
 #[test]
+fn a_regression_from_a_stale_pass_says_so() {
+    let catalog = Catalog::with("a2:S");
+    let older = json!({ "sha": sha("an earlier text"), "date": "2026-03-01" });
+    catalog.rows([with(row("x", "a1", "t1", PASS), older)]);
+    let page = |path| visible(&catalog.build().read(path));
+    page("site/compilers/a2.html").holds("stale");
+    page("site/changes.html").holds("stale");
+    catalog.rows(grid("x", "a1:P"));
+    page("site/compilers/a2.html").lacks("stale");
+    page("site/changes.html").lacks("stale");
+}
+
+#[test]
+fn a_cell_that_sometimes_fails_another_way_says_so() {
+    let catalog = Catalog::with("a1:S a2:P");
+    catalog.rows(grid("x", "a2:O")).build();
+    catalog.page("x").holds("sometimes fails another way");
+    let construct = catalog.read("site/constructs/clause.map.html");
+    construct.holds("data-otherwise=1");
+}
+
+#[test]
 fn the_method_page_names_the_cells_still_to_run() {
     let catalog = Catalog::with("a1:SS a2:S. a3:SS a4:SS b1:PPP b1x:..P");
     let everywhere = grid("done", "a1:SS a2:SS a3:SS a4:SS b1:PPP b1x:..P");
