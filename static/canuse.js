@@ -6,9 +6,18 @@
   const input = /** @type {HTMLInputElement} */ (document.getElementById("c"));
   const nothing = /** @type {HTMLElement} */ (document.getElementById("nothing"));
   const MODEL_NAMES = { omp: "OpenMP ", acc: "OpenACC " };
+  /** The `end` of `!$omp end target`, after what stands before it. */
+  const END = /(^\s*|(?:omp|acc|openmp)\s+)end\s*(?=[a-z])/i;
 
   /** @param {string} text */
   const wordsOf = (text) => [...(text.toLowerCase().match(/[a-z0-9]+/g) ?? [])];
+
+  /**
+   * A word of a directive's name, and its other spelling: `do` and `for`.
+   * @param {string} word
+   */
+  const spellingsOf = (word) =>
+    Object.entries(vocabulary.synonyms).find((pair) => pair.includes(word)) ?? [word];
 
   /** Each row of the tables. Its name is `clause.map.delete` or `acc.directive.update`, say. */
   const constructs = [...document.querySelectorAll("tr")].flatMap((row) => {
@@ -16,7 +25,8 @@
     if (!name) return [];
     const model = name.startsWith("acc.") ? "acc" : "omp";
     const inModel = name.replace(/^acc\./, "");
-    return [{ row, name, model, key: keyOf(inModel, model), words: wordsOf(name) }];
+    const words = wordsOf(name).flatMap(spellingsOf);
+    return [{ row, name, model, key: keyOf(inModel, model), words }];
   });
   /** @typedef {(typeof constructs)[number]} Construct */
   /** @typedef {{shown: Construct[], unknown: string[]}} Reply */
@@ -106,8 +116,10 @@
   }
 
   function render() {
-    const { shown, unknown } = reply(input.value);
-    for (const construct of constructs) construct.row.hidden = !shown.includes(construct);
+    const { shown, unknown } = reply(input.value.replace(END, "$1"));
+    // Each spelling of a directive has a row, and only together do they tell all.
+    const keys = new Set(shown.map(({ model, key }) => `${model} ${key}`));
+    for (const { row, model, key } of constructs) row.hidden = !keys.has(`${model} ${key}`);
     for (const section of document.querySelectorAll("section")) {
       section.hidden = !section.querySelector("tbody tr:not([hidden])");
     }

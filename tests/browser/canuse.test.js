@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { searchSite } from "./search-catalog.js";
-import { linked, open } from "./support.js";
+import { build, linked, open } from "./support.js";
 
 const site = searchSite();
 
@@ -23,6 +23,10 @@ test("the answer is the construct that was asked for, or none known", async (t) 
     ["map(delete: rho)", ["delete", "map"]],
     ["omp target update", ["target update"]],
     ["!$omp target teams distribute parallel do", ["target teams distribute parallel for"]],
+    ["!$omp end target", ["target"]],
+    ["!$OMP ENDTARGET", ["target"]],
+    ["end target teams", ["target teams"]],
+    ["!$acc end kernels", [], "OpenACC “kernels”."],
     ["firstprivate(a)", [], "“firstprivate”."],
     ["acc update", [], "OpenACC “update”."],
     ["taskloop", [], "“taskloop”."],
@@ -31,6 +35,32 @@ test("the answer is the construct that was asked for, or none known", async (t) 
   for (const [text, names, unknown] of cases) {
     assert.deepEqual(await lookUp(page, text), { names, unknown }, text);
   }
+});
+
+test("either spelling of a directive shows the rows of both", async (t) => {
+  const page = await open(t, build("examples/llvm-host"), "canuse.html");
+  const both = ["do", "for"].map((word) => `target teams distribute parallel ${word}`);
+  for (const name of both) {
+    for (const text of [name, `!$omp ${name}`, `directive.${name.replaceAll(" ", "_")}`]) {
+      assert.deepEqual((await lookUp(page, text)).names, both, text);
+    }
+  }
+  assert.deepEqual(await lookUp(page, "do"), await lookUp(page, "for"));
+});
+
+test("a construct that programs only use reads as fine only where one is correct", async (t) => {
+  const page = await open(t, site, "canuse.html");
+  const cells = (name) => page.locator(`tr[data-name="${name}"] > td > .aside`).allInnerTexts();
+  assert.deepEqual(await cells("directive.target_exit_data"), [
+    "none known",
+    "none known (not run)",
+  ]);
+  assert.deepEqual(await cells("directive.target_parallel"), [
+    "none known",
+    "none known (not run)",
+  ]);
+  assert.equal((await cells("clause.map.present")).at(-1), "none known (not run)");
+  assert.equal((await cells("directive.barrier"))[0], "none known (no correct run)");
 });
 
 test("an address goes to the construct", async (t) => {

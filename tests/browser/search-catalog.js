@@ -58,7 +58,7 @@ const ISSUES = {
     keys: `title = "Fails to compile"
       outcome = "rejected"
       constructs = ["dir:target update", "clause:from", "clause:iterator"]`,
-    c: inC(ITERATOR),
+    c: inC(`${ITERATOR}\n#pragma omp barrier`),
     runs: { a1: refused(clangError("call to undeclared function 'iterator'", ITERATOR, "iter")) },
   },
   delete: {

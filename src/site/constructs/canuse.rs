@@ -5,7 +5,7 @@ use super::usage::Usage;
 use crate::catalog::{CellId, Config, FamilyId, Matrix, Model, SupportState};
 use crate::paths;
 use crate::syntax::ConstructKind;
-use crate::verdict::{FamilyVerdict, Status};
+use crate::verdict::{Conclusion, FamilyVerdict, Status};
 use crate::view::SiteView;
 use crate::wording::labels;
 use itertools::Itertools;
@@ -35,8 +35,6 @@ pub struct ConstructRow<'a> {
     name: &'a str,
     title: &'a str,
     href: String,
-    /// Whether any issue is about it, or any test.
-    is_subject: bool,
     /// How many defects use it without being about it.
     using: usize,
     families: Vec<InFamily>,
@@ -57,6 +55,8 @@ struct InFamily {
     incorrect_in: String,
     /// Whether any issue's program or any test has a result.
     is_tested: bool,
+    /// Whether programs only use the construct, and every result of theirs is a failure.
+    only_fails: bool,
 }
 
 impl<'a> CanUsePage<'a> {
@@ -88,7 +88,6 @@ impl<'a> ConstructRow<'a> {
             name: &usage.name,
             title: &usage.title,
             href: paths::construct(&usage.name),
-            is_subject: !usage.about.is_empty() || !usage.tests.is_empty(),
             using: usage.using.len(),
             families: families
                 .map(|family| InFamily::new(site, usage, counts, family))
@@ -120,6 +119,16 @@ impl InFamily {
                 || tested_as(SupportState::Correct).next().is_some(),
             ..Self::default()
         };
+        if usage.about.is_empty() && usage.tests.is_empty() {
+            let conclusions = || {
+                usage.using_programs.iter().flat_map(|&program| {
+                    let results = &site.published.verdicts[program].program;
+                    cells().map(move |cell| results[cell].conclusion())
+                })
+            };
+            known.is_tested = conclusions().any(Conclusion::is_verdict);
+            known.only_fails = known.is_tested && !conclusions().contains(&Conclusion::Correct);
+        }
         for defect in &usage.about {
             let programs = defect.programs.iter();
             let failing: Vec<&FamilyVerdict> = programs

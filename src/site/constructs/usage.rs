@@ -18,6 +18,8 @@ pub struct Usage<'a> {
     pub about: Vec<Defect>,
     /// The heads of the defects that use it without being about it, in the same order.
     pub using: Vec<IssueId>,
+    /// The programs, of any defect, that use it without being about it.
+    pub using_programs: Vec<IssueId>,
     pub tests: Vec<&'a FeatureTest>,
 }
 
@@ -84,7 +86,7 @@ fn add_program(usages: &mut ByName, head: IssueId, member: IssueView) {
     // Most issues are about all that they use.
     if !used().eq(&issue.constructs) {
         for construct in used() {
-            usage_of(usages, issue, construct).add_using(head);
+            usage_of(usages, issue, construct).add_using(head, member.id);
         }
     }
 }
@@ -121,7 +123,7 @@ fn add_to_tested_modifiers(usages: &mut ByName, head: IssueId, member: IssueView
         if modifier.split('.').any(is_named) {
             usage.add_about(head, member.id);
         } else {
-            usage.add_using(head);
+            usage.add_using(head, member.id);
         }
     }
 }
@@ -135,6 +137,7 @@ impl Usage<'_> {
             kind,
             about: Vec::new(),
             using: Vec::new(),
+            using_programs: Vec::new(),
             tests: Vec::new(),
         }
     }
@@ -156,7 +159,11 @@ impl Usage<'_> {
         }
     }
 
-    fn add_using(&mut self, head: IssueId) {
+    fn add_using(&mut self, head: IssueId, program: IssueId) {
+        let last_about = self.about.last().and_then(|last| last.programs.last());
+        if last_about != Some(&program) && self.using_programs.last() != Some(&program) {
+            self.using_programs.push(program);
+        }
         let is_about = self.about.last().is_some_and(|last| last.head == head);
         if !is_about && self.using.last() != Some(&head) {
             self.using.push(head);
