@@ -103,7 +103,8 @@
     else if (answer) offer = `${withheld} matches are hidden by your filters. Show them`;
     say("widen", withheld > 0 ? offer : "");
     say("more", shown.length > limit ? `Show more (${shown.length - limit} left)` : "");
-    const noneKnown = element("nothing").dataset[answer?.kind ?? "filters"];
+    const hasLoose = answer?.matches.some((match) => match.isWeak);
+    const noneKnown = element("nothing").dataset[hasLoose ? "loose" : (answer?.kind ?? "filters")];
     const isEmpty = shown.length + withheld === 0;
     say("nothing", isEmpty ? `${noneKnown} That is no proof that the compiler is right.` : "");
     element("clear").hidden = !answer && Object.keys(choices).length === 0;

@@ -20,7 +20,8 @@ window.offtargetErrorFinder = (data, logs, directives) => {
 
   const { slotsOf, fixedWords, wordsOf, isMessage, goesOn, quotedWords, quotedSigns } =
     window.offtargetMessageMatcher(logs);
-  const { hasSameConstruct, namesConstruct } = window.offtargetQuoteMatcher(directives);
+  const { hasSameConstruct, isOtherModel, namesConstruct } =
+    window.offtargetQuoteMatcher(directives);
 
   /** @type {Pattern[]} */
   const patterns = [];
@@ -100,7 +101,7 @@ window.offtargetErrorFinder = (data, logs, directives) => {
     const quote = logs.quoted(log, first);
     const isShort = pattern.length < SHORT_MESSAGE && cause.kind !== "frames";
     const isCommon = cause.kind === "common" || isShort || pattern.rows.size >= WIDESPREAD;
-    const isSame = quote.length > 0 && hasSameConstruct(cause, quote[0]);
+    const isSame = quote.length > 0 && hasSameConstruct(cause, quote);
     const isComplete = (whole.length > 0 || isAlone) && !goesOn(log[at], mainLine(pattern));
 
     const lines = (whole.length > 0 ? whole : [at]).map((index) => log[index].text);
@@ -109,7 +110,7 @@ window.offtargetErrorFinder = (data, logs, directives) => {
     const quoted = cause.lines.flatMap(quotedWords);
     return pattern.printers.map(({ program, isOther }) => {
       const isNamed = quote.length === 0 && namesConstruct(quoted, program);
-      const tells = !isCommon || isSame || isNamed;
+      const tells = (!isCommon || isSame || isNamed) && !isOtherModel(cause, quote, program);
       return {
         program,
         isWeak: cause.kind === "vague" || !isComplete || !tells,

@@ -2,6 +2,8 @@
 window.offtargetQuoteMatcher = (directives) => {
   /** It starts with a sentinel, or ends with C's backslash. */
   const LINE_OF_DIRECTIVE = /^\s*(?:#|[!cC*]\$)|\\$/;
+  /** gfortran points with a `1`, and with a `2` at a second place. */
+  const LINE_OF_CARET = /^[\s~2-]*[1^][\s~^2-]*$/;
 
   /**
    * Removes the line number and the bar that a compiler puts before a quoted line.
@@ -14,6 +16,12 @@ window.offtargetQuoteMatcher = (directives) => {
    * @param {string} line
    */
   const directiveIn = (line) => directives.fragment(line) ?? directives.inSource(line)[0];
+
+  /**
+   * The directive in a quoted line that cannot be plain code.
+   * @param {string} line
+   */
+  const sureDirectiveIn = (line) => (LINE_OF_DIRECTIVE.test(line) ? directiveIn(line) : undefined);
 
   /**
    * Whether a line of plain code has all the words of ours, our own names aside.
@@ -52,22 +60,39 @@ window.offtargetQuoteMatcher = (directives) => {
   }
 
   /**
-   * Whether the reader's quoted line has the construct that our message points at.
+   * Whether the reader's message points at the construct that ours does. If theirs has no caret,
+   * the construct may be anywhere in the line.
    * @param {KnownCause} cause
-   * @param {string} quotedLine
+   * @param {string[]} theirQuote
    */
-  function hasSameConstruct({ quote = [], names = [] }, quotedLine) {
-    const theirLine = withoutMargin(quotedLine);
+  function hasSameConstruct({ quote = [], names = [] }, theirQuote) {
+    const [theirLine = "", theirCaret = ""] = theirQuote.map(withoutMargin);
     const [ourLine = "", caret = ""] = quote.map(withoutMargin);
-    const ours = LINE_OF_DIRECTIVE.test(ourLine) ? directiveIn(ourLine) : undefined;
+    const ours = sureDirectiveIn(ourLine);
     if (!ours) return hasSameWords(theirLine, ourLine, names);
 
     const theirs = directiveIn(theirLine);
     if (!theirs) return false;
-    if (theirs.model && ours.model && theirs.model !== ours.model) return false;
     const clause = clauseAtCaret(ourLine, caret);
-    if (clause) return hasClause(theirs, clause);
-    return theirs.parts.join(" ").includes(ours.parts.join(" "));
+    const hasSameName = theirs.parts.join(" ").includes(ours.parts.join(" "));
+    if (!LINE_OF_CARET.test(theirCaret)) return clause ? hasClause(theirs, clause) : hasSameName;
+
+    const theirClause = clauseAtCaret(theirLine, theirCaret);
+    if (clause && theirClause) return hasClause({ ...theirs, clauses: [theirClause] }, clause);
+    return !clause && !theirClause && hasSameName;
+  }
+
+  /**
+   * Whether the reader's message quotes OpenMP where ours is about OpenACC, or the reverse.
+   * @param {KnownCause} cause
+   * @param {string[]} theirQuote
+   * @param {SearchProgram} program
+   */
+  function isOtherModel({ quote = [] }, theirQuote, program) {
+    const modelOf = (/** @type {string[]} */ [line = ""]) =>
+      sureDirectiveIn(withoutMargin(line))?.model;
+    const theirs = modelOf(theirQuote);
+    return theirs !== undefined && theirs !== (modelOf(quote) ?? program.model);
   }
 
   /**
@@ -83,5 +108,5 @@ window.offtargetQuoteMatcher = (directives) => {
     return quotedWords.some((word) => constructs.includes(word) && isRare(word));
   }
 
-  return { hasSameConstruct, namesConstruct };
+  return { hasSameConstruct, isOtherModel, namesConstruct };
 };

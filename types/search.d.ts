@@ -187,7 +187,8 @@ interface MessageMatcher {
 }
 
 interface QuoteMatcher {
-  hasSameConstruct(cause: KnownCause, quotedLine: string): boolean;
+  hasSameConstruct(cause: KnownCause, theirQuote: string[]): boolean;
+  isOtherModel(cause: KnownCause, theirQuote: string[], program: SearchProgram): boolean;
   namesConstruct(quotedWords: string[], program: SearchProgram): boolean;
 }
 

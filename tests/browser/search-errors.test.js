@@ -76,6 +76,44 @@ test("a message that many mistakes print is weak without the same construct", as
   }
 });
 
+test("the reader's caret must point at the construct that ours does", async (t) => {
+  const page = await open(t, site, "index.html");
+  const message = "call to undeclared function 'iterator'";
+  const line = "#pragma omp target update from(iterator(i = 0:n): a[i]) if(iterator(n))";
+  assert.deepEqual((await ask(page, mine(message, line, "iterator(i"))).strong, ["iterator"]);
+  const elsewhere = await ask(page, mine(message, line, "iterator(n"));
+  assert.deepEqual(elsewhere, { strong: [], weak: ["iterator"] });
+  const noCaret = `a.c:3:9: error: ${message}\n    3 | ${line}`;
+  assert.deepEqual((await ask(page, noCaret)).strong, ["iterator"]);
+  const inClause = mine("expected an OpenMP directive", "#pragma omp scope private(a)", "private");
+  assert.deepEqual(await ask(page, inClause), { strong: [], weak: ["scope"] });
+});
+
+test("gfortran's pointer at a typo does not match the valid clause beside it", async (t) => {
+  const page = await open(t, build("examples/llvm-host"), "index.html");
+  const line = "!$omp target defaultmap(firstprivate: aggregate) mpa(x)";
+  const at = (word) =>
+    `a.f90:3:41:\n\n    3 | ${line}\n      | ${" ".repeat(line.indexOf(word))}1\n` +
+    "Error: Failed to match clause at (1)";
+  assert.equal((await ask(page, at("defaultmap"))).strong.length, 1);
+  assert.deepEqual((await ask(page, at("mpa"))).strong, []);
+});
+
+test("a message about a directive of the other model is only a loose match", async (t) => {
+  const page = await open(t, site, "index.html");
+  const about = (line) => mine("cannot compile this scope with FE outlining yet", line, "#");
+  assert.deepEqual((await ask(page, about("#pragma omp scope"))).strong, ["scope"]);
+  assert.deepEqual(await ask(page, about("#pragma acc loop")), { strong: [], weak: ["scope"] });
+});
+
+test("with loose matches, the answer does not deny that an issue prints the error", async (t) => {
+  const page = await open(t, site, "index.html");
+  await ask(page, "a.c:1:13: error: expected an OpenMP directive");
+  assert.match(await page.innerText("#nothing"), /^None known: there are only loose matches/);
+  await ask(page, "a.c:1:13: error: unknown type name 'real'");
+  assert.match(await page.innerText("#nothing"), /^None known: no issue here prints that error/);
+});
+
 test("a match shows its message, and says if it is another failure or a member's", async (t) => {
   const page = await open(t, site, "index.html");
   await ask(page, "a.c:1:1: error: cannot compile this scope with FE outlining yet");
