@@ -74,7 +74,5 @@ pub fn run(args: &Args) -> Done {
             changes.summary(MOST_NAMED)
         ));
     }
-    // The process is about to end, and freeing a large catalog piece by piece takes a while.
-    std::mem::forget(built);
     Ok(())
 }

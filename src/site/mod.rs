@@ -78,7 +78,6 @@ fn write_issues(out: &SiteWriter, page_done: &(dyn Fn(usize) + Sync)) {
         || search::write(out, &searchable),
         || issue::write_index(out, &digests),
     );
-    digests.raw.into_par_iter().for_each(drop);
 }
 
 /// The pages that look across issues.
