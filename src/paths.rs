@@ -100,7 +100,8 @@ pub fn with_query(path: &str, pairs: &[(&str, &str)]) -> String {
         .finish()
 }
 
-/// `directive.target_update`, `clause.map`, `acc.clause.copy`: its name in addresses and in support data.
+/// `directive.target_update`, `clause.map`, `acc.clause.copy`: its name in addresses and in support
+/// data.
 pub fn construct_name(model: Model, construct: &Construct) -> String {
     let model = if model == Model::Acc { "acc." } else { "" };
     match construct.kind {

@@ -86,7 +86,7 @@ impl Theme {
         ))
     }
 
-    /// The catalog's own template that holds a text; else the file of the site that it was found in.
+    /// The catalog's own template that holds a text; else the site's file that it was found in.
     pub(super) fn locate(&self, text: &str, found_in: &str) -> Place {
         let template = self
             .own

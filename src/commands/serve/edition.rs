@@ -72,7 +72,7 @@ impl Editions {
         !self.current.borrow().files.is_empty()
     }
 
-    /// Shows an edit at once, if it can be patched into what was kept. The result is whether it was.
+    /// Shows an edit at once, if it can be patched into what was kept. Says whether it was.
     pub fn draft(&self, edit: Edit) -> bool {
         let mut unbuilt = lock(&self.unbuilt);
         // New rows need a whole build. They do not stand in the way of later drafts, since a
