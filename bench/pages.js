@@ -114,14 +114,14 @@ async function browse(page, { site, issue }) {
  * @param {Page} page
  * @param {Workload} workload
  */
-async function edit(page, { catalog, issue, issues }) {
+async function edit(page, { catalog, issue }) {
   const [server, file] = [await serve(binary, catalog), join(catalog, "issues", issue, "issue.md")];
   const original = readFileSync(file, "utf8");
   try {
     await page.goto(`${server.url}issues/${issue.replace("/", "--")}.html`);
     return await times([1, 2, 3, 4, 5, 6, 7], async (number) => {
-      // Long enough for the whole build that follows the last edit to end.
-      await page.waitForTimeout(700 + issues);
+      await page.waitForTimeout(700);
+      const built = server.nextBuild();
       const start = Date.now();
       writeFileSync(file, original.replace('title = "', `title = "Edit ${number} `));
       await page.waitForEvent("load");
@@ -130,7 +130,9 @@ async function edit(page, { catalog, issue, issues }) {
       const parsed = () =>
         /** @type {PerformanceNavigationTiming} */ (performance.getEntriesByType("navigation")[0])
           .domContentLoadedEventEnd + performance.timeOrigin;
-      return (await page.evaluate(parsed)) - start;
+      const delay = (await page.evaluate(parsed)) - start;
+      await built;
+      return delay;
     });
   } finally {
     server.stop();

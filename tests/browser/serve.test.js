@@ -15,8 +15,11 @@ test("an edit reaches the page, and an error is shown over the last good site", 
   const page = await open(t, server, "issues/twin.html");
   const overlay = page.locator("#offtarget-errors");
 
+  const built = server.nextBuild();
   edit("The same loss", "Another loss");
   await page.locator("h1", { hasText: "Another loss" }).waitFor();
+  // Only a whole build makes a site the last good one.
+  await built;
   edit('"crash"', '"<b>crush"');
   assert.match(await overlay.innerText(), /issues\/twin\/issue\.md:3: `<b>crush`/);
   assert.match(await page.innerText("h1"), /Another loss/);
