@@ -103,6 +103,7 @@ impl Campaign<'_> {
                     self.rows.append(&row)?;
                     Outcome::Row(verdict)
                 }
+                // After a stop a finished row is still kept, but no other ending counts.
                 _ if self.is_stopped() => return Ok(()),
                 Some(Answer::CouldNotTell { reason }) => attempt.could_not_tell(reason),
                 Some(Answer::Probed { .. }) | None => no_answer(&ended),

@@ -102,6 +102,7 @@ fn without_hash(version: &str) -> String {
         // In `7.0.0-a20261001` the `a` is for alpha.
         let is_dated = is_date(digits.trim_start_matches(['a', 'b']));
         // `6.4.0-1234567` has a build number, but `6.4.0-g1234567` and `22git-1234567` a hash.
+        // `g` is no hex digit, so it can only stand before the digits.
         let is_marked_as_git = whole.contains('g') || version.contains("git");
         let is_build_number = is_number(digits) && !is_marked_as_git;
         if is_dated || is_build_number {

@@ -86,7 +86,7 @@ impl CellPair<'_> {
         self.old.rows.is_some() && self.old.rows == self.new.rows && !self.has_later_run
     }
 
-    /// Rows need have no date, so their numbers are evidence too.
+    /// Whether new runs were made. Rows may lack dates, so counts of runs are evidence too.
     fn ran_again(&self, conclusion: Conclusion) -> bool {
         if self.has_same_rows() {
             return false;
@@ -98,10 +98,11 @@ impl CellPair<'_> {
                 cell.runs.saturating_sub(cell.passes)
             }
         };
-        self.has_later_run
-            || self.new.runs > self.old.runs
-            || (self.old.stale && !self.new.stale)
-            || (self.same_rules && agreeing(self.new) > agreeing(self.old))
+        let has_more_runs = self.new.runs > self.old.runs;
+        let is_no_longer_stale = self.old.stale && !self.new.stale;
+        // An edited pattern can class old runs anew, so this counts only under the same rules.
+        let more_runs_agree = self.same_rules && agreeing(self.new) > agreeing(self.old);
+        self.has_later_run || has_more_runs || is_no_longer_stale || more_runs_agree
     }
 
     /// Whether it had a result and has none now.

@@ -75,16 +75,20 @@ impl IssuePair<'_> {
         if cell.new.conclusion() != Conclusion::HasIssue {
             return false;
         }
-        // A correct cell now fails.
+        // 1. A correct cell now fails.
         let newly_fails = cell.newly(Conclusion::HasIssue);
         if newly_fails && cell.old.state == State::Correct {
             return true;
         }
-        // Or its release has become a regression: by its own runs, or by those of the last good.
-        match (regression_at(self.old, cell), regression_at(self.new, cell)) {
-            (None, Some(regression)) => newly_fails || self.last_good_is_new(regression),
-            (Some(_), _) | (_, None) => false,
+        let Some(regression) = regression_at(self.new, cell) else {
+            return false;
+        };
+        if regression_at(self.old, cell).is_some() {
+            return false;
         }
+        // 2. It newly fails, and an earlier release passes.
+        // 3. It failed already, and an earlier release newly passes.
+        newly_fails || self.last_good_is_new(regression)
     }
 
     fn last_good_is_new(&self, regression: &Regression) -> bool {

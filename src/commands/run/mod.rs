@@ -80,6 +80,7 @@ pub fn run(args: &Args, jobs: Option<NonZeroUsize>) -> Done {
     }
 
     let claim = Claim::take(&rows)?;
+    // `--all` notes where it began, and `goal` then counts only the rows after that point.
     if args.all && Claim::unfinished(&rows, &args.issues).is_some() {
         terminal::note(&format!(
             "Going on with an earlier --all. To start afresh, delete {}.",
@@ -103,7 +104,7 @@ pub fn run(args: &Args, jobs: Option<NonZeroUsize>) -> Done {
     let summary = campaign.carry_out(&runs, |run, outcome| progress.ended(run, outcome))?;
     drop(progress);
 
-    if args.all && !stop.load(Ordering::Relaxed) && is_through(&summary) {
+    if args.all && !stop.load(Ordering::Relaxed) && next_all_starts_afresh(&summary) {
         claim.finish()?;
     }
     sum_up(&summary, runs.len(), &rows);
@@ -211,7 +212,7 @@ fn stop_on_signals() -> Arc<AtomicBool> {
 
 /// Whether the next `--all` should start afresh. Some programs may never give a result on this
 /// machine, so they do not hold it up. A lost job does, and so does a machine where nothing worked.
-fn is_through(summary: &Summary) -> bool {
+fn next_all_starts_afresh(summary: &Summary) -> bool {
     let nothing_worked = summary.rows == 0 && !summary.without_row.is_empty();
     !summary.lost_a_job && !nothing_worked
 }

@@ -92,10 +92,12 @@ impl Watcher {
             }
         };
         let mut edit = BTreeSet::new();
-        let mut complete_at = self.note(&first_event, &mut edit)?;
+        self.record(&first_event, &mut edit)?;
+        let mut complete_at = completion_after(&first_event);
         let latest = Instant::now() + PATIENCE;
         while let Some(event) = self.next_event(complete_at.min(latest))? {
-            complete_at = self.note(&event, &mut edit)?;
+            self.record(&event, &mut edit)?;
+            complete_at = completion_after(&event);
         }
         Ok(Edit::Files(edit))
     }
@@ -116,9 +118,10 @@ impl Watcher {
         Ok(None)
     }
 
-    /// Adds an event's files to the edit. The result is when the save counts as complete.
-    fn note(&mut self, event: &Event, edit: &mut BTreeSet<PathBuf>) -> notify::Result<Instant> {
+    /// Adds an event's files to the edit, and watches any input folder that it made.
+    fn record(&mut self, event: &Event, edit: &mut BTreeSet<PathBuf>) -> notify::Result<()> {
         if event.need_rescan() {
+            // Events were lost. The empty path stands for the whole catalog.
             edit.insert(PathBuf::new());
         }
         for path in &event.paths {
@@ -129,10 +132,7 @@ impl Watcher {
                 edit.insert(path.strip_prefix(&self.root).unwrap_or(path).to_owned());
             }
         }
-        // Only Linux tells when a file is closed.
-        let is_still_open = cfg!(target_os = "linux")
-            && matches!(event.kind, EventKind::Modify(ModifyKind::Data(_)));
-        Ok(Instant::now() + if is_still_open { PATIENCE } else { QUIET })
+        Ok(())
     }
 
     fn rows_changed(&mut self) -> bool {
@@ -156,6 +156,14 @@ impl Watcher {
         let is_in_folder = self.folders.iter().any(|folder| path.starts_with(folder));
         self.files.iter().any(|file| file == path) || (is_in_folder && !is_editors)
     }
+}
+
+/// When a save counts as complete, if no further event follows this one.
+fn completion_after(event: &Event) -> Instant {
+    // Only Linux tells when a file is closed.
+    let is_still_open =
+        cfg!(target_os = "linux") && matches!(event.kind, EventKind::Modify(ModifyKind::Data(_)));
+    Instant::now() + if is_still_open { PATIENCE } else { QUIET }
 }
 
 fn row_files(root: &Path) -> RowFiles {
