@@ -156,7 +156,11 @@ export async function ask(page, text) {
   await page.evaluate(() => window.offtargetLoadSearch().then(() => {}));
   await page.fill("#q", text);
   const weak = page.locator("#weak:visible:not([open]) > summary");
-  if ((await weak.count()) > 0) await weak.click();
+  if ((await weak.count()) > 0) {
+    await weak.click();
+    // They are drawn on the `toggle` event, which comes after the click.
+    await page.locator("#weak li").first().waitFor();
+  }
   const pagesOf = (list) =>
     page
       .locator(`${list} > li > div > a`)
