@@ -1,10 +1,14 @@
 // Reads a pasted log by the tables of src/logs/: the role of each line, and its telling words.
 window.offtargetLogReader = (tables) => {
   const LONGEST_LINE = 1000;
+  /** A terminal's colour code. A copy may have turned its escape into `␛` or U+FFFD. */
   const COLOUR = /[\p{Cc}\u241b\ufffd]\[[\d;]*[A-Za-z]/gu;
-  /** The margin of Spack's excerpt of a log, of a Docker build, and of a quote in a mail. */
+  /** What Spack (`  >> 123  `), a Docker build (`#7 1.25 `) or a mail (`> `) puts before a line. */
   const MARGIN = /^(?:(?: {2}>> | {5})\d+ {2,}|#\d+ \d+\.\d+ |> )/;
+  /** Such as `[10:11:12] ` or `2027-01-04T10:11:12.123Z `. */
   const TIME_STAMP = /^\[?(?:\d{4}-\d\d-\d\d[T ])?\d\d:\d\d:\d\d[\d.Z]*\]? /;
+  /** The start of a C or Fortran directive. */
+  const DIRECTIVE_START = /^\s*(?:#|!\$)/;
 
   const prefix = new RegExp(tables.prefix);
   const caret = new RegExp(tables.caret);
@@ -14,8 +18,12 @@ window.offtargetLogReader = (tables) => {
   const rewrites = compile(tables.rewrites);
   const frameRewrites = [...compile(tables.frame_rewrites), ...rewrites];
 
-  /** @type {Map<string, LogLine>} the lines of the last log, most of which a keystroke leaves */
-  let known = new Map();
+  /**
+   * The lines of the log that was read last, by their printed text. A keystroke changes only one
+   * line, so the others need not be read again.
+   * @type {Map<string, LogLine>}
+   */
+  let lastLines = new Map();
 
   /**
    * @param {string} printed
@@ -24,18 +32,21 @@ window.offtargetLogReader = (tables) => {
   function readLine(printed) {
     const plain = printed.slice(0, LONGEST_LINE).replace(COLOUR, "");
     const text = plain.replace(TIME_STAMP, "").replace(MARGIN, "").replace(prefix, "").trimEnd();
-    return { text, role: text ? rules.find((rule) => rule.pattern.test(text))?.role : undefined };
+    if (!text) return { text };
+    return { text, role: rules.find((rule) => rule.pattern.test(text))?.role };
   }
 
   /** @type {LogReader["read"]} */
   function read(text) {
-    const before = known;
-    known = new Map();
+    /** @type {Map<string, LogLine>} */
+    const lines = new Map();
     const log = text.split("\n").map((printed) => {
-      const line = known.get(printed) ?? before.get(printed) ?? readLine(printed);
-      known.set(printed, line);
+      const line = lines.get(printed) ?? lastLines.get(printed) ?? readLine(printed);
+      lines.set(printed, line);
       return line;
     });
+    lastLines = lines;
+    // A line with a caret under it is quoted source, whatever it looks like.
     return log.map((line, at) => {
       const isPointedAt = line.text && caret.test(log[at + 1]?.text ?? "");
       return isPointedAt ? { ...line, role: "source" } : line;
@@ -50,7 +61,7 @@ window.offtargetLogReader = (tables) => {
   }
 
   /**
-   * The quoted lines that some lines start with.
+   * The text of the first lines, for as long as they are quoted source.
    * @param {LogLine[]} lines
    */
   function leadingSource(lines) {
@@ -60,13 +71,15 @@ window.offtargetLogReader = (tables) => {
 
   /** @type {LogReader["quoted"]} */
   function quoted(log, at) {
+    // A quote is two lines at most: the source, and the caret under it.
     const after = leadingSource(log.slice(at + 1, at + 3));
     if (after.length > 0) return after;
     // A reader may have cut the caret off an older Clang's quote, which has no other mark.
     const next = log[at + 1];
-    if (next && !next.role && /^\s*(?:#|!\$)/.test(next.text)) return [next.text];
-    // gfortran and Cray quote first.
-    return leadingSource(log.slice(Math.max(0, at - 2), at).reverse()).reverse();
+    if (next && !next.role && DIRECTIVE_START.test(next.text)) return [next.text];
+    // gfortran and Cray put the quote above the message.
+    const upwards = log.slice(Math.max(0, at - 2), at).reverse();
+    return leadingSource(upwards).reverse();
   }
 
   return { read, words, quoted };

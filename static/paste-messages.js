@@ -1,45 +1,49 @@
-// Compares one line of a pasted log with one line of a known message, on all its telling words.
+// Compares one line of a pasted log with one line of a known message.
+//
+// The known line becomes a list of slots. Most are *fixed words*, which the pasted line must have
+// too. A name from the issue's program becomes a gap, since the reader's program has other names.
+// So `Array 'bins' is not permitted` is: array, a gap, is, not, permitted.
 window.offtargetMessageMatcher = (logs) => {
-  /** A line that the tables do not know may have anything before a message of this many words. */
+  /** With this many fixed words, a message may start anywhere in a line that the tables lack. */
   const TELLING_MESSAGE = 3;
-  /** After this many equal words, a line that goes on with more is still worth a mention. */
+  /** With this many fixed words, a message may stand anywhere in any line. */
   const LONG_MESSAGE = 6;
-  /** A name in quotes may be a whole expression, with this many words. */
-  const LONGEST_QUOTED_NAME = 6;
+  /** A name in quotes may be a whole expression, or have no word at all. */
+  const GAP_IN_QUOTES = { least: 0, most: 6 };
+  const GAP_OUTSIDE_QUOTES = { least: 1, most: 2 };
+  /** Text in quotes of any style. An apostrophe after a letter, as in `can't`, opens none. */
+  const QUOTED_TEXT = /(?<!\w)['"‘`][^'"’]*['"’]/g;
+  /** Punctuation that stands alone in single quotes, without those quotes. */
+  const QUOTED_SIGN = /(?<=(?<!\w)['‘])[^\w\s'’]+(?=['’])/g;
 
-  /** @param {Slot[]} slots */
+  /** @type {MessageMatcher["fixedWords"]} */
   const fixedWords = (slots) => slots.filter((slot) => typeof slot === "string");
 
-  /** @param {string} line */
-  const quotedWords = (line) =>
-    (line.toLowerCase().match(/(?<!\w)['"‘`][^'"’]*['"’]/g) ?? []).join(" ").split(/\W+/);
+  /** @type {MessageMatcher["quotedWords"]} */
+  function quotedWords(line) {
+    const quotes = line.toLowerCase().match(QUOTED_TEXT) ?? [];
+    return quotes.join(" ").split(/\W+/);
+  }
 
-  /**
-   * @param {string} line
-   * @param {KnownCause} cause
-   */
+  /** @type {MessageMatcher["quotedSigns"]} */
+  const quotedSigns = (line) => line.match(QUOTED_SIGN)?.join() ?? "";
+
+  /** @type {MessageMatcher["slotsOf"]} */
   function slotsOf(line, { kind, names = [] }) {
     const quoted = quotedWords(line);
     /** @type {Slot[]} */
     const slots = [];
     for (const word of logs.words(line, kind === "frames")) {
-      // Outside quotes, `a` is English.
-      const isName = names.includes(word) && (quoted.includes(word) || word !== "a");
-      if (!isName) {
-        slots.push(word);
-      } else if (typeof slots.at(-1) !== "object") {
-        const isQuoted = quoted.includes(word);
-        slots.push({ least: isQuoted ? 0 : 1, most: isQuoted ? LONGEST_QUOTED_NAME : 2 });
-      }
+      const isQuoted = quoted.includes(word);
+      // Outside quotes, `a` is the English word, even if the program has a variable of that name.
+      const isName = names.includes(word) && (isQuoted || word !== "a");
+      // Names in a row, as in `grid%rho`, share one gap.
+      const followsGap = typeof slots.at(-1) === "object";
+      if (!isName) slots.push(word);
+      else if (!followsGap) slots.push(isQuoted ? GAP_IN_QUOTES : GAP_OUTSIDE_QUOTES);
     }
     return slots;
   }
-
-  /**
-   * The signs that a message quotes, which its words leave out: the `]` of `expected ']'`.
-   * @param {string} line
-   */
-  const quotedSigns = (line) => String(line.match(/(?<=(?<!\w)['‘])[^\w\s'’]+(?=['’])/g));
 
   /**
    * Whether the slots fit the words from the index `at` on.
@@ -52,9 +56,11 @@ window.offtargetMessageMatcher = (logs) => {
   function fits(slots, words, at, mayGoOn) {
     for (const [index, slot] of slots.entries()) {
       if (typeof slot === "string") {
-        if (words[at++] !== slot) return false;
+        if (words[at] !== slot) return false;
+        at++;
         continue;
       }
+      // A gap: try each number of words that it may take.
       const rest = slots.slice(index + 1);
       for (let taken = slot.least; taken <= slot.most && at + taken <= words.length; taken++) {
         if (fits(rest, words, at + taken, mayGoOn)) return true;
@@ -64,22 +70,18 @@ window.offtargetMessageMatcher = (logs) => {
     return mayGoOn || at === words.length;
   }
 
-  /** @type {WeakMap<LogLine, string[]>} */
+  /** @type {WeakMap<LogLine, string[]>} The results of `wordsOf`. */
   const wordsOfLines = new WeakMap();
 
-  /** @param {LogLine} line */
+  /** @type {MessageMatcher["wordsOf"]} */
   function wordsOf(line) {
     const words = wordsOfLines.get(line) ?? logs.words(line.text, line.role === "frame");
     wordsOfLines.set(line, words);
     return words;
   }
 
-  /**
-   * Whether a line is this message. One that the tables do not know may start with anything.
-   * @param {LogLine} line
-   * @param {Slot[]} slots
-   */
-  function isMessage(line, slots) {
+  /** @type {MessageMatcher["hasMessage"]} */
+  function hasMessage(line, slots) {
     const words = wordsOf(line);
     const length = fixedWords(slots).length;
     const mayGoOn = length >= LONG_MESSAGE;
@@ -88,15 +90,13 @@ window.offtargetMessageMatcher = (logs) => {
     return mayStartLater && words.some((_, at) => fits(slots, words, at, mayGoOn));
   }
 
-  /**
-   * Whether a line has the message, but goes on: `on 'target data'` is not `on 'target'`.
-   * @param {LogLine} line
-   * @param {Slot[]} slots
-   */
-  function goesOn(line, slots) {
+  /** @type {MessageMatcher["hasMoreAfter"]} */
+  function hasMoreAfter(line, slots) {
+    if (!hasMessage(line, slots)) return false;
     const words = wordsOf(line);
-    return isMessage(line, slots) && !words.some((_, at) => fits(slots, words, at, false));
+    const endsWithMessage = words.some((_, at) => fits(slots, words, at, false));
+    return !endsWithMessage;
   }
 
-  return { slotsOf, fixedWords, wordsOf, isMessage, goesOn, quotedWords, quotedSigns };
+  return { slotsOf, fixedWords, wordsOf, hasMessage, hasMoreAfter, quotedWords, quotedSigns };
 };

@@ -1,8 +1,11 @@
-// Tells whether a message that many mistakes print is about the same construct as ours.
+// Tells whether a pasted message is about the same construct as a known one, by the line of source
+// that each quotes. That matters for a message that many mistakes print, such as a syntax error.
+//
+// Here *ours* is what the issue's program printed, and *theirs* is what the reader pasted.
 window.offtargetQuoteMatcher = (directives) => {
-  /** It starts with a sentinel, or ends with C's backslash. */
+  /** A line of a directive: it starts with `#`, `!$`, `c$` or `*$`, or ends with a backslash. */
   const LINE_OF_DIRECTIVE = /^\s*(?:#|[!cC*]\$)|\\$/;
-  /** gfortran points with a `1`, and with a `2` at a second place. */
+  /** A line that only points, as `  ^~~~`. gfortran points with `1`, and with `2` too. */
   const LINE_OF_CARET = /^[\s~2-]*[1^][\s~^2-]*$/;
 
   /**
@@ -18,13 +21,15 @@ window.offtargetQuoteMatcher = (directives) => {
   const directiveIn = (line) => directives.fragment(line) ?? directives.inSource(line)[0];
 
   /**
-   * The directive in a quoted line that cannot be plain code.
+   * The directive in a quoted line, but only if the line is marked as one. To `directiveIn`, plain
+   * code such as `call foo(x)` looks like clauses.
    * @param {string} line
    */
   const sureDirectiveIn = (line) => (LINE_OF_DIRECTIVE.test(line) ? directiveIn(line) : undefined);
 
   /**
-   * Whether a line of plain code has all the words of ours, our own names aside.
+   * Whether their line of plain code has all the words of ours, of which there must be two or more.
+   * Numbers do not count, and nor do the `names` that our program declares.
    * @param {string} theirs
    * @param {string} ours
    * @param {string[]} names
@@ -43,13 +48,17 @@ window.offtargetQuoteMatcher = (directives) => {
   function clauseAtCaret(line, caret) {
     const column = Math.max(0, caret.search(/[1^]/));
     const [pointedWord] = line.slice(column).match(/^\s*\w*/) ?? [""];
+    // The line is cut after the word that is pointed at. The clause is the last one that is left,
+    // but it is taken from the whole line, which has all its modifiers.
     const upToCaret = directiveIn(line.slice(0, column + pointedWord.length));
     const clausesSoFar = upToCaret?.clauses.length ?? 0;
+    if (clausesSoFar === 0) return undefined;
     return directiveIn(line)?.clauses[clausesSoFar - 1];
   }
 
   /**
-   * Whether a directive has a clause's notable modifiers, or the clause itself if it has none.
+   * Whether a directive has what stands out in a clause. Of `map(close, to: a)` that is the notable
+   * modifier `close`. Of a clause with no such modifier, it is the clause's name.
    * @param {Directive} directive
    * @param {Clause} clause
    */
@@ -59,50 +68,48 @@ window.offtargetQuoteMatcher = (directives) => {
     return wanted.every((each) => directives.clauseNames(directive).includes(each));
   }
 
-  /**
-   * Whether the reader's message points at the construct that ours does. If theirs has no caret,
-   * the construct may be anywhere in the line.
-   * @param {KnownCause} cause
-   * @param {string[]} theirQuote
-   */
+  /** @type {QuoteMatcher["hasSameConstruct"]} */
   function hasSameConstruct({ quote = [], names = [] }, theirQuote) {
     const [theirLine = "", theirCaret = ""] = theirQuote.map(withoutMargin);
-    const [ourLine = "", caret = ""] = quote.map(withoutMargin);
+    const [ourLine = "", ourCaret = ""] = quote.map(withoutMargin);
     const ours = sureDirectiveIn(ourLine);
     if (!ours) return hasSameWords(theirLine, ourLine, names);
 
     const theirs = directiveIn(theirLine);
     if (!theirs) return false;
-    const clause = clauseAtCaret(ourLine, caret);
-    const hasSameName = theirs.parts.join(" ").includes(ours.parts.join(" "));
-    if (!LINE_OF_CARET.test(theirCaret)) return clause ? hasClause(theirs, clause) : hasSameName;
+    const ourClause = clauseAtCaret(ourLine, ourCaret);
+    const hasOurName = theirs.parts.join(" ").includes(ours.parts.join(" "));
+    if (!LINE_OF_CARET.test(theirCaret)) {
+      // With no caret, the construct may be anywhere in their line.
+      return ourClause ? hasClause(theirs, ourClause) : hasOurName;
+    }
 
     const theirClause = clauseAtCaret(theirLine, theirCaret);
-    if (clause && theirClause) return hasClause({ ...theirs, clauses: [theirClause] }, clause);
-    return !clause && !theirClause && hasSameName;
+    if (ourClause && theirClause) {
+      return hasClause({ ...theirs, clauses: [theirClause] }, ourClause);
+    }
+    const bothPointAtName = !ourClause && !theirClause;
+    return bothPointAtName && hasOurName;
   }
 
   /**
-   * Whether the reader's message quotes OpenMP where ours is about OpenACC, or the reverse.
-   * @param {KnownCause} cause
-   * @param {string[]} theirQuote
-   * @param {SearchProgram} program
+   * The model of the directive that a message quotes; undefined if it quotes none.
+   * @param {string[]} quote
    */
+  const modelOf = (quote) => sureDirectiveIn(withoutMargin(quote[0] ?? ""))?.model;
+
+  /** @type {QuoteMatcher["isOtherModel"]} */
   function isOtherModel({ quote = [] }, theirQuote, program) {
-    const modelOf = (/** @type {string[]} */ [line = ""]) =>
-      sureDirectiveIn(withoutMargin(line))?.model;
     const theirs = modelOf(theirQuote);
-    return theirs !== undefined && theirs !== (modelOf(quote) ?? program.model);
+    if (theirs === undefined) return false;
+    const ours = modelOf(quote) ?? program.model;
+    return theirs !== ours;
   }
 
-  /**
-   * Whether the message itself quotes a construct that the program is about.
-   * @param {string[]} quotedWords
-   * @param {SearchProgram} program
-   */
-  function namesConstruct(quotedWords, { directives: about = [], clauses = {}, model }) {
+  /** @type {QuoteMatcher["namesConstruct"]} */
+  function namesConstruct(quotedWords, { directives: names = [], clauses = {}, model }) {
     const { everyday, common } = window.offtargetVocabulary;
-    const constructs = [...about.flatMap((name) => name.split(" ")), ...Object.keys(clauses)];
+    const constructs = [...names.flatMap((name) => name.split(" ")), ...Object.keys(clauses)];
     const isRare = (/** @type {string} */ word) =>
       !everyday[model].includes(word) && !common.includes(word);
     return quotedWords.some((word) => constructs.includes(word) && isRare(word));

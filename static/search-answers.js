@@ -1,16 +1,20 @@
 // Decides whether a query is words, a log or code, and answers it.
 window.offtargetAnswers = (data) => {
-  /** Servers refuse long addresses. */
+  /** The most characters of a query that go in the page's address. Servers refuse long ones. */
   const LONGEST_SHARED = 1500;
   const MOST_SHARED_DIRECTIVES = 50;
+  /** One to three words, with no colon. */
   const FEW_WORDS = /^[^\s:]+(?: [^\s:]+){0,2}$/;
-  const ERRORS = ["error", "diagnostic", "opening"];
+  /** The start of a compiler's message: `a.c:12:3: `. */
+  const PLACE_IN_FILE = /^\S+:\d+:\d+: /;
+  const ERROR_ROLES = ["error", "diagnostic", "opening"];
 
   const logs = window.offtargetLogReader(data.logs);
   const reader = window.offtargetDirectiveReader(window.offtargetVocabulary);
   const byWords = window.offtargetWordFinder(data);
   const byCode = window.offtargetCodeFinder(data, reader);
   const byError = window.offtargetErrorFinder(data, logs, reader);
+  /** The clauses that take modifiers, and those that an issue is about. */
   const knownClauses = new Set(window.offtargetVocabulary.clauses_with_modifiers);
 
   function* prepare() {
@@ -21,6 +25,7 @@ window.offtargetAnswers = (data) => {
   }
 
   /**
+   * Puts the strong hits before the weak ones, and the best first among each.
    * @param {Hit[]} hits
    * @returns {Match[]}
    */
@@ -33,7 +38,8 @@ window.offtargetAnswers = (data) => {
   }
 
   /**
-   * As many of the pieces as fit an address, each once, one a line.
+   * Joins pieces of text for the address, with a line end between them. A piece is left out if it
+   * is a repeat or does not fit. Only the first is cut to fit.
    * @param {string[]} pieces
    */
   function asMuchAsFits(pieces) {
@@ -54,14 +60,17 @@ window.offtargetAnswers = (data) => {
   function logAnswer(text, log, hits) {
     const matches = ranked(hits);
     if (text.length <= LONGEST_SHARED) return { kind: "log", matches, shared: text };
-    // A blank line after each keeps one error's quoted source from passing for the next one's.
+    // Of a long log, the address gets the lines that matched, or else the errors.
+    // A blank line after each match keeps its quoted source from passing for the next one's.
     const matched = matches.map((match) => `${match.logLines?.join("\n")}\n`);
-    const errors = log.filter((line) => ERRORS.includes(line.role ?? "")).map((line) => line.text);
-    return { kind: "log", matches, shared: asMuchAsFits(matched.length > 0 ? matched : errors) };
+    if (matched.length > 0) return { kind: "log", matches, shared: asMuchAsFits(matched) };
+    const errors = log.filter((line) => ERROR_ROLES.includes(line.role ?? ""));
+    return { kind: "log", matches, shared: asMuchAsFits(errors.map((line) => line.text)) };
   }
 
   /**
    * A directive without the reader's names and expressions, which stay out of the address.
+   * `#pragma omp target map(close: rho) if(n > 9)` becomes `#pragma omp target map(close:) if`.
    * @param {Directive} directive
    */
   function outline({ model, parts, clauses, isFortran }) {
@@ -71,7 +80,7 @@ window.offtargetAnswers = (data) => {
       const kept = modifiers.filter((modifier) => keywords.includes(modifier));
       return kept.length > 0 ? `${name}(${kept.join(", ")}:)` : name;
     });
-    // Only an `end` line has no name, and any will do for it.
+    // Only an `end` line has no name. What it ends makes no difference, so it becomes `end do`.
     const name = parts.length > 0 ? parts : ["end", "do"];
     return [isFortran ? `!$${model}` : `#pragma ${model}`, ...name, ...words].join(" ");
   }
@@ -83,6 +92,7 @@ window.offtargetAnswers = (data) => {
    */
   function codeAnswer(source, directives) {
     const matches = ranked(byCode.find({ directives, source }));
+    // One line, or bare clauses, goes in the address as it is. Of more, only outlines do.
     const isTyped = !source.includes("\n") || !directives[0].model;
     if (isTyped && source.length <= LONGEST_SHARED) {
       return { kind: "code", matches, shared: source };
@@ -93,46 +103,60 @@ window.offtargetAnswers = (data) => {
     return { kind: "code", matches, shared };
   }
 
+  /** @param {Clause} clause */
+  const isKnown = (clause) => knownClauses.has(clause.name);
+
   /**
-   * A text that is neither a log nor whole directives.
+   * Whether a typed text is clearly code, as `map(delete: a)` and `omp scope` are. `target update`
+   * may as well be words, and `omp_get_mapped_ptr(p, 0)` has no directive or clause.
+   * @param {Directive} typed the text, read as a piece of a directive
+   * @param {boolean} hasArguments
+   */
+  function isClearlyCode({ model, parts, clauses }, hasArguments) {
+    const hasConstruct = parts.length > 0 || clauses.some(isKnown);
+    if (!hasConstruct) return false;
+    return hasArguments || (model !== undefined && clauses.every(isKnown));
+  }
+
+  /**
+   * Answers a text that is neither a log nor whole directives: words, or a piece of a directive.
    * @param {string} text
    * @returns {Answer}
    */
   function typedAnswer(text) {
     const shared = text.slice(0, LONGEST_SHARED);
     const typed = reader.fragment(text);
+    if (!typed) return { kind: "words", matches: ranked(byWords.find(text)), shared };
+
     const hasArguments = /\w\s*\(/.test(text);
-    const isConstruct =
-      typed && (typed.parts.length > 0 || typed.clauses.some(({ name }) => knownClauses.has(name)));
-    const isAllKnown = typed?.clauses.every(({ name }) => knownClauses.has(name));
-    if (isConstruct && (hasArguments || (typed.model && isAllKnown))) {
-      return codeAnswer(shared, [typed]);
-    }
-    // In `omp_get_mapped_ptr(p, 0)` or `omp thread`, only the name is to be looked for.
-    const isNamed = typed && (hasArguments || typed.model);
-    const words = isNamed ? [...typed.parts, ...typed.clauses.map(({ name }) => name)] : [text];
-    const hits = byWords
-      .find(words.join(" "))
-      .filter(({ program }) => !typed?.model || program.model === typed.model);
+    if (isClearlyCode(typed, hasArguments)) return codeAnswer(shared, [typed]);
+
+    // In `omp_get_mapped_ptr(p, 0)` or `omp thread`, only the names are looked for.
+    const names = [...typed.parts, ...typed.clauses.map((clause) => clause.name)].join(" ");
+    let hits = byWords.find(hasArguments || typed.model ? names : text);
+    if (typed.model) hits = hits.filter(({ program }) => program.model === typed.model);
     // No issue has the words `tile sizes`, but one may be about that directive.
-    if (hits.length === 0 && typed?.parts.length) return codeAnswer(shared, [typed]);
+    if (hits.length === 0 && typed.parts.length > 0) return codeAnswer(shared, [typed]);
     return { kind: "words", matches: ranked(hits), shared };
   }
 
   /**
    * The directives of a paste, but not those that a compiler quotes in a message.
    * @param {string} source
-   * @param {LogLine[]} log
+   * @param {LogLine[]} log the same text, read as a log
    */
   function ownDirectives(source, log) {
-    return reader.inSource(source).filter(({ line }) => {
-      const above = log[line - 2];
-      const isUnderMessage = above?.role && /^\S+:\d+:\d+: /.test(above.text);
-      return log[line - 1].role !== "source" && !isUnderMessage;
+    return reader.inSource(source).filter((directive) => {
+      const at = directive.line - 1;
+      const above = log[at - 1];
+      const isUnderMessage = above?.role && PLACE_IN_FILE.test(above.text);
+      return log[at].role !== "source" && !isUnderMessage;
     });
   }
 
   /**
+   * Reads a query as the first of these that fits: a few words, a log with a known error, code,
+   * any other log, and typed text.
    * @param {string} query
    * @returns {Answer}
    */
@@ -143,17 +167,20 @@ window.offtargetAnswers = (data) => {
     const log = logs.read(source);
     const directives = ownDirectives(source, log);
     const roles = log.flatMap((line) => line.role ?? []);
-    // `CUDA_ERROR_ILLEGAL_ADDRESS` or `internal compiler error` is typed, and not pasted.
+    // `CUDA_ERROR_ILLEGAL_ADDRESS` and `internal compiler error` look like errors in a log, but a
+    // reader who enters no more than that wants a search by words.
     const isFewWords = FEW_WORDS.test(text) && roles.every((role) => role === "error");
     if (isFewWords && directives.length === 0) return typedAnswer(text);
 
     const errors = byError.find(log);
     if (errors.some((found) => !found.isWeak)) return logAnswer(text, log, errors);
     if (directives.length > 0) return codeAnswer(source, directives);
-    if (errors.length > 0 || roles.length > 0) return logAnswer(text, log, errors);
+    const looksLikeLog = errors.length > 0 || roles.length > 0;
+    if (looksLikeLog) return logAnswer(text, log, errors);
     const typed = typedAnswer(text);
     // Several lines that found nothing may be source, which stays out of the address.
-    return text.includes("\n") && typed.matches.length === 0 ? { ...typed, shared: "" } : typed;
+    const mayBeSource = text.includes("\n") && typed.matches.length === 0;
+    return mayBeSource ? { ...typed, shared: "" } : typed;
   }
 
   /** @type {{query: string, answer: Answer} | undefined} */

@@ -24,7 +24,8 @@ window.offtargetExplain = (() => {
   }
 
   /**
-   * Names the program, where it is not the one that the row links to.
+   * The words "its reproducer ID", with a link. There are none for the head of a group, which the
+   * row itself links to.
    * @param {SearchProgram} program
    * @param {string} lead the words before it
    */
@@ -53,9 +54,18 @@ window.offtargetExplain = (() => {
       return quoting([`Your line ${line}`, ...where], source);
     });
     if (lacking.length === 0) return lines;
-    const names = lacking.flatMap((name) => [", ", element("code", name)]).slice(1);
+    const commasAndNames = lacking.flatMap((name) => [", ", element("code", name)]);
+    const names = commasAndNames.slice(1);
     lines.push(element("p", "The issue also involves ", ...names, ", which you do not use."));
     return lines;
+  }
+
+  /** @param {string} html which the build has escaped */
+  function workaroundBox(html) {
+    const advice = Object.assign(element("div"), { innerHTML: html });
+    const box = element("div", element("b", "Workaround"), advice);
+    box.className = "workaround";
+    return box;
   }
 
   return (match) => {
@@ -65,11 +75,11 @@ window.offtargetExplain = (() => {
     else if (directives) parts.push(...aboutCode(match, directives));
     else if (program.href) parts.push(element("p", ...reproducer(program, "Found in")));
 
-    if (program.workaround && !match.isWeak && (directives || logLines)) {
-      const advice = Object.assign(element("div"), { innerHTML: program.workaround });
-      const box = element("div", element("b", "Workaround"), advice);
-      parts.push(Object.assign(box, { className: "workaround" }));
+    const isForPaste = directives !== undefined || logLines !== undefined;
+    if (program.workaround && isForPaste && !match.isWeak) {
+      parts.push(workaroundBox(program.workaround));
     }
-    return parts.length > 0 ? Object.assign(element("div", ...parts), { className: "hit" }) : null;
+    if (parts.length === 0) return null;
+    return Object.assign(element("div", ...parts), { className: "hit" });
   };
 })();

@@ -1,23 +1,23 @@
 // Finds issues by a few typed words.
 window.offtargetWordFinder = (data) => {
-  /** More words than this are no search by words. */
+  /** A query with more words than this is a paste of some kind, and finds nothing here. */
   const MOST_WORDS = 24;
   /** A word of at most this length must be whole: `to` is not the start of `tofrom`. */
   const SHORT_WORD = 4;
 
   /**
-   * Lower-case words between single spaces, so that `includes` can find a whole phrase.
+   * A text's words in lower case, with one space around each: `Target-update` is ` target update `.
+   * In this form, `includes` finds only whole words and phrases.
    * @param {string} text
    */
-  const spaced = (text) =>
-    ` ${text
-      .toLowerCase()
-      .replace(/[^\p{L}\p{N}]+/gu, " ")
-      .trim()} `;
+  function spaced(text) {
+    const words = text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, " ");
+    return ` ${words.trim()} `;
+  }
 
   /** Says at once which of many texts have a word. */
   class WordIndex {
-    /** @type {Map<string, number[]>} */
+    /** @type {Map<string, number[]>} For each word, the indexes of the texts that have it. */
     places = new Map();
     size = 0;
 
@@ -46,12 +46,20 @@ window.offtargetWordFinder = (data) => {
     }
   }
 
-  /** Of each program: its title, ids, constructs and tickets. */
+  /** Has a text for each program: its title, ids, constructs and tickets. */
   const names = new WordIndex();
+  /** Has a text for each program: its summary. */
   const summaries = new WordIndex();
-  /** Of `data.lines`. */
+  /** Has a text for each of `data.lines`, the lines that the programs printed. */
   const lines = new WordIndex();
-  /** @type {{constructs: string[], names: string, lines: number[]}[]} by program */
+
+  /**
+   * @typedef {object} ProgramText
+   * @property {string[]} constructs each of them `spaced`
+   * @property {string} names its title, ids, constructs and tickets, `spaced` as one text
+   * @property {number[]} lines the indexes in `data.lines` of what it printed
+   */
+  /** @type {ProgramText[]} One for each of `data.programs`. */
   const texts = [];
 
   function* prepare() {
@@ -73,14 +81,21 @@ window.offtargetWordFinder = (data) => {
   }
 
   /**
-   * Where a word of the query occurs. A number is always whole. So is a short word, unless it is
-   * the last and nothing has it: then it is still being typed.
+   * Where one word of the query occurs. Each array has a 1 at the index of each text that has it.
+   * @typedef {{inNames: Uint8Array, inSummary: Uint8Array, inLine: Uint8Array}} Term
+   */
+
+  /**
+   * A long word also finds the words that start with it. A number or a short word must be whole,
+   * unless the short word is still being typed.
    * @param {string} word
    * @param {boolean} isLast
+   * @returns {Term}
    */
   function lookUp(word, isLast) {
     const isKnown = [names, summaries, lines].some((index) => index.places.has(word));
-    const isWhole = /^\d+$/.test(word) || (word.length <= SHORT_WORD && (isKnown || !isLast));
+    const isBeingTyped = isLast && !isKnown;
+    const isWhole = /^\d+$/.test(word) || (word.length <= SHORT_WORD && !isBeingTyped);
     return {
       inNames: names.having(word, isWhole),
       inSummary: summaries.having(word, isWhole),
@@ -89,15 +104,46 @@ window.offtargetWordFinder = (data) => {
   }
 
   /**
-   * What the words are worth as a phrase. A construct comes before the English word, and before a
-   * longer construct that holds it.
+   * The score for having the query's words in a row. For `update`, an issue about that very
+   * construct comes first, then one about `target update`, and then one with the English word.
    * @param {string} phrase
-   * @param {(typeof texts)[number]} text
+   * @param {ProgramText} text
    */
   function phraseScore(phrase, { constructs, names }) {
     if (!names.includes(phrase)) return 0;
     if (constructs.includes(phrase)) return 24;
     return constructs.some((construct) => construct.includes(phrase)) ? 14 : 4;
+  }
+
+  /**
+   * Whether a program has a word in its names, its summary or its output.
+   * @param {number} index the program's
+   * @param {Term} term
+   */
+  const hasTerm = (index, { inNames, inSummary, inLine }) =>
+    inNames[index] || inSummary[index] || texts[index].lines.some((line) => inLine[line]);
+
+  /**
+   * The hit for a program that has every word. Words in its names score most. If those lack some,
+   * the hit shows a line of output that has them all, if there is one.
+   * @param {number} index the program's
+   * @param {Term[]} terms
+   * @param {string} phrase
+   * @returns {Hit}
+   */
+  function hitFor(index, terms, phrase) {
+    const program = data.programs[index];
+    const text = texts[index];
+    const countInNames = terms.filter((term) => term.inNames[index]).length;
+    const score = (4 * countInNames) / terms.length;
+    if (countInNames === terms.length) {
+      return { program, score: score + phraseScore(phrase, text), isWeak: false };
+    }
+    const line = text.lines.find((each) => terms.every((term) => term.inLine[each]));
+    if (line === undefined) return { program, score, isWeak: false };
+    const isOther = !program.own_lines?.includes(line);
+    const message = { text: data.lines[line], isOther };
+    return { program, score: score + (isOther ? 0.5 : 1), isWeak: false, message };
   }
 
   /**
@@ -114,26 +160,8 @@ window.offtargetWordFinder = (data) => {
     if (words.length > MOST_WORDS || !words[0]) return [];
     const terms = words.map((word, at) => lookUp(word, at === words.length - 1));
     const hits = [];
-    for (const [index, text] of texts.entries()) {
-      const hasAll = terms.every(
-        ({ inNames, inSummary, inLine }) =>
-          inNames[index] || inSummary[index] || text.lines.some((line) => inLine[line]),
-      );
-      if (!hasAll) continue;
-      const program = data.programs[index];
-      const named = terms.filter((term) => term.inNames[index]).length;
-      /** @type {Hit} */
-      const hit = { program, score: (4 * named) / terms.length, isWeak: false };
-      hits.push(hit);
-      if (named === terms.length) {
-        hit.score += phraseScore(phrase, text);
-        continue;
-      }
-      const line = text.lines.find((line) => terms.every((term) => term.inLine[line]));
-      if (line === undefined) continue;
-      const isOther = !program.own_lines?.includes(line);
-      hit.message = { text: data.lines[line], isOther };
-      hit.score += isOther ? 0.5 : 1;
+    for (const index of texts.keys()) {
+      if (terms.every((term) => hasTerm(index, term))) hits.push(hitFor(index, terms, phrase));
     }
     return hits;
   }

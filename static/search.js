@@ -33,21 +33,29 @@
     });
   }
 
-  async function load() {
-    await Promise.all(SCRIPTS.map(loadScript));
-    const searcher = window.offtargetAnswers(window.offtargetSearch);
-    const steps = searcher.prepare()[Symbol.iterator]();
+  /**
+   * Takes all the steps, with pauses in which the page can answer the reader.
+   * @param {Iterator<void>} steps
+   */
+  async function runWithPauses(steps) {
     let turnStart = performance.now();
     while (!steps.next().done) {
       if (performance.now() - turnStart < LONGEST_TURN) continue;
       await new Promise((wake) => setTimeout(wake));
       turnStart = performance.now();
     }
+  }
+
+  async function load() {
+    await Promise.all(SCRIPTS.map(loadScript));
+    const searcher = window.offtargetAnswers(window.offtargetSearch);
+    await runWithPauses(searcher.prepare());
     return searcher;
   }
 
   window.offtargetLoadSearch = () => {
     loading ??= load().catch((error) => {
+      // The next call tries again.
       loading = undefined;
       throw error;
     });

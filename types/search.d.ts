@@ -28,7 +28,9 @@ interface Match extends Hit {
 /** Why one program answers a query. */
 interface Hit {
   program: SearchProgram;
+  /** The higher comes first. */
   score: number;
+  /** A weak hit is a "loose match" on the page, which is folded away and not counted. */
   isWeak: boolean;
   /** What the program printed that matched. */
   message?: KnownMessage;
@@ -57,9 +59,13 @@ interface SearchData {
 }
 
 interface LogTables {
+  /** A regular expression for what a launcher puts before each line, such as `0: `. */
   prefix: string;
+  /** A regular expression for the line that points at quoted source from below. */
   caret: string;
+  /** A line has the role of the first pattern that it matches. */
   rules: { role: string; pattern: string }[];
+  /** The steps that take paths, numbers and the like out of a line; first those for a frame. */
   frame_rewrites: { find: string; put: string }[];
   rewrites: { find: string; put: string }[];
 }
@@ -71,9 +77,9 @@ interface KnownCause {
    * in the quoted line. `vague` is only ever a weak match. `frames` are those of a backtrace.
    */
   kind: "message" | "common" | "vague" | "frames";
-  /** The line of our program that it quotes, and the caret under that. */
+  /** The line of the issue's program that it quotes, and the caret under that. */
   quote?: string[];
-  /** The words of `lines` and `quote` that are our program's own names, in lower case. */
+  /** The words of `lines` and `quote` that are that program's own names, in lower case. */
   names?: string[];
 }
 
@@ -105,15 +111,20 @@ interface SearchProgram {
 // data/vocabulary.js
 
 interface Vocabulary {
-  /** For each model, the parts of a directive's name that can follow each part. */
+  /**
+   * For each model, the parts of a directive's name that can follow each part.
+   * The first parts are under `""`.
+   */
   parts: Record<string, Record<string, string[]>>;
   /** Parts that mean the same as another: Fortran's `do` is `for`. */
   synonyms: Record<string, string>;
+  /** The clauses in which the words before a colon are modifiers: `map(always, to: a)`. */
   clauses_with_modifiers: string[];
+  /** The modifiers that count as constructs of their own, such as `close`. */
   notable_modifiers: string[];
   /** For each model, the parts and clauses that nearly every program has. */
   everyday: Record<string, string[]>;
-  /** Those that many programs have. */
+  /** The parts and clauses that many programs have. */
   common: string[];
 }
 
@@ -152,7 +163,7 @@ interface DirectiveReader {
   inSource(source: string): Directive[];
   /** Reads `omp scope` or `map(delete: a)`; nothing if the text cannot be part of a directive. */
   fragment(text: string): Directive | undefined;
-  /** The parts of a name, with each synonym replaced. */
+  /** The parts of a name, with each synonym replaced: `parallel do` is `["parallel", "for"]`. */
   plainParts(name: string, model?: string): string[];
   /** A directive's clauses and their notable modifiers. */
   clauseNames(directive: Directive): string[];
@@ -173,28 +184,39 @@ interface LogReader {
   quoted(log: LogLine[], at: number): string[];
 }
 
-/** A word that a line must have, or a name of ours, in whose place the reader has their own. */
+/** A fixed word that a line must have, or a gap for `least` to `most` words of any name. */
 type Slot = string | { least: number; most: number };
 
 interface MessageMatcher {
+  /** The slots for one of a cause's lines. */
   slotsOf(line: string, cause: KnownCause): Slot[];
+  /** The slots that are no gaps. */
   fixedWords(slots: Slot[]): string[];
+  /** The words of a pasted line that are compared with slots. */
   wordsOf(line: LogLine): string[];
-  isMessage(line: LogLine, slots: Slot[]): boolean;
-  goesOn(line: LogLine, slots: Slot[]): boolean;
+  /** Whether a line has a message. A short one must be all of it; a long one may have more. */
+  hasMessage(line: LogLine, slots: Slot[]): boolean;
+  /** Whether a line has a message and then more words: `on 'target data'` for `on 'target'`. */
+  hasMoreAfter(line: LogLine, slots: Slot[]): boolean;
+  /** The words that a line has in quotes, in lower case. */
   quotedWords(line: string): string[];
+  /** The signs that a line has in quotes, which its words leave out: the `]` of `expected ']'`. */
   quotedSigns(line: string): string;
 }
 
+/** `theirQuote` is the line of source that the reader's message quotes, and the caret under it. */
 interface QuoteMatcher {
+  /** Whether the reader's message points at the same construct as the known cause does. */
   hasSameConstruct(cause: KnownCause, theirQuote: string[]): boolean;
+  /** Whether the reader quotes OpenMP where the cause is about OpenACC, or the reverse. */
   isOtherModel(cause: KnownCause, theirQuote: string[], program: SearchProgram): boolean;
+  /** Whether the words that a message has in quotes name a rare construct of the program's. */
   namesConstruct(quotedWords: string[], program: SearchProgram): boolean;
 }
 
 /** A way to search. `prepare` yields now and then, so that the page can answer the reader. */
 interface Finder<Query> {
-  prepare(): Iterable<void>;
+  prepare(): Generator<void>;
   find(query: Query): Hit[];
 }
 
@@ -202,7 +224,7 @@ interface Window {
   offtargetSearch: SearchData;
   offtargetVocabulary: Vocabulary;
   offtargetLoadSearch(): Promise<Searcher>;
-  offtargetAnswers(data: SearchData): Searcher & { prepare(): Iterable<void> };
+  offtargetAnswers(data: SearchData): Searcher & { prepare(): Generator<void> };
   offtargetExplain(match: Match): HTMLElement | null;
   offtargetFindDirectives(source: string): FoundDirective[];
   offtargetDirectiveReader(vocabulary: Vocabulary): DirectiveReader;
