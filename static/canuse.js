@@ -5,8 +5,9 @@
   const reader = window.offtargetDirectiveReader(vocabulary);
   const input = /** @type {HTMLInputElement} */ (document.getElementById("c"));
   const nothing = /** @type {HTMLElement} */ (document.getElementById("nothing"));
+  /** @type {Record<string, string>} */
   const MODEL_NAMES = { omp: "OpenMP ", acc: "OpenACC " };
-  /** The `end` of `!$omp end target`, after what stands before it. */
+  /** The `end` of `!$omp end target` or `end target`. It captures what stands before it. */
   const END = /(^\s*|(?:omp|acc|openmp)\s+)end\s*(?=[a-z])/i;
 
   /** @param {string} text */
@@ -19,26 +20,55 @@
   const spellingsOf = (word) =>
     Object.entries(vocabulary.synonyms).find((pair) => pair.includes(word)) ?? [word];
 
-  /** Each row of the tables. Its name is `clause.map.delete` or `acc.directive.update`, say. */
-  const constructs = [...document.querySelectorAll("tr")].flatMap((row) => {
-    const name = row.dataset.name;
-    if (!name) return [];
-    const model = name.startsWith("acc.") ? "acc" : "omp";
-    const inModel = name.replace(/^acc\./, "");
-    const words = wordsOf(name).flatMap(spellingsOf);
-    return [{ row, name, model, key: keyOf(inModel, model), words }];
-  });
-  /** @typedef {(typeof constructs)[number]} Construct */
-  /** @typedef {{shown: Construct[], unknown: string[]}} Reply */
+  /**
+   * One row of the page's tables.
+   * @typedef {object} Construct
+   * @property {HTMLElement} row
+   * @property {string} name such as `clause.map.delete` or `acc.directive.update`
+   * @property {string} model
+   * @property {string} key see `keyOf`
+   * @property {string[]} words those of its name, in each of their spellings
+   */
 
   /**
-   * A name in which the spellings of one directive are the same: `parallel do` and `parallel for`.
-   * @param {string} name
+   * @typedef {object} Reply
+   * @property {Construct[]} shown
+   * @property {string[]} unknown what the reader asked for that has no row, as it is to be shown
+   */
+
+  /** @type {Construct[]} */
+  const constructs = [];
+  for (const row of document.querySelectorAll("tr")) {
+    const name = row.dataset.name;
+    if (!name) continue;
+    const model = name.startsWith("acc.") ? "acc" : "omp";
+    const key = keyOf(name.replace(/^acc\./, ""), model);
+    constructs.push({ row, name, model, key, words: wordsOf(name).flatMap(spellingsOf) });
+  }
+
+  /**
+   * The key by which a construct is looked up. It is the name, but with one spelling for each
+   * directive: `directive.parallel_do` and `directive.parallel_for` have the same key.
+   * @param {string} name without `acc.`
    * @param {string} [model]
    */
   function keyOf(name, model) {
     const directive = name.match(/^directive\.([^.]+)$/)?.[1];
     return directive ? `directive.${reader.plainParts(directive, model)}` : name;
+  }
+
+  /** @param {string} [model] none, for all constructs */
+  const constructsOf = (model) => constructs.filter((each) => !model || each.model === model);
+
+  /**
+   * What a directive asks about: its own name, its clauses, and their notable modifiers.
+   * @param {Directive} directive
+   */
+  function askedIn(directive) {
+    const clauses = reader.clauseNames(directive).map((name) => ({ name, key: `clause.${name}` }));
+    if (directive.parts.length === 0) return clauses;
+    const name = directive.parts.join(" ");
+    return [{ name, key: keyOf(`directive.${name}`, directive.model) }, ...clauses];
   }
 
   /**
@@ -47,43 +77,43 @@
    * @returns {Reply}
    */
   function byDirective(directive) {
-    const { model, parts, clauses } = directive;
-    const inModel = constructs.filter((each) => !model || each.model === model);
-    const rowsOf = (/** @type {string} */ key) => inModel.filter((each) => each.key === key);
-    const wanted = reader.clauseNames(directive).map((name) => ({ name, key: `clause.${name}` }));
-    if (parts.length > 0) {
-      const name = parts.join(" ");
-      wanted.unshift({ name, key: keyOf(`directive.${name}`, model) });
-    }
-    const tested = clauses.flatMap(({ name, modifiers }) =>
-      modifiers.flatMap((modifier) => rowsOf(`clause.${name}.${modifier}`)),
+    const inModel = constructsOf(directive.model);
+    const withKey = (/** @type {string} */ key) => inModel.filter((each) => each.key === key);
+
+    // A feature test may have a row for a clause with a modifier, such as `clause.map.present`.
+    const tested = directive.clauses.flatMap(({ name, modifiers }) =>
+      modifiers.flatMap((modifier) => withKey(`clause.${name}.${modifier}`)),
     );
-    const isTested = (/** @type {string} */ name) =>
-      tested.some((construct) => construct.name.split(".").includes(name));
-    const unknown = wanted.filter(({ name, key }) => rowsOf(key).length === 0 && !isTested(name));
-    const modelName = MODEL_NAMES[/** @type {"omp" | "acc"} */ (model)] ?? "";
-    return {
-      shown: [...tested, ...wanted.flatMap(({ key }) => rowsOf(key))],
-      unknown: [...new Set(unknown.map(({ name }) => `${modelName}“${name}”`))],
-    };
+    const testedNames = tested.flatMap((construct) => construct.name.split("."));
+
+    const modelName = directive.model ? MODEL_NAMES[directive.model] : "";
+    const shown = [...tested];
+    const unknown = new Set();
+    for (const { name, key } of askedIn(directive)) {
+      const found = withKey(key);
+      shown.push(...found);
+      if (found.length === 0 && !testedNames.includes(name)) unknown.add(`${modelName}“${name}”`);
+    }
+    return { shown, unknown: [...unknown] };
   }
 
   /**
-   * The constructs whose names have all the words of a text. The last may be unfinished.
+   * @param {Construct} construct
+   * @param {string[]} words
+   */
+  const hasWords = (construct, words) => words.every((word) => construct.words.includes(word));
+
+  /**
+   * The constructs whose names have all the words of a text. The last word may be unfinished.
    * @param {string} text
    * @param {string} [model]
    */
   function byWords(text, model) {
-    const typed = wordsOf(text);
-    return constructs.filter(
-      (construct) =>
-        (!model || construct.model === model) &&
-        typed.every((term, at) =>
-          construct.words.some((word) =>
-            at === typed.length - 1 ? word.startsWith(term) : word === term,
-          ),
-        ),
-    );
+    const finished = wordsOf(text);
+    const last = finished.pop() ?? "";
+    return constructsOf(model)
+      .filter((construct) => hasWords(construct, finished))
+      .filter((construct) => construct.words.some((word) => word.startsWith(last)));
   }
 
   /**
@@ -107,7 +137,7 @@
     const names = [...parts, ...clauses.map((clause) => clause.name)].join(" ");
     const similar = byWords(names, model);
     // `to` or `target`: the names that have that very word, and not `tofrom`.
-    const withWords = similar.filter(({ words }) => wordsOf(names).every((w) => words.includes(w)));
+    const withWords = similar.filter((construct) => hasWords(construct, wordsOf(names)));
     if (withWords.length > 0) return { shown: withWords, unknown: [] };
     // `reduc`: still being typed.
     if (similar.length > 0) return { shown: similar, unknown: [] };
@@ -117,7 +147,7 @@
 
   function render() {
     const { shown, unknown } = reply(input.value.replace(END, "$1"));
-    // Each spelling of a directive has a row, and only together do they tell all.
+    // `parallel do` and `parallel for` have a row each and one key. Either shows both rows.
     const keys = new Set(shown.map(({ model, key }) => `${model} ${key}`));
     for (const { row, model, key } of constructs) row.hidden = !keys.has(`${model} ${key}`);
     for (const section of document.querySelectorAll("section")) {
@@ -129,7 +159,8 @@
   }
 
   /**
-   * The page for `?c=`. A tested modifier such as `clause.map.delete` is also a clause of its own.
+   * The address of the page for `?c=NAME`, if there is one. An OpenACC name may lack its `acc.`,
+   * and `clause.map.delete` falls back on `clause.delete`.
    * @param {string} name
    */
   function pageOf(name) {

@@ -1,4 +1,7 @@
 // Compares the two releases that the address names. The rules and their words arrive as data.
+//
+// On each target, a program's result before and its result after give an *outcome*. Each outcome
+// belongs to a *group*, such as "Newly failing", which is one section of the page.
 (() => {
   const FIRST_SHOWN = 100;
   const data = window.offtargetCompare;
@@ -23,31 +26,47 @@
   const namesOf = (targets) => targets.map((target) => targetNames[target]).join(", ");
 
   /**
-   * A defect's outcome on each of some targets. Of several programs, the most cautious decides.
+   * A defect's outcome on one target; undefined if there is nothing to say. Of its programs'
+   * outcomes the most cautious decides, which is the one with the lowest index.
+   * @param {ComparedDefect} defect
+   * @param {number} target
+   * @param {{before: number, after: number}} starts where the two releases start in `results`
+   */
+  function decideOn(defect, target, starts) {
+    /** @type {Decision | undefined} */
+    let decision;
+    for (const program of defect.programs) {
+      const before = program.results[starts.before + target];
+      const after = program.results[starts.after + target];
+      const outcome = data.table[before][after];
+      if (outcome === null) continue;
+      if (!decision || outcome < decision.outcome) decision = { target, program, outcome };
+    }
+    return decision;
+  }
+
+  /**
+   * A defect's outcomes on some targets, between the two chosen releases.
    * @param {ComparedDefect} defect
    * @param {number[]} targets
    */
   function decide(defect, targets) {
-    const firstBefore = from.selectedIndex * targetNames.length;
-    const firstAfter = to.selectedIndex * targetNames.length;
-    /** @type {Decision[]} */
+    const starts = {
+      before: from.selectedIndex * targetNames.length,
+      after: to.selectedIndex * targetNames.length,
+    };
     const decisions = [];
     for (const target of targets) {
-      /** @type {Decision | undefined} */
-      let decision;
-      for (const program of defect.programs) {
-        const before = program.results[firstBefore + target];
-        const outcome = data.table[before][program.results[firstAfter + target]];
-        if (outcome === null || (decision && decision.outcome <= outcome)) continue;
-        decision = { target, program, outcome };
-      }
+      const decision = decideOn(defect, target, starts);
       if (decision) decisions.push(decision);
     }
     return decisions;
   }
 
   /**
-   * The defects of each group, by its id. What is known to fail comes before what never ran.
+   * The defects of each group, by the id of its section. A defect with different outcomes on
+   * different targets is in several groups. Within a group the most cautious outcome comes first,
+   * so what is known to fail is above what never ran.
    * @param {number[]} targets
    */
   function sortIntoGroups(targets) {
@@ -56,8 +75,9 @@
     for (const defect of data.defects) {
       for (const decision of decide(defect, targets)) {
         const entries = groups[data.outcomes[decision.outcome].group];
-        if (entries.at(-1)?.defect !== defect) entries.push({ defect, decisions: [] });
-        entries[entries.length - 1].decisions.push(decision);
+        const last = entries.at(-1);
+        if (last?.defect === defect) last.decisions.push(decision);
+        else entries.push({ defect, decisions: [decision] });
       }
     }
     /** @param {Compared} entry */
@@ -67,42 +87,56 @@
   }
 
   /**
-   * What must stand beside "now correct": the targets that had the issue, and may still have it.
+   * The targets that had a defect and may still have it, though it is now correct on others. They
+   * are those that the build names beside its fix, and those on which this comparison cannot tell.
    * @param {ComparedDefect} defect
    */
-  function notConfirmed(defect) {
+  function unconfirmedTargets(defect) {
     const targets = new Set(defect.not_confirmed?.[releaseOf(to).family]);
     for (const { target, outcome } of decide(defect, everyTarget)) {
       const { group, had_issue: hadIssue } = data.outcomes[outcome];
       if (group === "unsure" && hadIssue) targets.add(target);
       if (group === "fixed") targets.delete(target);
     }
-    const ordered = everyTarget.filter((target) => targets.has(target));
-    return ordered.length > 0 ? [`not confirmed on ${namesOf(ordered)}`] : [];
+    return everyTarget.filter((target) => targets.has(target));
   }
 
   /**
-   * One defect: a link to each program that decided, with what happens to it and where.
+   * The small print after a program's link: how it fails, and what happens to it on which targets.
+   * @param {ComparedDefect} defect
+   * @param {ComparedProgram} program
+   * @param {Decision[]} decisions those that this program made, all of one group
+   */
+  function noteOn(defect, program, decisions) {
+    const notes = [program.failure];
+    for (const [outcome, alike] of Map.groupBy(decisions, (decision) => decision.outcome)) {
+      const targets = alike.map((decision) => decision.target);
+      notes.push(`${namesOf(targets)}: ${data.outcomes[outcome].words}`);
+    }
+    if (data.outcomes[decisions[0].outcome].group === "fixed") {
+      const unconfirmed = unconfirmedTargets(defect);
+      if (unconfirmed.length > 0) notes.push(`not confirmed on ${namesOf(unconfirmed)}`);
+    }
+    const [head] = defect.programs;
+    if (program !== head) notes.push(`a reproducer of “${head.title.replaceAll("`", "")}”`);
+    return notes.join(" · ");
+  }
+
+  /**
+   * The list item for one defect, with a link and a note for each program that decided.
    * @param {Compared} entry
    */
   function item({ defect, decisions }) {
     const line = make("li");
     for (const [program, own] of Map.groupBy(decisions, (decision) => decision.program)) {
-      const notes = [program.failure];
-      for (const [outcome, alike] of Map.groupBy(own, (decision) => decision.outcome)) {
-        const targets = alike.map((decision) => decision.target);
-        notes.push(`${namesOf(targets)}: ${data.outcomes[outcome].words}`);
-      }
-      if (data.outcomes[own[0].outcome].group === "fixed") notes.push(...notConfirmed(defect));
-      const [head] = defect.programs;
-      if (program !== head) notes.push(`a reproducer of “${head.title.replaceAll("`", "")}”`);
-      const note = make("small", { textContent: notes.join(" · ") });
+      const note = make("small", { textContent: noteOn(defect, program, own) });
       line.append(window.offtargetTitleLink(program.title, program.href), " ", note);
     }
     return line;
   }
 
   /**
+   * Puts the first entries in a list, and after them a button that shows the rest.
    * @param {Element} list
    * @param {Compared[]} entries
    */
@@ -130,7 +164,8 @@
   }
 
   /**
-   * What differs besides the compiler itself, over each step from one release to the other.
+   * A sentence on what differs between the two releases besides the compiler's version, such as a
+   * new ROCm. It is empty if nothing does on these targets.
    * @param {number[]} targets
    */
   function otherChanges(targets) {
@@ -138,6 +173,7 @@
       const apart = sharedTargets().length > 0 ? "" : ", with no GPU in common";
       return `These are different compilers${apart}.`;
     }
+    // The releases after the older one, up to the newer. One of these two lists is empty.
     const upward = data.releases.slice(from.selectedIndex + 1, to.selectedIndex + 1);
     const downward = data.releases.slice(to.selectedIndex + 1, from.selectedIndex + 1).reverse();
     const changes = [...upward.flatMap((step) => step.up), ...downward.flatMap((step) => step.down)]
@@ -159,9 +195,9 @@
       });
     }
     if (!gpu.value) return [];
-    return [from, to]
-      .filter((side) => !releaseOf(side).targets.includes(gpu.selectedIndex - 1))
-      .map((side) => `${nameOf(side)} does not target ${nameOf(gpu)}.`);
+    const target = gpu.selectedIndex - 1;
+    const lacking = [from, to].filter((side) => !releaseOf(side).targets.includes(target));
+    return lacking.map((side) => `${nameOf(side)} does not target ${nameOf(gpu)}.`);
   }
 
   function draw() {
@@ -187,8 +223,8 @@
   }
 
   /**
-   * The release one step away in the same family, or the same one where there is none.
-   * @param {number} index
+   * The index of the next or the previous release of a family; `index` itself if there is none.
+   * @param {number} index -1 for a release that the catalog lacks
    * @param {1 | -1} step
    */
   function neighbour(index, step) {
@@ -196,22 +232,31 @@
     return index >= 0 && isInFamily ? index + step : index;
   }
 
-  /** The newest release of the first family that has two. */
+  /** The index of the newest release of the first family that has two or more. */
   function latestUpgrade() {
-    /** @param {number} index */
-    const isLatest = (index) => neighbour(index, -1) !== index && neighbour(index, 1) === index;
-    return [...data.releases.keys()].find(isLatest) ?? 0;
+    for (const index of data.releases.keys()) {
+      const hasOlder = neighbour(index, -1) !== index;
+      const hasNewer = neighbour(index, 1) !== index;
+      if (hasOlder && !hasNewer) return index;
+    }
+    return 0;
   }
 
-  /** A name that the catalog lacks leaves its box empty. A side left out gets a neighbour. */
+  /**
+   * The index of a release; -1 if the catalog lacks it, which leaves its box empty.
+   * @param {string} id
+   */
+  const indexOfRelease = (id) => data.releases.findIndex(({ ids }) => ids.includes(id));
+
+  /** Sets the boxes from the address. A side that it leaves out gets the other's neighbour. */
   function readAddress() {
     const parameters = new URLSearchParams(location.search);
-    /** @param {string | null} id */
-    const find = (id) => (id ? data.releases.findIndex(({ ids }) => ids.includes(id)) : undefined);
-    const before = find(parameters.get("from"));
-    const after = find(parameters.get("to"));
-    to.selectedIndex = after ?? (before === undefined ? latestUpgrade() : neighbour(before, 1));
-    from.selectedIndex = before ?? neighbour(to.selectedIndex, -1);
+    const fromId = parameters.get("from");
+    const toId = parameters.get("to");
+    if (toId) to.selectedIndex = indexOfRelease(toId);
+    else if (fromId) to.selectedIndex = neighbour(indexOfRelease(fromId), 1);
+    else to.selectedIndex = latestUpgrade();
+    from.selectedIndex = fromId ? indexOfRelease(fromId) : neighbour(to.selectedIndex, -1);
     gpu.value = parameters.get("tg") ?? "";
     draw();
   }

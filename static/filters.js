@@ -2,11 +2,15 @@
 //
 // A row passes when one of its programs meets every filter at once. The Fortran member of a group
 // does not pass "Fortran, on Clang 19" because the C member fails there.
+//
+// The filters have the short names of the address, which docs/site.md lists: `fam` is for families,
+// `vers` for releases, `tg` for targets, `st` for statuses, `con` for constructs, and `reg` for
+// regressions.
 window.offtargetFilters = (data) => {
   /** The value of `st` that stands for every status. */
   const ANY_STATUS = "all";
 
-  /** @type {Filters["read"]} A value that is not among `known` is ignored. */
+  /** @type {Filters["read"]} */
   function read(parameters, known) {
     /** @param {string} name */
     const given = (name) => parameters.getAll(name).flatMap((list) => list.split(","));
@@ -21,10 +25,10 @@ window.offtargetFilters = (data) => {
   }
 
   /**
-   * The values of the release boxes that some names mean. Two families can share a version, and a
-   * link that names one of those families means its release.
+   * Turns the names in `vers`, such as `21.0.3` or `cce21`, into the values of the release boxes.
+   * If two families have a release of that name, `fam` may say which one is meant.
    * @param {string[]} names
-   * @param {string[]} families
+   * @param {string[]} families those in `fam`
    */
   function releasesNamed(names, families) {
     return names.flatMap((name) => {
@@ -34,10 +38,11 @@ window.offtargetFilters = (data) => {
     });
   }
 
-  /** @type {Filters["toggle"]} The choices after a box is ticked or cleared. */
+  /** @type {Filters["toggle"]} */
   function toggle(choices, name, value, isOn) {
     let values = (choices[name] ?? []).filter((other) => other !== value);
     if (isOn) {
+      // The box "all" and the boxes of single statuses clear each other.
       const replacesOthers = name === "st" && (value === ANY_STATUS || values.includes(ANY_STATUS));
       values = replacesOthers ? [value] : [...values, value];
     }
@@ -53,52 +58,84 @@ window.offtargetFilters = (data) => {
    */
   const allows = (chosen, value) => chosen === undefined || chosen.includes(value);
 
-  /** @type {Filters["filter"]} */
-  function filter(choices, showsAnyStatus) {
-    const { fam, vers, tg, st, reg, unreported, kinds, stages, langs, models, legal } = choices;
-    const constructs = choices.con?.map((name) => data.constructs.indexOf(name));
-    const releases = data.toolchains.filter((toolchain) => vers?.includes(toolchain.value));
-    const familiesOfReleases = releases.map((toolchain) => toolchain.family);
-    const families = fam || vers ? [...(fam ?? []), ...familiesOfReleases] : undefined;
-    const isChosenCell = data.toolchains.flatMap((toolchain) => {
-      const counts = releases.includes(toolchain) || !familiesOfReleases.includes(toolchain.family);
-      return data.targets.map((target) => counts && allows(tg, target));
-    });
-    /** @param {number} cell */
-    const isChosen = (cell) => isChosenCell[cell];
-
-    /**
-     * @param {FamilyStatus} standing
-     * @param {FamilyResult} result
-     */
-    function passesIn(standing, result) {
-      if (!allows(families, standing.family)) return false;
-      if (unreported && !standing.unreported) return false;
-      const isByRelease = familiesOfReleases.includes(standing.family);
-      // What fails on a chosen release is shown, even if a later one fixed it.
-      const statuses = st ?? (showsAnyStatus || isByRelease ? undefined : data.default_statuses);
-      if (!allows(statuses, standing.status) && !allows(statuses, ANY_STATUS)) return false;
-      if (reg) return result.regressed?.some(isChosen) ?? false;
-      return isByRelease || tg ? result.fails.some(isChosen) : true;
-    }
-
-    /**
-     * @param {ListRow} row
-     * @param {ListProgram} program
-     */
-    const isDescribed = (row, program) =>
+  /**
+   * Makes the test for what a program is: its language, its kind of failure, its constructs.
+   * @param {Choices} choices
+   * @returns {(row: ListRow, program: ListProgram) => boolean}
+   */
+  function programTest({ langs, kinds, stages, models, legal, con }) {
+    const constructs = con?.map((name) => data.constructs.indexOf(name));
+    return (row, program) =>
       allows(langs, program.lang) &&
       allows(kinds, program.kind) &&
       allows(stages, program.stage) &&
       allows(models, program.model ?? "") &&
       allows(legal, row.legality) &&
-      (constructs?.some((construct) => program.constructs.includes(construct)) ?? true);
+      (!constructs || constructs.some((construct) => program.constructs.includes(construct)));
+  }
+
+  /**
+   * For each cell of the matrix, whether it is among the chosen releases and targets. A family none
+   * of whose releases is chosen counts with all of them.
+   * @param {ListData["toolchains"]} releases the chosen ones
+   * @param {string[] | undefined} targets the chosen ones
+   */
+  function chosenCells(releases, targets) {
+    const isChosen = [];
+    for (const toolchain of data.toolchains) {
+      const ofFamily = releases.filter((release) => release.family === toolchain.family);
+      const counts = ofFamily.length === 0 || ofFamily.includes(toolchain);
+      for (const target of data.targets) isChosen.push(counts && allows(targets, target));
+    }
+    return isChosen;
+  }
+
+  /**
+   * Makes the test for how a program fares with one family: its status there, and where it fails.
+   * @param {Choices} choices
+   * @param {boolean} showsAnyStatus
+   * @returns {(row: ListRow, result: FamilyResult) => boolean}
+   */
+  function resultTest({ fam, vers, tg, st, reg, unreported }, showsAnyStatus) {
+    const releases = data.toolchains.filter((toolchain) => vers?.includes(toolchain.value));
+    const familiesOfReleases = releases.map((toolchain) => toolchain.family);
+    // To choose a release is to choose its family too.
+    const families = fam || vers ? [...(fam ?? []), ...familiesOfReleases] : undefined;
+    const cells = chosenCells(releases, tg);
+    const isChosenCell = (/** @type {number} */ cell) => cells[cell];
+
+    /**
+     * @param {string} status
+     * @param {boolean} hasChosenRelease
+     */
+    function allowsStatus(status, hasChosenRelease) {
+      if (st) return st.includes(status) || st.includes(ANY_STATUS);
+      // What fails on a chosen release is shown, even if a later one fixed it.
+      return showsAnyStatus || hasChosenRelease || data.default_statuses.includes(status);
+    }
+
+    return (row, result) => {
+      const standing = row.statuses[result.status];
+      if (!allows(families, standing.family)) return false;
+      if (unreported && !standing.unreported) return false;
+      const hasChosenRelease = familiesOfReleases.includes(standing.family);
+      if (!allowsStatus(standing.status, hasChosenRelease)) return false;
+      if (reg) return result.regressed?.some(isChosenCell) ?? false;
+      if (hasChosenRelease || tg) return result.fails.some(isChosenCell);
+      return true;
+    };
+  }
+
+  /** @type {Filters["filter"]} */
+  function filter(choices, showsAnyStatus) {
+    const allowsProgram = programTest(choices);
+    const allowsResult = resultTest(choices, showsAnyStatus);
 
     /** @type {Filter["passes"]} */
     function passes(row, program) {
-      if (!isDescribed(row, program)) return false;
+      if (!allowsProgram(row, program)) return false;
       for (const result of program.results) {
-        if (passesIn(row.statuses[result.status], result)) return true;
+        if (allowsResult(row, result)) return true;
       }
       return false;
     }
@@ -106,9 +143,9 @@ window.offtargetFilters = (data) => {
     /** @type {Filter["statuses"]} */
     function statuses(row) {
       return row.programs
-        .filter((program) => isDescribed(row, program))
+        .filter((program) => allowsProgram(row, program))
         .flatMap((program) => program.results)
-        .filter((result) => passesIn(row.statuses[result.status], result))
+        .filter((result) => allowsResult(row, result))
         .map((result) => result.status)
         .sort((a, b) => a - b);
     }

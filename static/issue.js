@@ -22,7 +22,10 @@
     });
   }
 
-  /** @param {Element[]} parts neighbours, which may be folded */
+  /**
+   * Selects the text from the first of some elements to the last, and unfolds any that are folded.
+   * @param {Element[]} parts
+   */
   function select(parts) {
     for (const part of parts) part.closest("details")?.setAttribute("open", "");
     const last = parts[parts.length - 1];
@@ -33,8 +36,10 @@
     // `data-copy` is a selector for what to copy from the button's block.
     for (const button of document.querySelectorAll(".block [data-copy]")) {
       const selector = button.getAttribute("data-copy") || "pre";
-      copyOnClick(button, [...(button.closest(".block")?.querySelectorAll(selector) ?? [])]);
+      const parts = button.closest(".block")?.querySelectorAll(selector) ?? [];
+      copyOnClick(button, [...parts]);
     }
+    // A lone command comes without a button.
     for (const command of document.querySelectorAll("pre.command")) {
       const holder = document.createElement("div");
       holder.className = "copyable";

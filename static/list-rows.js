@@ -6,7 +6,8 @@ window.offtargetListRows = (allRows) => {
   const rows = /** @type {HTMLElement[]} */ ([...allRows.children]);
 
   /**
-   * The row describes the head of its group, so another program that it is shown for is named.
+   * A row describes the head of its group. This note names the member that passed the filters, when
+   * the head did not.
    * @param {NonNullable<ListProgram["link"]>} member
    */
   function memberNote({ title, href, facts }) {
@@ -18,6 +19,7 @@ window.offtargetListRows = (allRows) => {
   }
 
   /**
+   * Replaces the note under a row that says why it is shown.
    * @param {Listed} listed
    * @param {Searcher} [searcher]
    */
@@ -29,13 +31,14 @@ window.offtargetListRows = (allRows) => {
     else if (program.link) text.append(memberNote(program.link));
   }
 
-  /** @type {ListRows["draw"]} Makes a list hold these rows, moving as few as it can. */
+  /** @type {ListRows["draw"]} */
   function draw(list, listed, searcher) {
     /** @type {Set<Element>} */
     const wanted = new Set(listed.map(({ index }) => rows[index]));
     for (const row of [...list.children]) {
       if (!wanted.has(row)) row.remove();
     }
+    // All before `next` is in order. A row that is already in its place is not moved.
     let next = list.firstElementChild;
     for (const row of wanted) {
       if (row === next) next = row.nextElementSibling;
@@ -51,9 +54,8 @@ window.offtargetListRows = (allRows) => {
     // A row off screen has only a guessed height. Those above must have their true ones first, or
     // they would push this row away as they come into view.
     const siblings = /** @type {HTMLElement[]} */ ([...(row.parentElement?.children ?? [])]);
-    for (const above of siblings.slice(0, siblings.indexOf(row) + 1).slice(-SCREENFUL)) {
-      above.style.contentVisibility = "visible";
-    }
+    const upToRow = siblings.slice(0, siblings.indexOf(row) + 1);
+    for (const above of upToRow.slice(-SCREENFUL)) above.style.contentVisibility = "visible";
     row.querySelector("a")?.focus({ preventScroll: true });
     scrollBy(0, row.getBoundingClientRect().top - top);
   }

@@ -1,6 +1,10 @@
 // Which rows the issue list has, and in what order: a search's matches, put through the filters.
 window.offtargetListSelection = (data) => {
-  /** @type {Record<string, "fixed_ago" | "failed_ago">} The sorts that follow the filters. */
+  /**
+   * The sorts whose order depends on the filters, each with the age that it goes by. The build has
+   * worked out the others.
+   * @type {Record<string, "fixed_ago" | "failed_ago">}
+   */
   const SORT_BY_AGE = { fixed: "fixed_ago", version: "failed_ago" };
 
   const everyRow = data.rows.map((row, index) => {
@@ -33,6 +37,22 @@ window.offtargetListSelection = (data) => {
     return listed;
   }
 
+  /**
+   * How many releases ago a row was fixed, or last failed, in the families that pass the filter.
+   * The most recent counts, and a row with no such age comes last.
+   * @param {ListRow} row
+   * @param {Filter} filter
+   * @param {"fixed_ago" | "failed_ago"} age
+   */
+  function ageOf(row, filter, age) {
+    let least = Number.MAX_SAFE_INTEGER;
+    for (const status of filter.statuses(row)) {
+      const ago = row.statuses[status][age];
+      if (ago !== undefined && ago < least) least = ago;
+    }
+    return least;
+  }
+
   /** @type {ListSelection["sorted"]} */
   function sorted(listed, filter, order) {
     if (!order) return listed;
@@ -40,11 +60,7 @@ window.offtargetListSelection = (data) => {
     const ranks = [];
     const age = SORT_BY_AGE[order];
     if (age) {
-      for (const { index } of listed) {
-        const row = data.rows[index];
-        const ages = filter.statuses(row).map((status) => row.statuses[status][age]);
-        ranks[index] = Math.min(...ages.map((ago) => ago ?? Number.MAX_SAFE_INTEGER));
-      }
+      for (const { index } of listed) ranks[index] = ageOf(data.rows[index], filter, age);
     } else {
       for (const [rank, index] of data.orders[order].entries()) ranks[index] = rank;
     }

@@ -6,7 +6,10 @@
   /** A few hundred issues are shown whole. More come in parts, which keeps every repaint quick. */
   const PART = data.rows.length > 500 ? 100 : 500;
   const MOST_LOOSE_MATCHES = 50;
-  /** Counting this many rows for every box is a quarter of a repaint, so it waits for a pause. */
+  /**
+   * With more rows than this, the counts beside the boxes take a quarter of a repaint. They then
+   * wait for a pause in the typing.
+   */
   const SLOW_TO_COUNT = 1000;
   const TYPING_PAUSE_MS = 150;
 
@@ -15,6 +18,7 @@
   const form = /** @type {HTMLFormElement} */ (element("controls"));
   const query = /** @type {HTMLTextAreaElement} */ (element("q"));
   const sort = /** @type {HTMLSelectElement} */ (form.querySelector("select"));
+  /** The fold with the loose matches of a search. */
   const weak = /** @type {HTMLDetailsElement} */ (element("weak"));
   const boxes = [...form.querySelectorAll("input")];
   const filters = window.offtargetFilters(data);
@@ -23,7 +27,10 @@
 
   /** @type {Record<string, string[]>} The values of each filter. */
   const known = {};
-  for (const box of boxes) (known[box.name] ??= []).push(box.value);
+  for (const box of boxes) {
+    known[box.name] ??= [];
+    known[box.name].push(box.value);
+  }
 
   /** @type {Choices} */
   let choices = {};
@@ -38,8 +45,8 @@
   const isSearch = () => query.value.trim() !== "";
 
   /**
-   * An error that has been fixed is still known, and "Recently fixed" is about fixes. So both look
-   * at every status, unless one is chosen.
+   * The filter for some choices. The list leaves out fixed issues by default, but not in a search,
+   * where a fixed issue is still the answer, and not under the sort "Recently fixed".
    * @param {Choices} chosen
    */
   const filterFor = (chosen) => filters.filter(chosen, isSearch() || sort.value === "fixed");
@@ -63,6 +70,7 @@
       const count = box.checked ? shown.length : passing(candidates, filterFor(ticked)).length;
       const label = /** @type {Element} */ (box.parentElement);
       const addsNothing = !box.checked && box.name in choices && count === shown.length;
+      // The class dims a box that is not worth ticking.
       label.classList.toggle("none", count === 0 || addsNothing);
       /** @type {Element} */ (label.lastElementChild).textContent = String(count);
     }
@@ -74,6 +82,7 @@
     for (const [name, values = []] of Object.entries(choices)) {
       for (const value of values) {
         const box = boxes.find((each) => each.name === name && each.value === value);
+        // Only a construct, from `con` in the address, has no box.
         const words = box?.dataset.words ?? `Uses ${value}`;
         const button = Object.assign(document.createElement("button"), {
           type: "button",
@@ -91,6 +100,31 @@
     element("active").hidden = buttons.length === 0;
   }
 
+  /** The choices that the `widen` button leads to: no filter in a search, else any status. */
+  const widened = () => (isSearch() ? {} : { ...choices, st: ["all"] });
+
+  /**
+   * The words of the `widen` button.
+   * @param {number} withheld the number of rows that it would add
+   * @param {Answer} [answer]
+   */
+  function widenWords(withheld, answer) {
+    if (!answer) return `Show ${withheld} more with another status`;
+    if (withheld === 1) return "1 match is hidden by your filters. Show it";
+    return `${withheld} matches are hidden by your filters. Show them`;
+  }
+
+  /**
+   * What an empty list says. The page has the first sentence, in one attribute for each case.
+   * @param {Answer} [answer]
+   */
+  function noneKnownWords(answer) {
+    const sentences = element("nothing").dataset;
+    let sentence = answer ? sentences[answer.kind] : sentences.filters;
+    if (answer?.matches.some((match) => match.isWeak)) sentence = sentences.loose;
+    return `${sentence} That is no proof that the compiler is right.`;
+  }
+
   /**
    * Offers the rows that are held back, or says that there are none at all.
    * @param {Candidate[]} candidates
@@ -98,23 +132,15 @@
    */
   function drawOffers(candidates, answer) {
     const withheld = passing(candidates, filterFor(widened())).length - shown.length;
-    let offer = `Show ${withheld} more with another status`;
-    if (answer && withheld === 1) offer = "1 match is hidden by your filters. Show it";
-    else if (answer) offer = `${withheld} matches are hidden by your filters. Show them`;
-    say("widen", withheld > 0 ? offer : "");
+    say("widen", withheld > 0 ? widenWords(withheld, answer) : "");
     say("more", shown.length > limit ? `Show more (${shown.length - limit} left)` : "");
-    const hasLoose = answer?.matches.some((match) => match.isWeak);
-    const noneKnown = element("nothing").dataset[hasLoose ? "loose" : (answer?.kind ?? "filters")];
     const isEmpty = shown.length + withheld === 0;
-    say("nothing", isEmpty ? `${noneKnown} That is no proof that the compiler is right.` : "");
+    say("nothing", isEmpty ? noneKnownWords(answer) : "");
     element("clear").hidden = !answer && Object.keys(choices).length === 0;
   }
 
-  /** The choices that the `widen` button leads to: no filter in a search, else any status. */
-  const widened = () => (isSearch() ? {} : { ...choices, st: ["all"] });
-
   /**
-   * Folds the rows that a search matches only loosely.
+   * Fills the fold with the rows that a search matches only loosely.
    * @param {Match[]} matches
    * @param {Filter} filter
    */
@@ -177,16 +203,18 @@
     const shared = isSearch() && searcher?.search(query.value).shared;
     if (shared) parameters.set("q", shared);
     if (sort.value) parameters.set("sort", sort.value);
+    // Commas are legal in an address, and easier to read unescaped.
     const search = String(parameters).replaceAll("%2C", ",");
     const address = search ? `?${search}` : location.pathname;
     const state = { isTyping, query: query.value };
     if (isTyping && history.state?.isTyping) history.replaceState(state, "", address);
     else history.pushState(state, "", address);
+    // `rememberRow` may have turned this off, and a new step inherits it.
     history.scrollRestoration = "auto";
   }
 
   /**
-   * Takes a step that Back undoes.
+   * Applies new choices, as a step in the history that the Back button undoes.
    * @param {Choices} chosen
    */
   function choose(chosen, isTyping = false) {
@@ -209,25 +237,27 @@
     if (index < 0) return;
     const { top } = rows.element(index).getBoundingClientRect();
     history.scrollRestoration = "manual";
-    history.replaceState({ ...history.state, left: { index, top, limit, isOpen: weak.open } }, "");
+    const leftBy = { index, top, limit, isFoldOpen: weak.open };
+    history.replaceState({ ...history.state, leftBy }, "");
   }
 
+  /** Sets the controls from the address, and returns to the row that `rememberRow` noted. */
   function readAddress() {
     const parameters = new URLSearchParams(location.search);
-    const left = history.state?.left;
+    const leftBy = history.state?.leftBy;
     choices = filters.read(parameters, known);
     query.value = history.state?.query ?? parameters.get("q") ?? "";
     sort.value = parameters.get("sort") ?? "";
     if (sort.selectedIndex < 0) sort.value = "";
-    limit = left?.limit ?? PART;
-    weak.open = left?.isOpen ?? false;
+    limit = leftBy?.limit ?? PART;
+    weak.open = leftBy?.isFoldOpen ?? false;
     whenReady(() => {
       draw();
-      if (left) rows.returnTo(left.index, left.top);
+      if (leftBy) rows.returnTo(leftBy.index, leftBy.top);
     });
   }
 
-  /** Saves the rows that pass, each with its status in the families that it passes by. */
+  /** Saves the rows that pass, each with its most open status among the families that pass. */
   function exportCsv() {
     // The lines are a script, because a page opened from file:// cannot fetch.
     const script = Object.assign(document.createElement("script"), { src: "data/export.js" });
@@ -235,7 +265,10 @@
     script.onload = () => {
       const { header, lines } = window.offtargetExport;
       const filter = filterFor(choices);
-      const chosen = shown.map(({ index }) => lines[index][filter.statuses(data.rows[index])[0]]);
+      const chosen = shown.map(({ index }) => {
+        const [mostOpen] = filter.statuses(data.rows[index]);
+        return lines[index][mostOpen];
+      });
       // The byte-order mark tells a spreadsheet that this is UTF-8.
       const file = new Blob(["\ufeff", header, ...chosen], { type: "text/csv" });
       const link = { href: URL.createObjectURL(file), download: "issues.csv" };

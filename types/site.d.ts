@@ -6,6 +6,7 @@
 type Choices = Partial<Record<string, string[]>>;
 
 interface ListData {
+  /** `value` is that of the release's box, and `names` are all that `vers` takes for it. */
   toolchains: { family: string; value: string; names: string[] }[];
   targets: string[];
   constructs: string[];
@@ -49,24 +50,32 @@ interface ListProgram {
   link?: { title: string; href: string; facts: string };
 }
 
-/** One program in one family. A cell is a toolchain's index times the targets, plus a target's. */
+/**
+ * One program in one family. A cell of the matrix is given as one number: its toolchain's index
+ * times the number of targets, plus its target's index.
+ */
 interface FamilyResult {
   /** An index in `ListRow.statuses`. */
   status: number;
+  /** The cells that have the issue. */
   fails: number[];
+  /** The cells that are regressions. */
   regressed?: number[];
 }
 
 /** What a set of choices lets through. */
 interface Filter {
   passes(row: ListRow, program: ListProgram): boolean;
-  /** The indexes of the row's statuses that it passes by, the most open first. */
+  /** The indexes in `row.statuses` of the families that pass, the most open first. */
   statuses(row: ListRow): number[];
 }
 
 interface Filters {
+  /** The choices in an address. `known` has each filter's values, and any other is ignored. */
   read(parameters: URLSearchParams, known: Record<string, string[]>): Choices;
+  /** The choices after a box is ticked or cleared. */
   toggle(choices: Choices, name: string, value: string, isOn: boolean): Choices;
+  /** `showsAnyStatus` turns off `default_statuses`, which apply when no status is chosen. */
   filter(choices: Choices, showsAnyStatus: boolean): Filter;
 }
 
@@ -89,7 +98,7 @@ interface Listed {
 interface ListSelection {
   /** The candidates while the search box is empty. */
   everyRow: Candidate[];
-  /** The rows of some matches, in the order of each row's best. */
+  /** The rows of some matches, in the order of each row's best match. */
   candidatesOf(matches: Match[]): Candidate[];
   /** The candidates that pass, each with the first of its programs that does. */
   passing(candidates: Candidate[], filter: Filter): Listed[];
@@ -101,6 +110,7 @@ interface ListRows {
   /** Focuses a row, and scrolls it to so many pixels below the top of the window. */
   returnTo(index: number, top: number): void;
   element(index: number): Element;
+  /** Makes a list hold these rows, moving as few as it can. */
   draw(list: Element, listed: Listed[], searcher?: Searcher): void;
   /** The index of the row that holds a node, or -1. */
   indexOf(node: Element): number;

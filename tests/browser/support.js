@@ -62,7 +62,10 @@ export async function host(catalog) {
   return { ...site, url };
 }
 
-/** A tab. The test fails if a script throws, a file does not load, or anything outside the site is asked for. */
+/**
+ * Opens a page in a new tab. The test fails if a script throws, a file does not load, or anything
+ * outside the site is asked for.
+ */
 export async function open(t, site, path, options = {}) {
   const context = await browser.newContext({ viewport: { width: 1280, height: 900 }, ...options });
   const [page, faults] = [await context.newPage(), []];
