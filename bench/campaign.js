@@ -2,10 +2,10 @@
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { cleanBuild } from "./commands.js";
-import { write } from "./content.js";
-import { binary, once, race, table } from "./timing.js";
+import { write } from "./files.js";
+import { binary, mapValues, once, race, tableBySize } from "./timing.js";
 
-/** A catalog of wrong answers that cc shows. */
+/** Writes a catalog of tiny programs, each of which reports a wrong answer when cc builds it. */
 function writeCatalog(/** @type {string} */ folder, /** @type {number} */ issues) {
   const version = execFileSync("cc", ["-dumpversion"], { encoding: "utf8" }).trim();
   const config = `format = 1
@@ -37,38 +37,44 @@ function writeCatalog(/** @type {string} */ folder, /** @type {number} */ issues
   }
 }
 
+/**
+ * The cost of each way to run all the programs of a catalog.
+ * @param {string} scratch
+ * @param {number} issues
+ */
+function timeCampaign(scratch, issues) {
+  const catalog = join(scratch, `campaign${issues}`);
+  const site = `${catalog}-site`;
+  const run = (/** @type {string[]} */ ...options) => ({
+    command: [binary, "run", "cc", "cpu", "--catalog", catalog, ...options],
+    clean: join(catalog, "rows"),
+  });
+  /** A job that runs a shell line, in `scratch`, with each file of a glob as `$file`. */
+  const forEachFile = (/** @type {string} */ glob, /** @type {string} */ line) => ({
+    command: ["bash", "-c", `cd "$0" && for file in ${glob}; do ${line}; done; true`, scratch],
+  });
+
+  // The site has a suite only once the catalog has failing rows.
+  writeCatalog(catalog, issues);
+  once(run());
+  once(cleanBuild(catalog, site));
+  return race(3, {
+    "cc and the program alone": forEachFile(
+      `${catalog}/issues/*/repro.c`,
+      'cc -O2 "$file" -o repro && ./repro',
+    ),
+    "`run`, one at a time": run("-j", "1"),
+    "`run`": run(),
+    "The suite": { command: ["bash", join(site, "suites/system.sh"), "cc", "cpu"], status: 1 },
+    "Each `run.sh`": forEachFile(`${site}/files/*/run.sh`, 'bash "$file" cc cpu'),
+  });
+}
+
 /** @param {string} scratch */
 export function campaign(scratch) {
-  const sizes = [5, 40];
-  const results = sizes.map((issues) => {
-    const catalog = join(scratch, `campaign${issues}`);
-    const site = `${catalog}-site`;
-    writeCatalog(catalog, issues);
-    const run = (/** @type {string[]} */ ...options) => ({
-      command: [binary, "run", "cc", "cpu", "--catalog", catalog, ...options],
-      clean: join(catalog, "rows"),
-    });
-    once(run());
-    once(cleanBuild(catalog, site));
-    const forEach = (/** @type {string} */ files, /** @type {string} */ line) => ({
-      command: ["bash", "-c", `cd "$0" && for file in ${files}; do ${line}; done; true`, scratch],
-    });
-    return race(3, {
-      "cc and the program alone": forEach(
-        `${catalog}/issues/*/repro.c`,
-        'cc -O2 "$file" -o repro && ./repro',
-      ),
-      "`run`, one at a time": run("-j", "1"),
-      "`run`": run(),
-      "The suite": { command: ["bash", join(site, "suites/system.sh"), "cc", "cpu"], status: 1 },
-      "Each `run.sh`": forEach(`${site}/files/*/run.sh`, 'bash "$file" cc cpu'),
-    });
+  const columns = [5, 40].map((issues) => {
+    const costs = timeCampaign(scratch, issues);
+    return { issues, figures: mapValues(costs, ({ ms }) => `${Math.round(ms / issues)} ms`) };
   });
-  const names = /** @type {(keyof (typeof results)[0])[]} */ (Object.keys(results[0]));
-  const each = (/** @type {(typeof names)[0]} */ name) =>
-    results.map((result, at) => `${Math.round(result[name].ms / sizes[at])} ms`);
-  table([
-    ["For each program", ...sizes.map((issues) => `${issues} issues`)],
-    ...names.map((name) => [name, ...each(name)]),
-  ]);
+  tableBySize("For each program", columns);
 }

@@ -1,5 +1,15 @@
 // Each command on small and large catalogs, and a clean build beside Hugo.
-import { binary, median, once, race, shown, table, typical } from "./timing.js";
+import {
+  binary,
+  mapValues,
+  median,
+  once,
+  race,
+  shown,
+  table,
+  tableBySize,
+  typical,
+} from "./timing.js";
 
 /**
  * One invented catalog in each of its forms.
@@ -15,6 +25,7 @@ import { binary, median, once, race, shown, table, typical } from "./timing.js";
  */
 
 const hugo = process.env.HUGO ?? "hugo";
+
 /** @type {(from: string, to: string) => import("./timing.js").Job} */
 export const cleanBuild = (from, to) => ({ command: [binary, "build", from, "-o", to], clean: to });
 
@@ -46,28 +57,32 @@ export function besideHugo(workloads) {
   table([["Issues", "offtarget-site", "Hugo", "Times as fast", "Share of its memory"], ...rows]);
 }
 
+/**
+ * The cost of each command on one workload.
+ * @param {Workload} workload
+ */
+function timeCommands({ catalog, checkout, site, issue, family, toolchain }) {
+  const ours = (/** @type {string[]} */ ...words) => ({ command: [binary, ...words] });
+  const inCatalog = (/** @type {string[]} */ ...words) => ours(...words, "--catalog", catalog);
+  return race(3, {
+    "`build`, nothing changed": ours("build", catalog, "-o", site),
+    "`build` of the checkout, clean": cleanBuild(checkout, `${site}-checkout`),
+    "`check`": ours("check", catalog),
+    "`check --redactions`": ours("check", catalog, "--redactions"),
+    "`diff`, site and catalog": ours("diff", site, catalog),
+    "`diff`, two sites": ours("diff", site, `${site}-checkout`),
+    "`explain`": inCatalog("explain", issue),
+    "`report`": inCatalog("report", issue, "--family", family),
+    "`report --toolchain`": inCatalog("report", "--toolchain", toolchain),
+    "`run --dry-run`": inCatalog("run", "cce0", "mi250x", "--dry-run"),
+    "`import`": { ...ours("import", checkout, `${site}-import`), clean: `${site}-import` },
+  });
+}
+
 /** @param {Workload[]} workloads */
 export function commands(workloads) {
-  const results = workloads.map(({ catalog, checkout, site, issue, family, toolchain }) => {
-    const ours = (/** @type {string[]} */ ...words) => ({ command: [binary, ...words] });
-    const inCatalog = (/** @type {string[]} */ ...words) => ours(...words, "--catalog", catalog);
-    return race(3, {
-      "`build`, nothing changed": ours("build", catalog, "-o", site),
-      "`build` of the checkout, clean": cleanBuild(checkout, `${site}-checkout`),
-      "`check`": ours("check", catalog),
-      "`check --redactions`": ours("check", catalog, "--redactions"),
-      "`diff`, site and catalog": ours("diff", site, catalog),
-      "`diff`, two sites": ours("diff", site, `${site}-checkout`),
-      "`explain`": inCatalog("explain", issue),
-      "`report`": inCatalog("report", issue, "--family", family),
-      "`report --toolchain`": inCatalog("report", "--toolchain", toolchain),
-      "`run --dry-run`": inCatalog("run", "cce0", "mi250x", "--dry-run"),
-      "`import`": { ...ours("import", checkout, `${site}-import`), clean: `${site}-import` },
-    });
+  const columns = workloads.map((workload) => {
+    return { issues: workload.issues, figures: mapValues(timeCommands(workload), shown) };
   });
-  const names = /** @type {(keyof (typeof results)[0])[]} */ (Object.keys(results[0]));
-  table([
-    ["", ...workloads.map(({ issues }) => `${issues} issues`)],
-    ...names.map((name) => [name, ...results.map((result) => shown(result[name]))]),
-  ]);
+  tableBySize("", columns);
 }

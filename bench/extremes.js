@@ -3,7 +3,7 @@ import { appendFileSync, cpSync, readFileSync, readdirSync, statSync } from "nod
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { cleanBuild } from "./commands.js";
-import { write } from "./content.js";
+import { write } from "./files.js";
 import { race, shown, table } from "./timing.js";
 
 /** @typedef {Record<string, string | Buffer>} Files */
@@ -16,15 +16,24 @@ function row(/** @type {object} */ fields) {
 
 const issueFile = (keys = "") => `+++\noutcome = "ice"\n${keys}\n+++\n`;
 
-/** @type {(count: number, line: (number: number) => string) => string} */
+/**
+ * A text of `count` lines, each made from its number.
+ * @type {(count: number, line: (number: number) => string) => string}
+ */
 const lines = (count, line) => Array.from({ length: count }, (_, n) => `${line(n)}\n`).join("");
 
-/** @type {(count: number, line: (number: number) => string) => Files} */
+/**
+ * A file with one row, whose compiler printed such a text.
+ * @type {(count: number, line: (number: number) => string) => Files}
+ */
 const log = (count, line) => ({
   "rows/x.jsonl": row({ obs: `COMPILE_FAIL\n${lines(count, line)}` }),
 });
 
-/** A thousand issues. @param {string} keys what each but the first has in its issue.md */
+/**
+ * The files of 999 issues, which make a thousand with the issue `x`.
+ * @param {string} keys what each has in its issue.md
+ */
 function manyIssues(keys) {
   /** @type {Files} */
   const files = { "rows/many.jsonl": lines(999, (n) => row({ case: `m${n}` }).trim()) };
@@ -35,7 +44,7 @@ function manyIssues(keys) {
   return files;
 }
 
-/** @returns {Record<string, Files>} what each adds to the starter catalog */
+/** @returns {Record<string, Files>} for each extreme, what it adds to the starter catalog */
 const additions = () => ({
   "A source line of 1 MB": { "issues/x/repro.c": 'f("s", 1); /* c */ '.repeat(55_000) },
   "100,000 lines, and a wholly different control": {
@@ -62,13 +71,14 @@ const additions = () => ({
 /** Copies a catalog, and gives each of its toolchains nine later releases that have not run. */
 function withMoreToolchains(/** @type {string} */ catalog, /** @type {string} */ copy) {
   cpSync(catalog, copy, { recursive: true });
-  const tables = readFileSync(join(copy, "catalog.toml"), "utf8").split(/^(?=\[\[)/m);
+  const config = join(copy, "catalog.toml");
+  const tables = readFileSync(config, "utf8").split(/^(?=\[\[)/m);
   for (const toolchain of tables.filter((text) => text.startsWith("[[toolchains]]"))) {
+    // A `[table]` that follows is left out, since it may stand only once.
+    const [keys] = toolchain.split(/^\[\w/m);
     for (let n = 1; n < 10; n++) {
-      const later = toolchain
-        .split(/^\[\w/m)[0]
-        .replace(/^(id|version) = "(.*)"/gm, `$1 = "$2.${n}"`);
-      appendFileSync(join(copy, "catalog.toml"), `\n${later}`);
+      const later = keys.replace(/^(id|version) = "(.*)"/gm, `$1 = "$2.${n}"`);
+      appendFileSync(config, `\n${later}`);
     }
   }
   return copy;
@@ -105,7 +115,8 @@ export function extremes(scratch, { issues, catalog }, withMoreRows) {
   }
   const site = join(scratch, "site");
   const rows = Object.entries(catalogs).map(([name, folder]) => {
-    return [name, shown(race(3, { build: cleanBuild(folder, site) }).build), megabytes(site)];
+    const { build } = race(3, { build: cleanBuild(folder, site) });
+    return [name, shown(build), megabytes(site)];
   });
   table([["Input", "Clean build", "Site"], ...rows]);
 }

@@ -5,12 +5,25 @@ import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
 import { launch } from "../tools/chromium.js";
 import { serve } from "../tools/serve.js";
-import { binary, median, table } from "./timing.js";
+import { pageName } from "./invent.js";
+import { binary, median, tableBySize } from "./timing.js";
 
 /** @typedef {import("playwright-core").Page} Page */
 /** @typedef {import("./commands.js").Workload} Workload */
 
-const PASTE = `make[1]: Entering directory '/work/app'\n${"cc -O2 -fopenmp -c /work/app/a.c\n".repeat(10)}a.c:7:3: error: 'x' may not appear here`;
+const PASTE = [
+  "make[1]: Entering directory '/work/app'",
+  ...Array(10).fill("cc -O2 -fopenmp -c /work/app/a.c"),
+  "a.c:7:3: error: 'x' may not appear here",
+].join("\n");
+
+const FILTER_BOXES = [
+  "[name=fam][value=cce]",
+  "[name=tg][value=mi250x]",
+  "[name=stages][value=run]",
+  "[name=st][value=fixed]",
+  "[name=reg]",
+];
 
 const FUNCTION = `void scale(double *a, int n) {
 #pragma omp target teams distribute parallel for map(tofrom: a[:n]) collapse(1)
@@ -33,15 +46,18 @@ const repaint = (page, selector, value) =>
   page.locator(selector).evaluate(async (/** @type {HTMLInputElement} */ control, text) => {
     await new Promise((rested) => setTimeout(rested, 100));
     const start = performance.now();
-    if (text === undefined) control.click();
-    else
-      Object.assign(control, { value: text }).dispatchEvent(new Event("input", { bubbles: true }));
-    return new Promise((done) =>
-      requestAnimationFrame(() => setTimeout(() => done(performance.now() - start))),
-    );
+    if (text === undefined) {
+      control.click();
+    } else {
+      control.value = text;
+      control.dispatchEvent(new Event("input", { bubbles: true }));
+    }
+    await new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)));
+    return performance.now() - start;
   }, value);
 
 /**
+ * Takes one measurement for each item, and words the median and the worst.
  * @template T
  * @param {T[]} items
  * @param {(item: T) => Promise<number>} measure
@@ -53,84 +69,93 @@ async function times(items, measure) {
 }
 
 /**
+ * What a box holds after each keystroke: `m`, `ma`, `map`.
+ * @param {string} text
+ */
+const keystrokes = (text) => [...text].map((_, at) => text.slice(0, at + 1));
+
+/**
+ * The time from entering a text on a fresh list until its answer is there.
+ * @param {Page} page
+ * @param {string} text
+ */
+async function firstSearch(page, text) {
+  const start = performance.now();
+  await page.fill("#q", text);
+  await page.waitForFunction(() => document.getElementById("count")?.textContent?.includes(" of "));
+  return performance.now() - start;
+}
+
+/**
+ * What a reader downloads for the median issue page.
+ * @param {string} site
+ */
+function issuePageSize(site) {
+  const size = (/** @type {string} */ path) => gzipSync(readFileSync(join(site, path))).length;
+  const pageSizes = readdirSync(join(site, "issues")).map((name) => size(`issues/${name}`));
+  const bytes = median(pageSizes) + size("static/site.css") + size("static/issue.js");
+  return `${(bytes / 1000).toFixed(1)} KB`;
+}
+
+/**
+ * The figures for what a reader does. Each step works on the page that was opened last.
  * @param {Page} page
  * @param {Workload} workload
  */
 async function browse(page, { site, issue }) {
   const opening = (/** @type {string} */ path) =>
-    times([1, 2, 3, 4, 5], () =>
-      page.goto(`${pathToFileURL(site)}/${path}`).then(() => page.evaluate(afterPaint)),
-    );
-  const size = (/** @type {string} */ path) => gzipSync(readFileSync(join(site, path))).length;
-  const typed = [..."stale pointer map"].map((_, end, letters) =>
-    letters.slice(0, end + 1).join(""),
-  );
-  const filters = [
-    "fam][value=cce",
-    "tg][value=mi250x",
-    "stages][value=run",
-    "st][value=fixed",
-    "reg",
-  ];
+    times([1, 2, 3, 4, 5], async () => {
+      await page.goto(`${pathToFileURL(site)}/${path}`);
+      return page.evaluate(afterPaint);
+    });
+  const entering = (/** @type {string} */ selector, /** @type {string[]} */ values) =>
+    times(values, (value) => repaint(page, selector, value));
+  const eachBoxTwice = [...FILTER_BOXES, ...FILTER_BOXES];
+  const sources = [500, 501, 502].map((copies) => FUNCTION.repeat(copies));
   return {
-    "Open an issue": await opening(`issues/${issue.replace("/", "--")}.html`),
+    "Open an issue": await opening(`issues/${pageName(issue)}.html`),
     "Open the comparison": await opening("compare.html"),
-    "Choose another release": await times(["cce0", "cce1", "gcc0", "afar0"], (id) =>
-      repaint(page, "[name=from]", id),
-    ),
+    "Choose another release": await entering("[name=from]", ["cce0", "cce1", "gcc0", "afar0"]),
     "Open the list": await opening("index.html"),
-    "Set or clear a filter": await times([...filters, ...filters], (filter) =>
-      repaint(page, `[name=${filter}]`),
-    ),
-    Sort: await times(["title", "fixed", "version", ""], (order) =>
-      repaint(page, "[name=sort]", order),
-    ),
-    "First search, with loading the index": await times(["map"], async (text) => {
-      const start = performance.now();
-      await page.fill("#q", text);
-      await page.waitForFunction(() =>
-        document.getElementById("count")?.textContent?.includes(" of "),
-      );
-      return performance.now() - start;
-    }),
-    "A keystroke": await times(typed, (text) => repaint(page, "#q", text)),
-    "Paste a build log": await times([PASTE, `${PASTE} again`, `${PASTE}\n`], (text) =>
-      repaint(page, "#q", text),
-    ),
-    "Paste a source file of 2,000 lines": await times([500, 501, 502], (copies) =>
-      repaint(page, "#q", FUNCTION.repeat(copies)),
-    ),
-    "Median issue page, gzipped, with its style and script": `${(
-      (median(readdirSync(join(site, "issues")).map((name) => size(`issues/${name}`))) +
-        size("static/site.css") +
-        size("static/issue.js")) /
-      1000
-    ).toFixed(1)} KB`,
+    "Set or clear a filter": await times(eachBoxTwice, (box) => repaint(page, box)),
+    Sort: await entering("[name=sort]", ["title", "fixed", "version", ""]),
+    "First search, with loading the index": await times(["map"], (text) => firstSearch(page, text)),
+    "A keystroke": await entering("#q", keystrokes("stale pointer map")),
+    "Paste a build log": await entering("#q", [PASTE, `${PASTE} again`, `${PASTE}\n`]),
+    "Paste a source file of 2,000 lines": await entering("#q", sources),
+    "Median issue page, gzipped, with its style and script": issuePageSize(site),
   };
 }
 
+/** Runs in the page: the moment at which it had been parsed, on the clock of `Date.now`. */
+function whenParsed() {
+  const [entry] = performance.getEntriesByType("navigation");
+  const navigation = /** @type {PerformanceNavigationTiming} */ (entry);
+  return performance.timeOrigin + navigation.domContentLoadedEventEnd;
+}
+
 /**
- * From saving a new title until the reloaded page shows it.
+ * The time from saving a new title until the reloaded page shows it.
  * @param {Page} page
  * @param {Workload} workload
  */
 async function edit(page, { catalog, issue }) {
-  const [server, file] = [await serve(binary, catalog), join(catalog, "issues", issue, "issue.md")];
+  const server = await serve(binary, catalog);
+  const file = join(catalog, "issues", issue, "issue.md");
   const original = readFileSync(file, "utf8");
   try {
-    await page.goto(`${server.url}issues/${issue.replace("/", "--")}.html`);
+    await page.goto(`${server.url}issues/${pageName(issue)}.html`);
     return await times([1, 2, 3, 4, 5, 6, 7], async (number) => {
       await page.waitForTimeout(700);
       const built = server.nextBuild();
       const start = Date.now();
       writeFileSync(file, original.replace('title = "', `title = "Edit ${number} `));
       await page.waitForEvent("load");
-      if (!(await page.title()).startsWith(`Edit ${number} `))
+      const title = await page.title();
+      if (!title.startsWith(`Edit ${number} `))
         throw new Error("the page reloaded without the edit");
-      const parsed = () =>
-        /** @type {PerformanceNavigationTiming} */ (performance.getEntriesByType("navigation")[0])
-          .domContentLoadedEventEnd + performance.timeOrigin;
-      const delay = (await page.evaluate(parsed)) - start;
+      const delay = (await page.evaluate(whenParsed)) - start;
+      // The whole build that follows must not slow the next edit down.
       await built;
       return delay;
     });
@@ -140,23 +165,19 @@ async function edit(page, { catalog, issue }) {
   }
 }
 
-/** @param {Workload[]} workloads their sites are built */
+/** @param {Workload[]} workloads their sites must have been built */
 export async function pages(workloads) {
   const browser = await launch();
-  /** @type {Record<string, string>[]} */
-  const results = [];
+  const columns = [];
   for (const workload of workloads) {
     const page = await browser.newPage({ viewport: { width: 1280, height: 900 } });
-    results.push({
+    const figures = {
       ...(await browse(page, workload)),
       "An edit under `serve` reaches the page": await edit(page, workload),
-    });
+    };
+    columns.push({ issues: workload.issues, figures });
     await page.close();
   }
   await browser.close();
-  const rows = Object.keys(results[0]).map((name) => [
-    name,
-    ...results.map((result) => result[name]),
-  ]);
-  table([["In Chromium", ...workloads.map(({ issues }) => `${issues} issues`)], ...rows]);
+  tableBySize("In Chromium", columns);
 }

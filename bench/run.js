@@ -7,8 +7,10 @@ import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { campaign } from "./campaign.js";
 import { besideHugo, cleanBuild, commands } from "./commands.js";
-import { invent, writeCheckout, writeHugo } from "./content.js";
+import { ENVIRONMENTS, writeCheckout } from "./checkout.js";
 import { extremes } from "./extremes.js";
+import { writeHugo } from "./hugo.js";
+import { invent } from "./invent.js";
 import { pages } from "./pages.js";
 import { binary, once } from "./timing.js";
 
@@ -24,6 +26,21 @@ const wanted = (/** @type {string} */ part) =>
 const scratch = mkdtempSync(join(tmpdir(), "offtarget-bench-"));
 
 /**
+ * Prints how large an invented catalog is.
+ * @param {import("./invent.js").Finding[]} findings
+ */
+function printSize(findings) {
+  let rows = 0;
+  let lines = 0;
+  for (const { runs, sources } of findings) {
+    rows += ENVIRONMENTS.length * runs.length;
+    lines += sources.join("").split("\n").length - 1;
+  }
+  console.log(`${findings.length} issues: ${rows} rows, ${lines} lines of source`);
+}
+
+/**
+ * Invents a catalog, writes it in each of its forms, and builds its site.
  * @param {number} issues
  * @returns {import("./commands.js").Workload}
  */
@@ -36,22 +53,9 @@ function workload(issues) {
   writeHugo(hugo, findings);
   once({ command: [binary, "import", checkout, catalog] });
   once(cleanBuild(catalog, site));
-  const total = (/** @type {(finding: (typeof findings)[0]) => number} */ count) =>
-    findings.map(count).reduce((a, b) => a + b);
-  const lines = total(({ sources }) => sources.join("").split("\n").length - 1);
-  console.log(
-    `${issues} issues: ${total(({ runs }) => 4 * runs.length)} rows, ${lines} lines of source`,
-  );
-  return {
-    issues,
-    checkout,
-    catalog,
-    hugo,
-    site,
-    issue: findings[0].id,
-    toolchain: findings[0].affected[0],
-    family: findings[0].affected[0].slice(0, -1),
-  };
+  printSize(findings);
+  const { id: issue, family, affected } = findings[0];
+  return { issues, checkout, catalog, hugo, site, issue, family, toolchain: affected[0] };
 }
 
 try {

@@ -1,4 +1,5 @@
-// Starts the Chromium that CHROMIUM names, or the one on PATH, for the browser tests and the benchmark.
+// Starts Chromium for the browser tests and the benchmark: the one that CHROMIUM names, or else the
+// one on PATH.
 import { execFileSync } from "node:child_process";
 import { chromium } from "playwright-core";
 

@@ -19,8 +19,10 @@ export function serve(binary, catalog) {
     server.on("exit", (status) => reject(new Error(`serve ended with status ${status}`)));
     createInterface(server.stderr).on("line", (line) => {
       if (line.startsWith("Built in ")) builds.emit("built");
-      if (line.startsWith("Serving "))
-        resolve({ url: line.split(" ")[1], stop: () => server.kill(), nextBuild });
+      if (line.startsWith("Serving ")) {
+        const [, url] = line.split(" ");
+        resolve({ url, stop: () => server.kill(), nextBuild });
+      }
     });
   });
 }
