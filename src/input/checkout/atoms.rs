@@ -1,7 +1,7 @@
 //! Converts a checkout's feature-support records, which it calls atoms, to a file of `support/`.
 
-use super::compilers::Compilers;
-use super::files::{Checkout, json};
+use super::compilers::{Compilers, MachineMode};
+use super::files::{Checkout, json, non_blank};
 use crate::catalog::{Lang, SupportState};
 use crate::diagnostic::{Diagnostic, Document, Place};
 use crate::input::decode;
@@ -18,10 +18,12 @@ const LONGEST_NOTE: usize = 200;
 
 /// A reference to one of the maintainers' own work items, with the words that lead up to it.
 static TASK_REFERENCE: LazyLock<Regex> = LazyLock::new(|| {
+    // `Task 16`, `Task 49a`, `Task 16's` or `Task 16 fix round 2`
     let task = r"Task \d+[a-z]?\b(?:'s)?(?: fix round \d+)?";
-    let pattern =
-        format!(r" ?\({task}\)|[,;] {task}|\b(?:(?:since|in|before|after|by) )?{task}[:,]? ?");
-    Regex::new(&pattern).expect("a valid expression")
+    let in_brackets = format!(r" ?\({task}\)");
+    let in_a_list = format!(r"[,;] {task}");
+    let in_a_sentence = format!(r"\b(?:(?:since|in|before|after|by) )?{task}[:,]? ?");
+    Regex::new(&format!("{in_brackets}|{in_a_list}|{in_a_sentence}")).expect("a valid expression")
 });
 
 /// The records as JSON lines, or `None` when there are none to show.
@@ -32,20 +34,22 @@ pub fn convert(checkout: Checkout, compilers: &Compilers) -> Option<Document> {
     let bytes = checkout
         .diagnostics
         .ok(checkout.tree.unpacked(ATOMS, limits::DATA))?;
-    let document = checkout.displayed(decode(Place::file(ATOMS), bytes))?;
-    let atoms: Vec<Value> = checkout.displayed(json(&document, &document.text))?;
+    let document = checkout.ok_or_warn(decode(Place::file(ATOMS), bytes))?;
+    let atoms: Vec<Value> = checkout.ok_or_warn(json(&document, &document.text))?;
     let columns = columns(compilers);
     let mut text = String::new();
     for atom in &atoms {
-        if let Some(test) = checkout.displayed(feature_test(atom, &columns)) {
+        if let Some(test) = checkout.ok_or_warn(feature_test(atom, &columns)) {
             text += &format!("{test}\n");
         }
     }
     Some(Document::new(Place::file(ATOMS), text, Vec::new()))
 }
 
+/// Converts one record to a line of `support/`. A record has its result for each of the `columns`
+/// under that column's name, and perhaps a note: `{"A1_x1": "wrong", "note_A1_x1": "sum is 0"}`.
 fn feature_test(atom: &Value, columns: &IndexMap<String, String>) -> Result<Value, Diagnostic> {
-    let field = |key: &str| atom[key].as_str().filter(|text| !text.trim().is_empty());
+    let field = |key: &str| non_blank(atom[key].as_str());
     let feature = field("atom").filter(|name| name.len() <= limits::NAME);
     let (Some(feature), Some(id)) = (feature, field("id")) else {
         return Err(Place::file(ATOMS).error(
@@ -64,6 +68,7 @@ fn feature_test(atom: &Value, columns: &IndexMap<String, String>) -> Result<Valu
         }
         cells.insert(cell_name.clone(), cell);
     }
+    // Where a record names no model, the start of its id tells.
     let model = field("model").unwrap_or(id);
     let is_acc = model.starts_with("acc") || model.starts_with("openacc");
     Ok(json!({
@@ -101,34 +106,34 @@ fn public_note(note: &str) -> String {
     format!("{}…", whole_words.trim_end())
 }
 
-/// For each column of the records, its cell as `toolchain|target`.
+/// For the name of each column of the records, the cell that it is about, as `toolchain|target`.
+///
+/// The names start with a base toolchain's `merged_key`, say `AFAR`. Then `AFAR_x1` is that
+/// toolchain in mode 1 of its own machine, and `AFAR_g90` is its twin `afar_g90` in the first mode
+/// of the twin's machine.
 fn columns(compilers: &Compilers) -> IndexMap<String, String> {
     let mut columns = IndexMap::new();
     for base in compilers.bases() {
         let Some(key) = &base.keys.merged_key else {
             continue;
         };
+        let cell_on = |target: &MachineMode| format!("{}|{}", base.id, target.id);
         for target in compilers.own_targets(base) {
             let mode = target.mode.row_key.as_deref().unwrap_or_default();
-            columns.insert(
-                format!("{key}_x{mode}"),
-                format!("{}|{}", base.id, target.id),
-            );
+            columns.insert(format!("{key}_x{mode}"), cell_on(target));
         }
         for twin in compilers.twins(base) {
             if let Some(target) = compilers.own_targets(twin).next() {
                 let suffix = twin_suffix(&twin.id, &base.id);
-                columns.insert(
-                    format!("{key}{suffix}"),
-                    format!("{}|{}", base.id, target.id),
-                );
+                columns.insert(format!("{key}{suffix}"), cell_on(target));
             }
         }
     }
     columns
 }
 
-/// The `_g90` of `afar_g90`.
+/// What a twin's id adds to its base's: the `_g90` of `afar_g90`. If it does not start with the
+/// base's id, this is its part from the last `_` on.
 fn twin_suffix<'a>(twin: &'a str, base: &str) -> &'a str {
     let last_part = &twin[twin.rfind('_').unwrap_or(0)..];
     twin.strip_prefix(base).unwrap_or(last_part)

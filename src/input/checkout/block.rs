@@ -18,6 +18,28 @@ pub struct Field {
     pub place: Place,
 }
 
+impl Field {
+    /// Reads `key: value`. A sentence with a colon is no field: a key is one word.
+    fn parse(words: &str, place: &Place) -> Option<Self> {
+        let (key, value) = words.split_once(':')?;
+        if key.trim().contains(' ') {
+            return None;
+        }
+        Some(Self {
+            key: key.trim().to_owned(),
+            value: value.trim().to_owned(),
+            place: place.clone(),
+        })
+    }
+
+    fn append(&mut self, continuation: &str) {
+        if !self.value.is_empty() {
+            self.value.push(' ');
+        }
+        self.value.push_str(continuation.trim());
+    }
+}
+
 /// The program without its block, and the block's fields.
 pub fn split(file: &Document) -> Result<(Document, Vec<Field>), Diagnostic> {
     let mut program = String::with_capacity(file.text.len());
@@ -50,7 +72,8 @@ pub fn split(file: &Document) -> Result<(Document, Vec<Field>), Diagnostic> {
     ))
 }
 
-/// Takes the lines of a block, up to its `end site`.
+/// Reads the fields of the block that starts at `opening`. It takes `lines` up to the `end site`,
+/// and leaves the rest.
 fn read_fields<'a>(
     opening: &Place,
     lines: impl Iterator<Item = (Place, &'a str)>,
@@ -61,18 +84,12 @@ fn read_fields<'a>(
         if words == "end site" {
             return Ok(fields);
         }
-        if let Some(more) = words.strip_prefix("+ ")
+        if let Some(continuation) = words.strip_prefix("+ ")
             && let Some(field) = fields.last_mut()
         {
-            field.value = format!("{} {}", field.value, more.trim()).trim().to_owned();
-        } else if let Some((key, value)) = words.split_once(':')
-            && !key.trim().contains(' ')
-        {
-            fields.push(Field {
-                key: key.trim().to_owned(),
-                value: value.trim().to_owned(),
-                place,
-            });
+            field.append(continuation);
+        } else if let Some(field) = Field::parse(words, &place) {
+            fields.push(field);
         } else if !words.is_empty() {
             // It may be a mistyped `hide`, so the build cannot go on without it.
             return Err(place.error(

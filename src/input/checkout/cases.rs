@@ -1,4 +1,5 @@
-//! The harness's cases: how each finding was run, and what counted as a pass.
+//! The cases of the harness, which is the checkout's own test runner. A *case* says how one
+//! finding and its control were run, and what counted as a pass.
 
 use super::files::{CHECKS, Checkout, json, place_of};
 use crate::catalog::Pairs;
@@ -34,11 +35,13 @@ pub enum Patterns {
 )]
 pub enum BuildDirs {
     Shared(String),
-    /// By variant, then by environment. Beside the environments there may be a `suffix`.
+    /// By variant, then by environment: `{"repro": {"a": "/tmp/x", "b": "/tmp/longer"}}`. Beside
+    /// the environments there may be a `suffix`.
     ByVariant(IndexMap<String, IndexMap<String, Value>>),
 }
 
-/// The keys that a case has once for its program and once more, after `control_`, for its control.
+/// How a program is built, run and judged. A case has these keys once for its program, as `opt`,
+/// and once for its control, as `control_opt`.
 #[derive(Clone)]
 pub struct CaseRules {
     pub expect: Option<Placed<String>>,
@@ -71,7 +74,8 @@ pub struct Case {
     pub build_dir: Option<Placed<BuildDirs>>,
     pub compile_seconds: Option<Placed<NonZeroU32>>,
     pub run_seconds: Option<Placed<NonZeroU32>>,
-    /// `all` for each toolchain, or `*`, whose failure needs every GPU of the node to be visible.
+    /// By a toolchain's id, or `*` for any: `all` if it fails only when every GPU of the node is
+    /// visible.
     pub devices: Option<Placed<Pairs>>,
 }
 
@@ -83,29 +87,32 @@ struct CaseKeys<'a> {
 }
 
 impl CaseKeys<'_> {
+    /// The value of a key. It is `None` if the key is absent or `null`.
     fn get<T: DeserializeOwned>(&self, key: &str) -> Result<Option<Placed<T>>, Diagnostic> {
         let Some(raw) = self.values.get(key) else {
             return Ok(None);
         };
-        let value: Option<T> = json(self.document, raw.get()).map_err(|error| {
-            error
-                .place
-                .error(format!("`{key}`: {}", error.cause), error.fix)
-        })?;
-        Ok(value.map(|value| Placed {
-            value,
-            place: place_of(self.document, raw.get()),
-        }))
+        match json::<Option<T>>(self.document, raw.get()) {
+            Ok(None) => Ok(None),
+            Ok(Some(value)) => {
+                let place = place_of(self.document, raw.get());
+                Ok(Some(Placed { value, place }))
+            }
+            Err(error) => {
+                let cause = format!("`{key}`: {}", error.cause);
+                Err(error.place.error(cause, error.fix))
+            }
+        }
     }
 
     /// A key that verdicts depend on: a mistake in it is an error.
     fn judged<T: DeserializeOwned>(&self, key: &str) -> Option<Placed<T>> {
-        self.checkout.diagnostics.ok(self.get(key))?
+        self.checkout.diagnostics.ok(self.get(key)).flatten()
     }
 
     /// A key that no verdict depends on: a mistake in it is a warning.
     fn displayed<T: DeserializeOwned>(&self, key: &str) -> Option<Placed<T>> {
-        self.checkout.displayed(self.get(key))?
+        self.checkout.ok_or_warn(self.get(key)).flatten()
     }
 
     fn rules(&self, prefix: &str) -> CaseRules {
@@ -150,31 +157,35 @@ impl Case {
         })
     }
 
-    /// A control needs no file: it may be the same program, built or run another way.
+    /// Whether the case has a control. That needs no file: it may be the same program, built or run
+    /// another way.
     pub fn has_control(&self) -> bool {
         let own = &self.control_rules;
         self.control.is_some() || own.flags.is_some() || own.opt.is_some() || own.run_env.is_some()
     }
 
-    /// All the rules that its control ran by, for a control of another case's issue. That one must
-    /// not inherit how the issue is built, so the harness's defaults are spelt out.
+    /// The rules that its control ran by, with their gaps filled from its program's rules and then
+    /// from the harness's defaults.
+    ///
+    /// This is for a control that is shown under another case's issue. In a catalog, a control
+    /// takes each missing key from its issue, and that issue's keys are not those that it ran by.
     pub fn whole_control_rules(&self) -> CaseRules {
-        let own = self.control_rules.clone();
+        let control = self.control_rules.clone();
         let program = self.rules.clone();
-        let none = Placed {
+        let empty_table = Some(Placed {
             value: IndexMap::new(),
             place: self.place.clone(),
-        };
-        let usual_opt = Placed {
+        });
+        let default_opt = Some(Placed {
             value: "-O2".to_owned(),
             place: self.place.clone(),
-        };
+        });
         CaseRules {
-            expect: own.expect.or(program.expect),
-            symptom: own.symptom.or(program.symptom),
-            flags: own.flags.or(program.flags).or(Some(none.clone())),
-            opt: own.opt.or(program.opt).or(Some(usual_opt)),
-            run_env: own.run_env.or(program.run_env).or(Some(none)),
+            expect: control.expect.or(program.expect),
+            symptom: control.symptom.or(program.symptom),
+            flags: control.flags.or(program.flags).or(empty_table.clone()),
+            opt: control.opt.or(program.opt).or(default_opt),
+            run_env: control.run_env.or(program.run_env).or(empty_table),
         }
     }
 
@@ -205,12 +216,9 @@ impl Cases {
             let items: Option<Vec<&RawValue>> =
                 checkout.diagnostics.ok(json(&document, &document.text));
             for item in items.unwrap_or_default() {
-                if let Some(case) =
-                    checkout
-                        .diagnostics
-                        .ok(Case::read(checkout, &document, item.get()))
-                {
-                    cases.add(case);
+                match Case::read(checkout, &document, item.get()) {
+                    Ok(case) => cases.add(case),
+                    Err(error) => checkout.diagnostics.push(error),
                 }
             }
         }
@@ -218,17 +226,12 @@ impl Cases {
     }
 
     fn add(&mut self, case: Case) {
+        let position = self.all.len();
         if let Some(finding) = case.finding.clone() {
-            self.by_finding
-                .entry(finding)
-                .or_default()
-                .push(self.all.len());
+            self.by_finding.entry(finding).or_default().push(position);
         }
         if let Some(path) = case.control_path() {
-            self.by_control
-                .entry(path)
-                .or_default()
-                .push(self.all.len());
+            self.by_control.entry(path).or_default().push(position);
         }
         self.all.push(case);
     }
@@ -239,23 +242,26 @@ impl Cases {
         self.first_preferring(self.by_finding.get(file)?, |case| case.id == stem)
     }
 
-    /// A case whose control is the file at `path`: one of this finding's, if there is one.
+    /// The case whose control is the file at `path`. Of several, that is one which runs the file
+    /// `finding`, else the first.
     pub fn with_control(&self, path: &str, finding: &str) -> Option<&Case> {
         self.first_preferring(self.by_control.get(path)?, |case| {
             case.finding.as_deref() == Some(finding)
         })
     }
 
+    /// Among the cases at these positions, the first that is preferred, else the first of all.
     fn first_preferring(
         &self,
         positions: &[usize],
         is_preferred: impl Fn(&Case) -> bool,
     ) -> Option<&Case> {
-        let mut cases = positions.iter().map(|&position| &self.all[position]);
-        cases
-            .clone()
-            .find(|case| is_preferred(case))
-            .or(cases.next())
+        for &position in positions {
+            if is_preferred(&self.all[position]) {
+                return Some(&self.all[position]);
+            }
+        }
+        positions.first().map(|&first| &self.all[first])
     }
 
     /// What goes under `[rows] ignore`: each case that is not among the `used`, and `case:control`

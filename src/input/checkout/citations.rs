@@ -1,6 +1,6 @@
 //! The passages of a specification that each finding cites.
 
-use super::files::{Checkout, json};
+use super::files::{Checkout, json, non_blank};
 use super::toml_text::TomlText;
 use crate::diagnostic::Place;
 use itertools::Itertools;
@@ -21,12 +21,15 @@ struct Citation {
 }
 
 impl Citation {
-    /// Its page and lines.
+    /// Its page and lines, which are what follows the section in its text: `p.155 l.12`.
     fn location(&self) -> Option<&str> {
-        let text = self.text.as_deref()?;
+        let mut text = self.text.as_deref()?;
         let section = format!("§{}", self.section.as_deref().unwrap_or_default());
-        let rest = text.split_once(&section).map_or(text, |(_, rest)| rest);
-        Some(rest.trim_matches([',', ' '])).filter(|location| !location.is_empty())
+        if let Some((_, after_section)) = text.split_once(&section) {
+            text = after_section;
+        }
+        let location = text.trim_matches([',', ' ']);
+        (!location.is_empty()).then_some(location)
     }
 }
 
@@ -35,21 +38,22 @@ impl Citation {
 pub struct Citations(FxHashMap<String, Vec<Citation>>);
 
 impl Citations {
-    /// Citations are only displayed, so one that cannot be read is left out, with a warning.
+    /// Reads the file, if the checkout has it. A citation that cannot be read is left out, with a
+    /// warning.
     pub fn read(checkout: Checkout) -> Self {
         let mut citations = Self::default();
         let Some(document) = checkout.optional(CITATIONS) else {
             return citations;
         };
         let lists: Option<FxHashMap<String, &RawValue>> =
-            checkout.displayed(json(&document, &document.text));
+            checkout.ok_or_warn(json(&document, &document.text));
         for (file, list) in lists.unwrap_or_default() {
             let items: Vec<&RawValue> = checkout
-                .displayed(json(&document, list.get()))
+                .ok_or_warn(json(&document, list.get()))
                 .unwrap_or_default();
             let readable = items
                 .iter()
-                .filter_map(|item| checkout.displayed(json(&document, item.get())));
+                .filter_map(|item| checkout.ok_or_warn(json(&document, item.get())));
             citations.0.insert(file, readable.collect());
         }
         citations
@@ -59,10 +63,7 @@ impl Citations {
     pub fn write(&self, out: &mut TomlText, file: &str) {
         out.at(&Place::file(CITATIONS));
         for citation in self.0.get(file).into_iter().flatten().unique() {
-            let spec = citation
-                .version
-                .as_deref()
-                .filter(|spec| !spec.trim().is_empty());
+            let spec = non_blank(citation.version.as_deref());
             out.header("[[citations]]");
             out.text("spec", spec.unwrap_or("Specification"));
             out.text("section", citation.section.as_deref().unwrap_or_default());

@@ -1,13 +1,18 @@
 //! A checkout's machines, families and toolchains, as its YAML states them.
 //!
 //! A checkout lists a compiler once for each machine. The first is the *base*, and becomes a
-//! toolchain of the catalog. The others are its *twins*, and become aliases.
+//! toolchain of the catalog. The others are its *twins*, and become aliases:
+//!
+//! ```yaml
+//! toolchains:
+//!   b1: {family: b, version: 7.1.0, machine: granite}    # a base
+//!   b1_two: {twin_of: b1, machine: basalt}               # its twin
+//! ```
 
 use super::files::{Checkout, MACHINES, TOOLCHAINS, yaml};
 use super::labels::{self, CompilerLabels, MachineLabels, TargetLabel};
 use crate::catalog::Pairs;
-use crate::diagnostic::Checked;
-use crate::diagnostic::{Place, suggest};
+use crate::diagnostic::{Checked, Place, suggest};
 use crate::input::names::unknown;
 use indexmap::{IndexMap, IndexSet};
 use serde::Deserialize;
@@ -34,7 +39,7 @@ pub struct Mode {
     pub row_key: Option<String>,
     pub env: Option<Pairs>,
     pub flags: Option<String>,
-    /// By family: what stands in place of `flags`.
+    /// By a family's id: the flags that it takes in place of `flags`.
     pub vendor_flags: Option<Pairs>,
 }
 
@@ -66,28 +71,33 @@ pub struct CompilerKeys {
     pub version: Option<String>,
     pub machine: Option<String>,
     pub arch: Option<String>,
+    /// For a twin, the id of its base.
     pub twin_of: Option<String>,
-    /// A toolchain whose issues are this one's too.
+    /// An earlier toolchain. Each issue that affects it is taken to affect this one too.
     pub regression_of: Option<String>,
     /// The start of its columns' names in the feature-support records.
     pub merged_key: Option<String>,
+    /// The ids of the targets that it runs on.
     pub site_targets: Option<Vec<String>>,
     /// The shell variable that stands for its install root on the site.
     pub site_root_var: Option<String>,
     /// Whether recipes export its `LD_LIBRARY_PATH`.
     pub site_runtime_env: Option<bool>,
-    /// Private paths, and their public forms.
+    /// Private paths, and their public forms, in which `${var}` stands for `site_root_var`.
     pub site_public: Option<Pairs>,
+    /// The shell lines that set it up.
     pub prelude: Option<String>,
+    /// The command of the C compiler. `cxx` and `fc` are those for C++ and Fortran.
     pub cc: Option<String>,
     pub cxx: Option<String>,
     pub fc: Option<String>,
     /// By model, then by language.
     pub flags: Option<IndexMap<String, Pairs>>,
+    /// The version of each module that the prelude loads.
     pub modules: Option<Pairs>,
-    /// GCC's name for a device, by the start of its arch.
+    /// GCC's name for a kind of device, by the start of its arch: `{gfx: amdgcn, sm_: nvptx}`.
     pub offload_targets: Option<Pairs>,
-    /// Further flags, by that name.
+    /// What `{latomic}` stands for in the flags, by GCC's name for the kind of device.
     pub latomic: Option<Pairs>,
     pub install: Option<InstallFolder>,
     pub env: Option<Pairs>,
@@ -120,11 +130,21 @@ pub struct Compilers {
     arches: IndexMap<String, Arch>,
 }
 
-/// A base toolchain that has an issue, and perhaps the one target where it was seen.
+/// One item of `affected`: a base toolchain, and perhaps the one target where it has the issue.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Sighting<'a> {
     base: &'a str,
     target: Option<&'a str>,
+}
+
+impl Sighting<'_> {
+    /// As a catalog writes it: `afar`, or `afar@mi300a`.
+    fn spelling(self) -> String {
+        match self.target {
+            Some(target) => format!("{}@{target}", self.base),
+            None => self.base.to_owned(),
+        }
+    }
 }
 
 fn read_targets(checkout: Checkout) -> Option<Vec<MachineMode>> {
@@ -150,6 +170,7 @@ fn read_targets(checkout: Checkout) -> Option<Vec<MachineMode>> {
     Some(targets)
 }
 
+/// The families or the toolchains as a list, in the order of the file.
 fn in_order(items: IndexMap<String, Spanned<CompilerKeys>>) -> Vec<Compiler> {
     let mut compilers = Vec::new();
     for (id, keys) in items {
@@ -164,7 +185,7 @@ fn in_order(items: IndexMap<String, Spanned<CompilerKeys>>) -> Vec<Compiler> {
 }
 
 impl Compilers {
-    /// `None` when either file cannot be read.
+    /// Reads both files, and reports the mistakes of both. `None` when either cannot be read.
     pub fn read(checkout: Checkout) -> Option<Self> {
         let targets = read_targets(checkout);
         let document = checkout.document(TOOLCHAINS)?;
@@ -180,22 +201,30 @@ impl Compilers {
         Some(compilers)
     }
 
+    /// Reports each `twin_of` that names no base.
     fn check_twins(&self, checkout: Checkout) {
-        let bases: Vec<&str> = self.bases().map(|base| base.id.as_str()).collect();
+        let bases = self.base_ids();
         for twin in &self.toolchains {
             if let Some(base) = twin.keys.twin_of.as_deref()
                 && !bases.contains(&base)
             {
-                let cause = format!(
-                    "`{}` is the twin of `{base}`, which is no base toolchain",
-                    twin.id
-                );
-                checkout.diagnostics.push(
-                    twin.place
-                        .error(cause, suggest(base, bases.iter().copied())),
-                );
+                let id = &twin.id;
+                let cause = format!("`{id}` is the twin of `{base}`, which is no base toolchain");
+                let fix = suggest(base, bases.iter().copied());
+                checkout.diagnostics.push(twin.place.error(cause, fix));
             }
         }
+    }
+
+    /// The ids of the families.
+    pub fn family_ids(&self) -> Vec<&str> {
+        let families = self.families.iter();
+        families.map(|family| family.id.as_str()).collect()
+    }
+
+    /// The ids of the base toolchains.
+    pub fn base_ids(&self) -> Vec<&str> {
+        self.bases().map(|base| base.id.as_str()).collect()
     }
 
     /// The toolchains that are no twins.
@@ -205,7 +234,7 @@ impl Compilers {
             .filter(|toolchain| toolchain.keys.twin_of.is_none())
     }
 
-    /// A base on its other machines.
+    /// The twins of a base: the same compiler on other machines.
     pub fn twins<'a>(&'a self, base: &'a Compiler) -> impl Iterator<Item = &'a Compiler> {
         self.toolchains
             .iter()
@@ -217,7 +246,7 @@ impl Compilers {
         self.toolchains.iter().find(|toolchain| toolchain.id == id)
     }
 
-    /// The same, for an id that someone wrote.
+    /// A base or a twin, by an id that someone wrote. If there is none, the problem suggests one.
     pub fn named(&self, id: &str) -> Checked<&Compiler> {
         let known = self
             .toolchains
@@ -254,19 +283,29 @@ impl Compilers {
             .or_else(|| get(&self.family_of(toolchain)?.keys))
     }
 
-    /// The targets that a base lists, else all whose GPU is of the same maker as its own.
+    /// The targets that a base runs on: those that it lists, else all whose GPU is of the same
+    /// maker as its own.
     pub fn targets_of(&self, base: &Compiler) -> Vec<&MachineMode> {
-        let maker = |arch: &str| self.arches.get(arch)?.gpu.as_ref();
-        let runs_on = |target: &MachineMode| match (&base.keys.site_targets, &base.keys.arch) {
-            (Some(listed), _) => listed.contains(&target.id),
-            (None, Some(arch)) if *arch == target.arch => true,
-            (None, Some(arch)) => maker(arch).is_some() && maker(arch) == maker(&target.arch),
-            (None, None) => false,
-        };
-        self.targets
-            .iter()
-            .filter(|target| runs_on(target))
+        let targets = self.targets.iter();
+        targets
+            .filter(|target| self.runs_on(base, target))
             .collect()
+    }
+
+    fn runs_on(&self, base: &Compiler, target: &MachineMode) -> bool {
+        if let Some(listed) = &base.keys.site_targets {
+            return listed.contains(&target.id);
+        }
+        let Some(arch) = &base.keys.arch else {
+            return false;
+        };
+        let maker = self.maker_of(arch);
+        let has_same_maker = maker.is_some() && maker == self.maker_of(&target.arch);
+        *arch == target.arch || has_same_maker
+    }
+
+    fn maker_of(&self, arch: &str) -> Option<&str> {
+        self.arches.get(arch)?.gpu.as_deref()
     }
 
     /// The targets on the machine of a base or a twin.
@@ -279,8 +318,11 @@ impl Compilers {
             .filter(|target| toolchain.keys.machine.as_ref() == Some(&target.machine))
     }
 
-    /// A checkout's `affected` as a catalog's. A twin becomes its base, `afar@1` names the target
-    /// in that mode, and a toolchain whose `regression_of` is affected is affected too.
+    /// Converts a checkout's `affected` to a catalog's.
+    ///
+    /// - A twin becomes its base.
+    /// - `afar@1`, which names a mode of that toolchain's machine, gets the id of that target.
+    /// - A toolchain is added if its `regression_of` is affected.
     pub fn affected(&self, names: &[String]) -> Checked<Vec<String>> {
         let mut sightings = IndexSet::new();
         for name in names {
@@ -294,13 +336,10 @@ impl Compilers {
             }
             next += 1;
         }
-        let spell = |sighting: Sighting| match sighting.target {
-            Some(target) => format!("{}@{target}", sighting.base),
-            None => sighting.base.to_owned(),
-        };
-        Ok(sightings.into_iter().map(spell).collect())
+        Ok(sightings.into_iter().map(Sighting::spelling).collect())
     }
 
+    /// Reads `toolchain` or `toolchain@mode`.
     fn sighting(&self, name: &str) -> Checked<Sighting<'_>> {
         let (id, mode) = name.split_once('@').unwrap_or((name, ""));
         let toolchain = self.named(id)?;
@@ -313,29 +352,29 @@ impl Compilers {
         })
     }
 
-    /// The bases that take over the issues of `base`.
+    /// The bases whose `regression_of` is `base`. On both sides, a twin counts as its base.
     fn regressions_of(&self, base: &str) -> Vec<&str> {
-        let mut followers = Vec::new();
+        let mut later_bases = Vec::new();
         for toolchain in &self.toolchains {
-            let followed = toolchain
-                .keys
-                .regression_of
-                .as_ref()
-                .and_then(|id| self.toolchain(id));
-            if followed.is_some_and(|followed| self.base_of(followed).id == base) {
-                followers.push(self.base_of(toolchain).id.as_str());
+            if let Some(earlier_id) = &toolchain.keys.regression_of
+                && let Some(earlier) = self.toolchain(earlier_id)
+                && self.base_of(earlier).id == base
+            {
+                later_bases.push(self.base_of(toolchain).id.as_str());
             }
         }
-        followers
+        later_bases
     }
 
-    /// Whether a word is the name of a compiler's driver.
+    /// Whether a word is the command of a C or Fortran compiler, without its folder.
     pub fn is_driver(&self, word: &str) -> bool {
-        let compilers = self.families.iter().chain(&self.toolchains);
-        let mut paths = compilers
-            .flat_map(|compiler| [&compiler.keys.cc, &compiler.keys.fc])
-            .flatten();
+        for compiler in self.families.iter().chain(&self.toolchains) {
+            for command in [&compiler.keys.cc, &compiler.keys.fc].into_iter().flatten() {
+                if command.rsplit('/').next() == Some(word) {
+                    return true;
+                }
+            }
+        }
         ["flang", "clang"].contains(&word)
-            || paths.any(|path| path.rsplit('/').next() == Some(word))
     }
 }

@@ -1,4 +1,5 @@
-//! Writes the `catalog.toml` of a checkout.
+//! Writes the `catalog.toml` of a checkout, from its compilers and from the [`Overlay`], which
+//! holds its own settings for this generator.
 
 use super::compilers::{Compiler, Compilers, MachineMode};
 use super::files::{Checkout, TOOLCHAINS};
@@ -6,9 +7,10 @@ use super::overlay::Overlay;
 use super::recipes::{InstallRoot, Recipes};
 use super::toml_text::TomlText;
 use crate::catalog::Pairs;
-use crate::diagnostic::{Document, Place};
+use crate::diagnostic::{Document, Place, Problem};
 use crate::input::{UrlOverrides, names};
 use indexmap::IndexSet;
+use itertools::Itertools;
 use std::collections::BTreeSet;
 use toml_writer::ToTomlKey;
 
@@ -62,21 +64,22 @@ impl ConfigParts<'_> {
         out.finish()
     }
 
-    /// The command line wins over the overlay, and that over the defaults.
+    /// Writes `[site]`. A value on the command line wins over the overlay's, and that wins over
+    /// the default.
     fn write_site(&mut self, out: &mut TomlText) {
         out.header("[site]");
-        let given = [
-            ("base_url", &self.urls.base_url),
-            ("repo_url", &self.urls.repo_url),
-            ("source_branch", &self.urls.source_branch),
-        ];
         if !self.overlay.site.has("title") {
             out.text("title", "OffTarget");
         }
         if !self.overlay.site.has("source_branch") && self.urls.source_branch.is_none() {
             out.text("source_branch", "master");
         }
-        for (key, value) in given {
+        let from_command_line = [
+            ("base_url", &self.urls.base_url),
+            ("repo_url", &self.urls.repo_url),
+            ("source_branch", &self.urls.source_branch),
+        ];
+        for (key, value) in from_command_line {
             if let Some(value) = value {
                 out.text(key, value);
                 self.overlay.site.remove(key);
@@ -91,19 +94,13 @@ impl ConfigParts<'_> {
 
     /// The order of the families in the issue list, without those that do not exist.
     fn family_order(&self) -> IndexSet<&str> {
-        let known: Vec<&str> = self
-            .compilers
-            .families
-            .iter()
-            .map(|family| family.id.as_str())
-            .collect();
+        let known = self.compilers.family_ids();
         let mut order = IndexSet::new();
         for id in &self.compilers.labels.site.family_order {
             if known.contains(&id.as_str()) {
                 order.insert(id.as_str());
             } else {
-                let crate::diagnostic::Problem { cause, fix } =
-                    names::unknown("family", id, known.iter().copied());
+                let Problem { cause, fix } = names::unknown("family", id, known.iter().copied());
                 let warning =
                     Place::file(TOOLCHAINS).warning(format!("`site.family_order`: {cause}"), fix);
                 self.checkout.diagnostics.push(warning);
@@ -125,32 +122,27 @@ impl ConfigParts<'_> {
         }
     }
 
+    /// The setup, if all bases of a family have the same, and the compile lines that all have.
     fn shared_recipe(&self, family: &Compiler) -> SharedRecipe {
-        let members = self
-            .compilers
-            .bases()
-            .filter(|base| base.keys.family.as_ref() == Some(&family.id));
-        let mut members = members.map(|toolchain| Recipes {
-            compilers: self.compilers,
-            toolchain,
-        });
-        let Some(first) = members.next() else {
+        let mut members = Vec::new();
+        for base in self.compilers.bases() {
+            if base.keys.family.as_ref() == Some(&family.id) {
+                members.push(Recipes::of(self.compilers, base));
+            }
+        }
+        let Some((first, others)) = members.split_first() else {
             return SharedRecipe::default();
         };
-        let mut shared = SharedRecipe {
-            setup: first.setup(),
-            compile: first.compile(),
-        };
-        for other in members {
-            if other.setup() != shared.setup {
-                shared.setup.clear();
+        let mut setup = first.setup();
+        let mut compile = first.compile();
+        for other in others {
+            if other.setup() != setup {
+                setup.clear();
             }
-            let compile = other.compile();
-            shared
-                .compile
-                .retain(|kind, line| compile.get(kind) == Some(line));
+            let other_compile = other.compile();
+            compile.retain(|kind, line| other_compile.get(kind) == Some(line));
         }
-        shared
+        SharedRecipe { setup, compile }
     }
 
     fn write_family(&self, out: &mut TomlText, family: &Compiler) {
@@ -158,13 +150,9 @@ impl ConfigParts<'_> {
         out.at(&family.place).header("[[families]]");
         out.text("id", &family.id);
         out.text("name", labels.family_name(&family.id));
-        out.optional(
-            "long_name",
-            labels
-                .families
-                .get(&family.id)
-                .and_then(|label| label.long_name.as_deref()),
-        );
+        if let Some(label) = labels.families.get(&family.id) {
+            out.optional("long_name", label.long_name.as_deref());
+        }
         let shared = self.shared_recipe(family);
         if !shared.setup.is_empty() {
             out.list("setup", &shared.setup);
@@ -172,8 +160,8 @@ impl ConfigParts<'_> {
         for (kind, line) in &shared.compile {
             out.text(&format!("compile.{kind}"), line);
         }
-        if let Some(typed) = self.overlay.families.get(&family.id) {
-            typed.write(out);
+        if let Some(from_overlay) = self.overlay.families.get(&family.id) {
+            from_overlay.write(out);
         }
     }
 
@@ -183,42 +171,33 @@ impl ConfigParts<'_> {
         out.optional("family", base.keys.family.as_deref());
         out.optional("version", base.keys.version.as_deref());
         if let Some(label) = self.compilers.labels.toolchains.get(&base.id) {
-            let pill = label.site_pill.as_deref();
-            out.optional(
-                "build",
-                pill.and_then(|pill| Some(pill.rsplit_once(' ')?.1)),
-            );
-            out.optional("pill", pill.or(label.site_version.as_deref()));
+            out.optional("build", label.build());
+            out.optional("pill", label.pill());
         }
         let twins: Vec<&String> = self.compilers.twins(base).map(|twin| &twin.id).collect();
         if !twins.is_empty() {
             out.list("aliases", twins);
         }
-        match &base.keys.site_targets {
-            Some(listed) => out.list("targets", listed),
-            None => out.list(
-                "targets",
-                self.compilers
-                    .targets_of(base)
-                    .iter()
-                    .map(|target| &target.id),
-            ),
+        if let Some(listed) = &base.keys.site_targets {
+            // They are copied as they are, so that reading the catalog reports an unknown one.
+            out.list("targets", listed);
+        } else {
+            let targets = self.compilers.targets_of(base);
+            out.list("targets", targets.iter().map(|target| &target.id));
         }
-        let recipes = Recipes {
-            compilers: self.compilers,
-            toolchain: base,
-        };
-        let typed = self.overlay.toolchains.get(&base.id);
-        if !typed.is_some_and(|typed| typed.has("version_match")) {
+
+        let recipes = Recipes::of(self.compilers, base);
+        let from_overlay = self.overlay.toolchains.get(&base.id);
+        if !from_overlay.is_some_and(|table| table.has("version_match")) {
             out.optional("version_match", recipes.version_match().as_deref());
         }
-        let shared = self
-            .compilers
-            .family_of(base)
-            .map(|family| self.shared_recipe(family));
-        write_recipes(out, recipes, &shared.unwrap_or_default());
-        if let Some(typed) = typed {
-            typed.write(out);
+        let shared = match self.compilers.family_of(base) {
+            Some(family) => self.shared_recipe(family),
+            None => SharedRecipe::default(),
+        };
+        write_recipes(out, recipes, &shared);
+        if let Some(from_overlay) = from_overlay {
+            from_overlay.write(out);
         }
     }
 }
@@ -231,6 +210,7 @@ fn write_target(out: &mut TomlText, target: &MachineMode) {
     out.text("memory", &target.label.memory);
     out.text("short", &target.label.short);
     out.text("machine", &target.machine);
+    // `1` is written as a number. `01` stays a string, since it would not come back the same.
     let is_number = |text: &str| {
         text.parse::<u32>()
             .is_ok_and(|number| number.to_string() == text)
@@ -256,50 +236,57 @@ fn write_recipes(out: &mut TomlText, recipes: Recipes, shared: &SharedRecipe) {
             out.text(&format!("compile.{kind}"), line);
         }
     }
-    // The first target's variables stand for all, and each other target overrides some.
-    let mut general: Option<Pairs> = None;
-    for target in recipes.compilers.targets_of(recipes.toolchain) {
-        let here = recipes.on(target);
-        let setup_here = here.setup();
-        let templates: String = setup_here
-            .iter()
-            .chain(compile.values())
-            .map(String::as_str)
-            .collect();
-        let mut vars = here.vars(target, &templates);
+    write_vars_and_target_setups(out, recipes, &setup, &compile);
+}
+
+/// Writes the variables of a base's first target as its `vars`. Under `on.<target>` go the
+/// variables that have another value there, and the setup if it is not the base's.
+fn write_vars_and_target_setups(
+    out: &mut TomlText,
+    base: Recipes,
+    base_setup: &[String],
+    compile: &Pairs,
+) {
+    let mut first_vars = Pairs::new();
+    let targets = base.compilers.targets_of(base.toolchain);
+    for (position, target) in targets.into_iter().enumerate() {
+        let recipes = base.on(target);
+        let setup = recipes.setup();
+        let all_lines = setup.iter().chain(compile.values()).join("");
+        let mut vars = recipes.vars(target, &all_lines);
         let on_target = format!("on.{}", target.id.to_toml_key());
-        out.at(&here.toolchain.place);
-        let vars_key = match &general {
-            Some(general) => {
-                vars.retain(|name, value| general.get(name) != Some(value));
-                format!("{on_target}.vars")
-            }
-            None => {
-                general = Some(vars.clone());
-                "vars".to_owned()
-            }
-        };
-        if !vars.is_empty() {
-            out.table(&vars_key, &vars);
+
+        out.at(&recipes.toolchain.place);
+        if position == 0 {
+            write_vars(out, "vars", &vars);
+            first_vars = vars;
+        } else {
+            vars.retain(|name, value| first_vars.get(name) != Some(value));
+            write_vars(out, &format!("{on_target}.vars"), &vars);
         }
-        if setup_here != setup {
-            out.list(&format!("{on_target}.setup"), setup_here);
+        if setup != base_setup {
+            out.list(&format!("{on_target}.setup"), setup);
         }
     }
 }
 
-/// Gives the install roots in messages the public names that they have in recipes.
+fn write_vars(out: &mut TomlText, key: &str, vars: &Pairs) {
+    if !vars.is_empty() {
+        out.table(key, vars);
+    }
+}
+
+/// Writes a `[[redact]]` rule for each install root, so that it has the same public name in a
+/// compiler's messages as in the recipes.
 fn write_install_roots(out: &mut TomlText, roots: &[InstallRoot]) {
     for root in roots {
-        // A rule that a shorter one implies would only be clutter.
-        let implies_it = |shorter: &InstallRoot| match root.private.strip_prefix(&shorter.private) {
-            Some(tail) => !tail.is_empty() && format!("{}{tail}", shorter.public) == root.public,
-            None => false,
-        };
-        if !roots.iter().any(implies_it) {
-            out.at(&root.place).header("[[redact]]");
-            out.text("pattern", &regex::escape(&root.private).replace(r"\-", "-"));
-            out.text("replace", &root.public);
+        if roots.iter().any(|other| root.follows_from(other)) {
+            continue;
         }
+        // Outside brackets a `-` needs no backslash, and people will read this pattern.
+        let pattern = regex::escape(&root.private).replace(r"\-", "-");
+        out.at(&root.place).header("[[redact]]");
+        out.text("pattern", &pattern);
+        out.text("replace", &root.public);
     }
 }

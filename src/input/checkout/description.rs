@@ -12,7 +12,7 @@ use crate::diagnostic::{Diagnostic, Place, suggest};
 use crate::input::names;
 use crate::prose;
 use crate::syntax::Construct;
-use itertools::Itertools;
+use itertools::chain;
 use rustc_hash::FxHashSet;
 use serde_json::Value;
 
@@ -23,62 +23,62 @@ const DECIDING_KEYS: [&str; 3] = ["same_as", "hide", "disposition"];
 /// The keys that may stand more than once, and are written elsewhere.
 const REPEATED_KEYS: [&str; 3] = ["control", "report", "devices"];
 
-/// Writes the fields that have a key of the same name in `issue.md`.
+/// Writes the fields of the `site:` block that have a key of the same name in `issue.md`.
 pub fn write_fields(
     context: Context,
     out: &mut TomlText,
     program: &Program,
 ) -> Result<(), Diagnostic> {
     let mut seen = FxHashSet::default();
-    for Field { key, value, place } in &program.fields {
-        let key = key.as_str();
+    for field in &program.fields {
+        let key = field.key.as_str();
         if REPEATED_KEYS.contains(&key) {
             continue;
         }
-        if !seen.insert(key) {
-            let cause = format!("`{key}` stands twice in the `site:` block");
-            let fix = "keep one; a line that starts with `+ ` continues it";
-            if DECIDING_KEYS.contains(&key) {
-                return Err(place.error(cause, fix));
-            }
-            context.checkout.diagnostics.push(place.warning(cause, fix));
+        if seen.insert(key) {
+            write_field(context, out, field);
             continue;
         }
-        out.at(place);
-        match key {
-            "title" => write_title(context.compilers, out, value),
-            "same_as" => out.text(key, without_extension(value)),
-            "hide" => {
-                let is_shown = ["false", "no", "0"].contains(&value.to_lowercase().as_str());
-                out.raw(key, if is_shown { "false" } else { "true" });
-            }
-            "disposition" => {
-                let (kind, reason) = value.split_once(' ').unwrap_or((value, ""));
-                out.table(
-                    key,
-                    [
-                        ("kind", kind.trim_end_matches(':')),
-                        ("reason", reason.trim()),
-                    ],
-                );
-            }
-            _ if PROSE_KEYS.contains(&key) => out.text(key, value),
-            _ => {
-                let known = PROSE_KEYS
-                    .into_iter()
-                    .chain(DECIDING_KEYS)
-                    .chain(REPEATED_KEYS);
-                let cause = format!("unknown key `{key}` in the `site:` block");
-                context
-                    .checkout
-                    .diagnostics
-                    .push(place.warning(cause, suggest(key, known)));
-            }
+        let cause = format!("`{key}` stands twice in the `site:` block");
+        let fix = "keep one; a line that starts with `+ ` continues it";
+        if DECIDING_KEYS.contains(&key) {
+            return Err(field.place.error(cause, fix));
         }
+        let warning = field.place.warning(cause, fix);
+        context.checkout.diagnostics.push(warning);
     }
     Ok(())
 }
 
+fn write_field(context: Context, out: &mut TomlText, field: &Field) {
+    let key = field.key.as_str();
+    let value = field.value.as_str();
+    out.at(&field.place);
+    match key {
+        "title" => write_title(context.compilers, out, value),
+        "same_as" => out.text(key, without_extension(value)),
+        "hide" => {
+            let is_shown = ["false", "no", "0"].contains(&value.to_lowercase().as_str());
+            out.raw(key, if is_shown { "false" } else { "true" });
+        }
+        "disposition" => {
+            // The first word is the kind, and the rest is the reason.
+            let (kind, reason) = value.split_once(' ').unwrap_or((value, ""));
+            let kind = kind.trim_end_matches(':');
+            out.table(key, [("kind", kind), ("reason", reason.trim())]);
+        }
+        _ if PROSE_KEYS.contains(&key) => out.text(key, value),
+        _ => context.checkout.diagnostics.push(unknown_key(field)),
+    }
+}
+
+fn unknown_key(Field { key, place, .. }: &Field) -> Diagnostic {
+    let known = chain!(PROSE_KEYS, DECIDING_KEYS, REPEATED_KEYS);
+    let cause = format!("unknown key `{key}` in the `site:` block");
+    place.warning(cause, suggest(key, known))
+}
+
+/// Writes the title. A command before it, as in `nvc -acc: a sum is wrong`, becomes `driver`.
 fn write_title(compilers: &Compilers, out: &mut TomlText, title: &str) {
     match title.split_once(": ") {
         Some((prefix, rest)) if is_command(compilers, prefix) => {
@@ -92,13 +92,15 @@ fn write_title(compilers: &Compilers, out: &mut TomlText, title: &str) {
 /// Whether a title's prefix is drivers, flags and a memory mode, and nothing else:
 /// `nvc/nvfortran -acc`, or `amdflang at HSA_XNACK=1`.
 fn is_command(compilers: &Compilers, prefix: &str) -> bool {
+    // The memory mode is turned into `-1`, so that it passes for one more flag.
     let prefix = prefix.replace(" at HSA_XNACK=", " -");
     let mut words = prefix.split(' ');
     let mut drivers = words.next().unwrap_or_default().split('/');
     drivers.all(|driver| compilers.is_driver(driver)) && words.all(|word| word.starts_with('-'))
 }
 
-/// Writes the constructs that the index names. Without any, they are read from the directives.
+/// Writes the constructs that the index names. Where this writes no key, the catalog reads the
+/// constructs from the program's directives.
 pub fn write_constructs(context: Context, out: &mut TomlText, finding: &Finding) {
     let items = match &finding.constructs {
         None => return,
@@ -107,18 +109,20 @@ pub fn write_constructs(context: Context, out: &mut TomlText, finding: &Finding)
     };
     let mut constructs = Vec::new();
     for item in items {
-        let construct = item
-            .as_str()
-            .filter(|text| Construct::parse(text).is_some())
-            .ok_or_else(|| {
-                let fix = "write `dir:target update`, `clause:delete` or `feature:NAME`";
-                finding
-                    .place
-                    .error(format!("{item} is not a construct"), fix)
-            });
-        constructs.extend(context.checkout.displayed(construct));
+        if let Some(text) = item.as_str()
+            && Construct::parse(text).is_some()
+        {
+            constructs.push(text);
+        } else {
+            let fix = "write `dir:target update`, `clause:delete` or `feature:NAME`";
+            let mistake = finding
+                .place
+                .error(format!("{item} is not a construct"), fix);
+            context.checkout.warn_of_omission(mistake);
+        }
     }
-    if items.is_empty() || !constructs.is_empty() {
+    let all_are_mistaken = constructs.is_empty() && !items.is_empty();
+    if !all_are_mistaken {
         out.at(&finding.place).list("constructs", constructs);
     }
 }
@@ -132,65 +136,55 @@ pub fn write_condition(
     program: &Program,
 ) {
     if let Some(devices) = case.and_then(|case| case.devices.as_ref()) {
-        let ids: Vec<&str> = devices
-            .value
-            .iter()
-            .filter(|(_, how)| *how == "all")
-            .map(|(id, _)| id.as_str())
-            .collect();
-        if !ids.is_empty() {
-            out.at(&devices.place).text(
-                "condition",
-                &all_gpus_visible(context, &ids, &devices.place),
-            );
+        let mut ids = Vec::new();
+        for (id, visible_gpus) in &devices.value {
+            if visible_gpus == "all" {
+                ids.push(id.as_str());
+            }
         }
-    } else if let Some(field) = program.fields_named("devices").next()
-        && let ["all", ids @ ..] = field.value.split_whitespace().collect_vec().as_slice()
-    {
-        out.at(&field.place)
-            .text("condition", &all_gpus_visible(context, ids, &field.place));
+        if !ids.is_empty() {
+            write_all_gpus_visible(context, out, &ids, &devices.place);
+        }
+    } else if let Some(field) = program.fields_named("devices").next() {
+        let words: Vec<&str> = field.value.split_whitespace().collect();
+        if let ["all", ids @ ..] = words.as_slice() {
+            write_all_gpus_visible(context, out, ids, &field.place);
+        }
     }
 }
 
-/// The condition in words. No id, or `*`, stands for every toolchain.
-fn all_gpus_visible(context: Context, ids: &[&str], place: &Place) -> String {
+/// Writes the condition for the toolchains with these ids. No id, or `*`, stands for all of them.
+fn write_all_gpus_visible(context: Context, out: &mut TomlText, ids: &[&str], place: &Place) {
     let mut labels = Vec::new();
-    for id in ids.iter().filter(|_| !ids.contains(&"*")) {
-        let toolchain = context
-            .compilers
-            .named(id)
-            .map_err(|problem| place.report(problem));
-        labels.extend(
-            context
-                .checkout
-                .displayed(toolchain)
-                .map(|toolchain| label(context.compilers, toolchain)),
-        );
+    if !ids.contains(&"*") {
+        for id in ids {
+            match context.compilers.named(id) {
+                Ok(toolchain) => labels.push(label(context.compilers, toolchain)),
+                Err(problem) => context.checkout.warn_of_omission(place.report(problem)),
+            }
+        }
     }
     let subject = if labels.is_empty() {
         "It".to_owned()
     } else {
         format!("With {}, it", prose::and(labels))
     };
-    format!(
+    let condition = format!(
         "{subject} fails only when every GPU of the node is visible: leave \
          `ROCR_VISIBLE_DEVICES` and `CUDA_VISIBLE_DEVICES` unset."
-    )
+    );
+    out.at(place).text("condition", &condition);
 }
 
-/// `GCC 16.2.0 on MI250X`
+/// A base or a twin in words: `GCC 16.2.0 on MI250X`.
 fn label(compilers: &Compilers, toolchain: &Compiler) -> String {
     let base = compilers.base_of(toolchain);
-    let family = compilers
-        .labels
-        .family_name(base.keys.family.as_deref().unwrap_or(&base.id));
-    let release = format!(
-        "{family} {}",
-        base.keys.version.as_deref().unwrap_or_default()
-    );
+    let family_id = base.keys.family.as_deref().unwrap_or(&base.id);
+    let family = compilers.labels.family_name(family_id);
+    let version = base.keys.version.as_deref().unwrap_or_default();
     match compilers.own_targets(toolchain).next() {
-        Some(target) => format!("{release} on {}", target.label.gpu),
-        None => release,
+        Some(target) => format!("{family} {version} on {}", target.label.gpu),
+        None => format!("{family} {version}"),
     }
 }
 
@@ -202,29 +196,30 @@ pub fn write_tickets(
     program: &Program,
     affected: &[String],
 ) {
-    let toolchains = affected
-        .iter()
-        .filter_map(|name| compilers.toolchain(name.split('@').next()?));
-    let families: Vec<&Compiler> = toolchains
-        .filter_map(|toolchain| compilers.family_of(toolchain))
-        .collect();
-    for report in program
-        .fields_named("report")
-        .filter(|field| names::url(&field.value).is_ok())
-    {
-        let url = report.value.to_lowercase();
-        let named = families.iter().find(|family| {
-            url.contains(&family.id)
-                || family
-                    .keys
-                    .vendor
-                    .as_ref()
-                    .is_some_and(|vendor| url.contains(vendor))
-        });
+    let mut families = Vec::new();
+    for name in affected {
+        let (id, _target) = name.split_once('@').unwrap_or((name, ""));
+        if let Some(toolchain) = compilers.toolchain(id) {
+            families.extend(compilers.family_of(toolchain));
+        }
+    }
+    for report in program.fields_named("report") {
+        let url = &report.value;
+        if names::url(url).is_err() {
+            continue;
+        }
+        let named = families.iter().find(|family| is_named_in(family, url));
         if let Some(family) = named.or(families.first()) {
             out.at(&report.place).header("[[reports]]");
             out.text("family", &family.id);
-            out.text("url", &report.value);
+            out.text("url", url);
         }
     }
+}
+
+/// Whether a URL holds the id of a family, or the name of its vendor.
+fn is_named_in(family: &Compiler, url: &str) -> bool {
+    let url = url.to_lowercase();
+    let vendor = family.keys.vendor.as_ref();
+    url.contains(&family.id) || vendor.is_some_and(|vendor| url.contains(vendor))
 }

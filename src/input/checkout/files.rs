@@ -21,7 +21,8 @@ pub const MACHINES: &str = "catalog/machines.yaml";
 /// The maintainers' own prose, as a catalog has it in `pages/`.
 pub const PAGES: &str = "site/pages";
 
-/// A checkout being read. A method that gives `None` has reported why.
+/// A checkout being read, and where its mistakes are recorded. A method that gives `None` because
+/// of a mistake has recorded it.
 #[derive(Clone, Copy)]
 pub struct Checkout<'a> {
     pub tree: &'a Tree,
@@ -29,12 +30,12 @@ pub struct Checkout<'a> {
 }
 
 impl Checkout<'_> {
-    /// A file that a checkout must have.
+    /// Reads a file that a checkout must have. Its absence is an error.
     pub fn document(self, path: &str) -> Option<Document> {
         self.diagnostics.ok(self.tree.document(path, limits::DATA))
     }
 
-    /// A file that a checkout may lack.
+    /// Reads a file that a checkout may lack.
     pub fn optional(self, path: &str) -> Option<Document> {
         if self.tree.exists(path) {
             self.document(path)
@@ -43,18 +44,17 @@ impl Checkout<'_> {
         }
     }
 
-    /// A value that the site only displays. A mistake in it is a warning, and the build goes on
-    /// without it.
-    pub fn displayed<T>(self, value: Result<T, Diagnostic>) -> Option<T> {
-        match value {
-            Ok(value) => Some(value),
-            Err(mistake) => {
-                let cause = format!("{}; the site goes without it", mistake.cause);
-                self.diagnostics
-                    .push(mistake.place.warning(cause, mistake.fix));
-                None
-            }
-        }
+    /// The value, or `None` once its mistake is on record as a warning. This is for values that
+    /// the site only displays, so that the build can go on without them.
+    pub fn ok_or_warn<T>(self, value: Result<T, Diagnostic>) -> Option<T> {
+        value.map_err(|mistake| self.warn_of_omission(mistake)).ok()
+    }
+
+    /// Records a mistake as a warning, which says that the mistaken thing is left out.
+    pub fn warn_of_omission(self, mistake: Diagnostic) {
+        let cause = format!("{}; the site goes without it", mistake.cause);
+        let warning = mistake.place.warning(cause, mistake.fix);
+        self.diagnostics.push(warning);
     }
 }
 
@@ -77,6 +77,7 @@ pub fn json<'t, T: Deserialize<'t>>(document: &Document, part: &'t str) -> Resul
     serde_json::from_str(part).map_err(|error| {
         let start = place_of(document, part);
         let line = start.line.unwrap_or(1) + error.line().saturating_sub(1);
+        // The parser's own position counts from the start of `part`, and would mislead.
         let message = error.to_string();
         let message = message.split(" at line ").next().unwrap_or_default();
         start.at_line(line).error(
@@ -86,13 +87,17 @@ pub fn json<'t, T: Deserialize<'t>>(document: &Document, part: &'t str) -> Resul
     })
 }
 
-/// Where a slice of a document's text starts.
+/// The line on which `part` starts. It must be a slice of the document's text, since its offset
+/// is worked out from its address in memory.
 pub fn place_of(document: &Document, part: &str) -> Place {
-    document.place(
-        part.as_ptr()
-            .addr()
-            .saturating_sub(document.text.as_ptr().addr()),
-    )
+    let text_address = document.text.as_ptr().addr();
+    let offset = part.as_ptr().addr().saturating_sub(text_address);
+    document.place(offset)
+}
+
+/// The text, unless it is missing or blank.
+pub fn non_blank(text: Option<&str>) -> Option<&str> {
+    text.filter(|text| !text.trim().is_empty())
 }
 
 /// The path in the checkout of a file that is named relative to `folder`.

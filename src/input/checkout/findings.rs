@@ -1,6 +1,14 @@
 //! The findings of a checkout: those in its index, and fuzz programs with a header.
 //!
-//! A *finding* is a checkout's name for one program that fails. Each becomes an issue.
+//! A *finding* is a checkout's name for one program that fails. Each becomes an issue. A program
+//! that the fuzzer wrote needs no item in the index, since it starts with a header:
+//!
+//! ```text
+//! ! toolchain: a1 (-O2)
+//! ! failure: run_error
+//! !   (crash, signal 11): at the first kernel
+//! ! also fails on: a2, b1
+//! ```
 
 use super::files::{Checkout, FINDINGS, INDEX, yaml};
 use crate::diagnostic::{Diagnostic, Document, Place};
@@ -55,44 +63,46 @@ pub fn stem(path: &str) -> &str {
 
 /// All findings, or `None` when the index is missing, broken or empty.
 pub fn read(checkout: Checkout) -> Option<Vec<Finding>> {
+    let Checkout { tree, diagnostics } = checkout;
     // Listing also checks each link once, instead of on every read.
-    let paths = checkout
-        .tree
-        .list(FINDINGS, Links::Inside, checkout.diagnostics);
+    let paths = tree.list(FINDINGS, Links::Inside, diagnostics);
+    let index = checkout.document(INDEX)?;
+    let items = diagnostics.ok(items_of_index(&index))?;
+
     let mut findings = Vec::new();
     let mut ids = FxHashSet::default();
-    for item in checkout.diagnostics.ok(index(&checkout.document(INDEX)?))? {
-        let Some(finding) = checkout.diagnostics.ok(listed(item)) else {
+    for item in items {
+        let Some(finding) = diagnostics.ok(from_index(item)) else {
             continue;
         };
         if ids.insert(finding.id().to_owned()) {
             findings.push(finding);
         } else {
             let cause = format!("two findings have the id `{}`", finding.id());
-            checkout
-                .diagnostics
-                .push(finding.place.error(cause, "drop or rename one"));
+            diagnostics.push(finding.place.error(cause, "drop or rename one"));
         }
     }
     for path in &paths {
         let file = path.trim_start_matches(FINDINGS).trim_start_matches('/');
-        let is_fuzz = file
-            .strip_prefix("fuzz/")
-            .is_some_and(|name| name.ends_with(".f90") && !name.contains('/'));
-        if is_fuzz
-            && !ids.contains(without_extension(file))
-            && let Some(program) = checkout
-                .diagnostics
-                .ok(checkout.tree.document(path, limits::SOURCE))
-        {
+        if !is_fuzz_program(file) || ids.contains(without_extension(file)) {
+            continue;
+        }
+        if let Some(program) = diagnostics.ok(tree.document(path, limits::SOURCE)) {
             findings.extend(from_header(file, &program));
         }
     }
     Some(findings)
 }
 
-/// An index that lists nothing was cut short or overwritten, and must not empty the site.
-fn index(document: &Document) -> Result<Vec<Spanned<Finding>>, Diagnostic> {
+/// Whether a file is `fuzz/NAME.f90`.
+fn is_fuzz_program(file: &str) -> bool {
+    file.strip_prefix("fuzz/")
+        .is_some_and(|name| name.ends_with(".f90") && !name.contains('/'))
+}
+
+/// Parses the index. One that lists nothing is an error: it was cut short or overwritten, and must
+/// not empty the site.
+fn items_of_index(document: &Document) -> Result<Vec<Spanned<Finding>>, Diagnostic> {
     let index: Option<Index> = yaml(document)?;
     let items = index.and_then(|index| index.findings).unwrap_or_default();
     if items.is_empty() {
@@ -104,7 +114,8 @@ fn index(document: &Document) -> Result<Vec<Spanned<Finding>>, Diagnostic> {
     Ok(items)
 }
 
-fn listed(item: Spanned<Finding>) -> Result<Finding, Diagnostic> {
+/// The finding that an item of the index is, with its place and a tidy path.
+fn from_index(item: Spanned<Finding>) -> Result<Finding, Diagnostic> {
     let place = Place::file(INDEX).at_line(item.defined.line() as usize);
     match relative::join_written("", &item.value.file) {
         Some(file) if !file.is_empty() => Ok(Finding {
@@ -125,17 +136,16 @@ struct HeaderLine {
     place: Place,
 }
 
+/// The first line that starts with `key`, if there is one.
 fn header_line(program: &Document, key: &str) -> Option<HeaderLine> {
     let mut lines = program.text.lines().enumerate();
-    let (index, first) = lines.find_map(|(index, line)| Some((index, line.strip_prefix(key)?)))?;
-    let mut value = first.to_owned();
-    for (_, line) in lines {
-        match line.strip_prefix("!   ") {
-            Some(more) if more.starts_with(|c: char| !c.is_whitespace()) => {
-                value.extend([" ", more])
-            }
-            _ => break,
-        }
+    let (index, line) = lines.find(|(_, line)| line.starts_with(key))?;
+    let mut value = line[key.len()..].to_owned();
+    for (_, next_line) in lines {
+        let Some(more) = continuation(next_line) else {
+            break;
+        };
+        value.extend([" ", more]);
     }
     Some(HeaderLine {
         value: value.trim().to_owned(),
@@ -143,37 +153,42 @@ fn header_line(program: &Document, key: &str) -> Option<HeaderLine> {
     })
 }
 
+/// The words of a comment that continues the line above. It has exactly three blanks after its `!`.
+fn continuation(line: &str) -> Option<&str> {
+    line.strip_prefix("!   ")
+        .filter(|words| words.starts_with(|c: char| !c.is_whitespace()))
+}
+
 /// The finding that a fuzz program is, if it has `! toolchain:` and `! failure:`.
 fn from_header(file: &str, program: &Document) -> Option<Finding> {
     let toolchain = header_line(program, "! toolchain:")?;
     let failure = header_line(program, "! failure:")?;
-    let kind = first_word(&failure.value);
-    let detail = failure.value[kind.len()..].trim_start();
-    let outcome = match kind {
+    let mut toolchains = vec![first_word(&toolchain.value).to_owned()];
+    if let Some(others) = header_line(program, "! also fails on:") {
+        for other in others.value.split(',') {
+            toolchains.push(first_word(other).to_owned());
+        }
+    }
+    toolchains.retain(|id| !id.is_empty());
+    Some(Finding {
+        file: file.to_owned(),
+        toolchains: Some(toolchains),
+        outcome: Some(outcome_of(&failure.value).to_owned()),
+        place: failure.place,
+        ..Finding::default()
+    })
+}
+
+/// A catalog's `outcome` for the fuzzer's words, such as `run_error (crash, signal 11)`.
+fn outcome_of(failure: &str) -> &str {
+    let kind = first_word(failure);
+    let detail = failure[kind.len()..].trim_start();
+    match kind {
         "wrong_code" => "wrong_answer",
         "host_fallback" => "fell_back_to_host",
         "run_error" if detail.starts_with("(crash") => "crash",
         other => other,
-    };
-    let others = header_line(program, "! also fails on:")
-        .map(|line| line.value)
-        .unwrap_or_default();
-    let names = [toolchain.value.as_str()]
-        .into_iter()
-        .chain(others.split(','))
-        .map(first_word);
-    Some(Finding {
-        file: file.to_owned(),
-        toolchains: Some(
-            names
-                .filter(|name| !name.is_empty())
-                .map(str::to_owned)
-                .collect(),
-        ),
-        outcome: Some(outcome.to_owned()),
-        place: failure.place,
-        ..Finding::default()
-    })
+    }
 }
 
 /// The id or keyword that a text starts with.

@@ -86,6 +86,7 @@ fn write_affected(
     Ok(affected)
 }
 
+/// The output that the index says a correct run prints, if it says any.
 fn expected(finding: &Finding) -> Option<&str> {
     finding
         .expected
@@ -93,8 +94,10 @@ fn expected(finding: &Finding) -> Option<&str> {
         .filter(|expected| !expected.is_empty())
 }
 
+/// Writes which rows the issue takes, and how its program is built, run and judged.
 fn write_case(context: Context, out: &mut TomlText, finding: &Finding, case: &Case) {
-    // With `expected` alone, the catalog's default holds, which is stricter than `out:`.
+    // A case without `expect` passes when the program ends well. But if the index gives the
+    // expected output, no `expect` is written, so that the catalog looks for that output.
     if case.rules.expect.is_none() && expected(finding).is_none() {
         out.at(&finding.place).text("expect", "ok");
     }
@@ -108,7 +111,7 @@ fn write_case(context: Context, out: &mut TomlText, finding: &Finding, case: &Ca
     rules::write_build_dir(context, out, case, "repro");
 }
 
-/// The case that the harness makes up for a finding that has none.
+/// Writes the case that the harness makes up for a finding that has none.
 fn write_default_case(out: &mut TomlText, finding: &Finding) {
     out.at(&finding.place)
         .text("case", &format!("site-{}", page_name(finding.id())));
@@ -118,7 +121,8 @@ fn write_default_case(out: &mut TomlText, finding: &Finding) {
     }
 }
 
-/// The hashes that count as the published program's: those of the texts that ran.
+/// The `also_sha` of the issue: the hashes of the texts that the harness ran in place of the
+/// published program. Rows with one of them are not stale.
 fn other_shas(
     context: Context,
     case: Option<&Case>,
@@ -127,6 +131,7 @@ fn other_shas(
     let mut shas = program.other_shas.clone();
     let Some(case) = case else { return Ok(shas) };
     if case.is_derived {
+        // The text that ran has been rewritten since, so any hash must do.
         return Ok(IndexSet::from(["*".to_owned()]));
     }
     if let Some(repro) = &case.repro {

@@ -31,8 +31,7 @@ mod toml_text;
 pub use overlay::SETTINGS;
 
 use crate::diagnostic::Diagnostics;
-use crate::input::Input;
-use crate::input::{self, Links, Tree, TreeFile};
+use crate::input::{self, Input, Links, Tree, TreeFile};
 use cases::Cases;
 use citations::Citations;
 use compilers::Compilers;
@@ -71,12 +70,15 @@ pub fn convert(tree: Tree, input: &Input, names: Names, diagnostics: &Diagnostic
         diagnostics,
     };
     let overlay = Overlay::read(checkout, input.settings.as_deref());
-    let mut private_names = authors::private_names(checkout, !overlay.private_names.is_empty());
+    let settings_list_names = !overlay.private_names.is_empty();
+    let mut private_names = authors::private_names(checkout, settings_list_names);
     let cases = Cases::read(checkout);
     let citations = Citations::read(checkout);
-    let compilers = Compilers::read(checkout);
-    let findings = findings::read(checkout)?;
-    let compilers = compilers?;
+    // Both are read before either ends the conversion, so that one run reports all their mistakes.
+    let (Some(compilers), Some(findings)) = (Compilers::read(checkout), findings::read(checkout))
+    else {
+        return None;
+    };
     let roots = recipes::install_roots(&compilers);
 
     let context = Context {
@@ -90,29 +92,10 @@ pub fn convert(tree: Tree, input: &Input, names: Names, diagnostics: &Diagnostic
         .par_iter()
         .filter_map(|finding| diagnostics.ok(issue::convert(context, finding)))
         .collect();
-    let used_cases = issues
-        .iter()
-        .filter_map(|issue| Some(issue.case?.id.as_str()))
-        .collect();
+    let used_cases = issues.iter().filter_map(|issue| issue.case);
+    let used_case_ids = used_cases.map(|case| case.id.as_str()).collect();
 
-    let mut files = rows(checkout);
-    for issue in issues {
-        for (name, document) in issue.files {
-            files.insert(
-                format!("issues/{}/{name}", issue.id),
-                TreeFile::Made(document),
-            );
-        }
-    }
-    if let Some(tests) = atoms::convert(checkout, &compilers) {
-        files.insert("support/features.jsonl".to_owned(), TreeFile::Made(tests));
-    }
-    for path in tree.list(files::PAGES, Links::Inside, diagnostics) {
-        files.insert(
-            path.replacen(files::PAGES, "pages", 1),
-            TreeFile::Copy(path),
-        );
-    }
+    let mut files = files_besides_config(context, issues);
     if names == Names::InUse {
         authors::keep_those_in_use(&mut private_names, &tree, &files);
     }
@@ -123,29 +106,46 @@ pub fn convert(tree: Tree, input: &Input, names: Names, diagnostics: &Diagnostic
         overlay,
         urls: &input.urls,
         private_names,
-        ignored_rows: cases.unused(&used_cases),
+        ignored_rows: cases.unused(&used_case_ids),
     };
     files.insert(input::CONFIG.to_owned(), TreeFile::Made(config.write()));
     Some(tree.converted_to(files))
 }
 
+/// The rows, the issues, the feature tests and the pages, by their paths in the catalog.
+fn files_besides_config(
+    context: Context,
+    issues: Vec<ConvertedIssue>,
+) -> BTreeMap<String, TreeFile> {
+    let Checkout { tree, diagnostics } = context.checkout;
+    let mut files = row_files(context.checkout);
+    for issue in issues {
+        for (name, document) in issue.files {
+            let path = format!("issues/{}/{name}", issue.id);
+            files.insert(path, TreeFile::Made(document));
+        }
+    }
+    if let Some(tests) = atoms::convert(context.checkout, context.compilers) {
+        files.insert("support/features.jsonl".to_owned(), TreeFile::Made(tests));
+    }
+    for path in tree.list(files::PAGES, Links::Inside, diagnostics) {
+        let in_catalog = path.replacen(files::PAGES, "pages", 1);
+        files.insert(in_catalog, TreeFile::Copy(path));
+    }
+    files
+}
+
 /// The harness's results, by their paths in the catalog.
-fn rows(checkout: Checkout) -> BTreeMap<String, TreeFile> {
+fn row_files(Checkout { tree, diagnostics }: Checkout) -> BTreeMap<String, TreeFile> {
     let mut files = BTreeMap::new();
     for folder in ["results-compact", "results-site"] {
-        let paths = checkout.tree.list(
-            &format!("{CHECKS}/{folder}"),
-            Links::Inside,
-            checkout.diagnostics,
-        );
+        let paths = tree.list(&format!("{CHECKS}/{folder}"), Links::Inside, diagnostics);
         for path in &paths {
             // A harness that compresses its rows may leave the plain file behind.
             let has_packed_copy = paths.binary_search(&format!("{path}.gz")).is_ok();
             if !has_packed_copy {
-                files.insert(
-                    path.replacen(CHECKS, "rows", 1),
-                    TreeFile::Copy(path.clone()),
-                );
+                let in_catalog = path.replacen(CHECKS, "rows", 1);
+                files.insert(in_catalog, TreeFile::Copy(path.clone()));
             }
         }
     }

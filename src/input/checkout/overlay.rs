@@ -4,7 +4,7 @@
 use super::compilers::Compilers;
 use super::files::Checkout;
 use super::toml_text::TomlText;
-use crate::diagnostic::{Document, Place};
+use crate::diagnostic::{Diagnostic, Document, Place};
 use crate::input::{self, Fields, names};
 use crate::limits;
 use indexmap::IndexMap;
@@ -33,27 +33,28 @@ const ARRAYS: [(&str, &[&str]); 3] = [
     ("specs", &["name", "title", "copyright"]),
 ];
 
-/// One `key = value`.
-struct TypedLine {
+/// One `key = value` of the file.
+struct VerbatimLine {
     key: &'static str,
-    /// As TOML.
+    /// The TOML text of the value, with its quotes or brackets.
     value: String,
     place: Place,
 }
 
-/// The lines of one table.
+/// The lines of one table, kept as they were written, to be copied into `catalog.toml`.
 #[derive(Default)]
-pub struct TypedTable {
+pub struct VerbatimTable {
     place: Place,
-    lines: Vec<TypedLine>,
+    lines: Vec<VerbatimLine>,
 }
 
-impl TypedTable {
+impl VerbatimTable {
+    /// Takes those of the `keys` that the table has. `fields` reports any other key as unknown.
     fn read(fields: &mut Fields, keys: &[&'static str]) -> Self {
         let mut lines = Vec::new();
         for &key in keys {
             if let Some(value) = fields.verbatim(key) {
-                lines.push(TypedLine {
+                lines.push(VerbatimLine {
                     key,
                     value: value.to_owned(),
                     place: fields.place(key),
@@ -92,25 +93,25 @@ impl TypedTable {
 /// The whole file. Without one, every table is empty.
 #[derive(Default)]
 pub struct Overlay {
-    pub site: TypedTable,
+    pub site: VerbatimTable,
     /// `[privacy] private`, which joins the authors' names.
     pub private_names: Vec<String>,
     /// The rest of `[privacy]`.
-    pub privacy: TypedTable,
-    pub logs: TypedTable,
-    /// By id.
-    pub families: IndexMap<String, TypedTable>,
-    /// By id.
-    pub toolchains: IndexMap<String, TypedTable>,
-    /// By the name of the array.
-    arrays: IndexMap<&'static str, Vec<TypedTable>>,
+    pub privacy: VerbatimTable,
+    pub logs: VerbatimTable,
+    /// The `[families.ID]` tables, by id.
+    pub families: IndexMap<String, VerbatimTable>,
+    /// The `[toolchains.ID]` tables, by id.
+    pub toolchains: IndexMap<String, VerbatimTable>,
+    /// The tables of each of the [`ARRAYS`], by its name.
+    arrays: IndexMap<&'static str, Vec<VerbatimTable>>,
 }
 
 impl Overlay {
     /// Reads the file that the command line names, else the checkout's own.
     pub fn read(checkout: Checkout, named: Option<&Path>) -> Self {
         let document = match named {
-            Some(path) => read_named(checkout, path),
+            Some(path) => checkout.diagnostics.ok(read_named(path)),
             None => checkout.optional(SETTINGS),
         };
         let Some(document) = document else {
@@ -132,21 +133,21 @@ impl Overlay {
             ..Self::default()
         };
         if let Some(mut site) = top.table("site") {
-            overlay.site = TypedTable::read(&mut site, SITE_KEYS);
+            overlay.site = VerbatimTable::read(&mut site, SITE_KEYS);
         }
         if let Some(mut privacy) = top.table("privacy") {
             overlay.private_names = privacy.list("private").unwrap_or_default();
-            overlay.privacy = TypedTable::read(&mut privacy, PRIVACY_KEYS);
+            overlay.privacy = VerbatimTable::read(&mut privacy, PRIVACY_KEYS);
         }
         if let Some(mut logs) = top.table("logs") {
-            overlay.logs = TypedTable::read(&mut logs, LOGS_KEYS);
+            overlay.logs = VerbatimTable::read(&mut logs, LOGS_KEYS);
         }
         for (name, keys) in ARRAYS {
-            let tables = top
-                .tables(name)
-                .into_iter()
-                .map(|mut table| TypedTable::read(&mut table, keys));
-            overlay.arrays.insert(name, tables.collect());
+            let mut tables = Vec::new();
+            for mut table in top.tables(name) {
+                tables.push(VerbatimTable::read(&mut table, keys));
+            }
+            overlay.arrays.insert(name, tables);
         }
         overlay
     }
@@ -163,7 +164,7 @@ impl Overlay {
 
     /// Reports each family and toolchain that the checkout does not have.
     pub fn check_ids(&self, checkout: Checkout, compilers: &Compilers) {
-        let check = |what: &str, tables: &IndexMap<String, TypedTable>, known: Vec<&str>| {
+        let check = |what: &str, tables: &IndexMap<String, VerbatimTable>, known: Vec<&str>| {
             for (id, table) in tables {
                 if !known.contains(&id.as_str()) {
                     let problem = names::unknown(what, id, known.iter().copied());
@@ -171,30 +172,15 @@ impl Overlay {
                 }
             }
         };
-        check(
-            "family",
-            &self.families,
-            compilers
-                .families
-                .iter()
-                .map(|family| family.id.as_str())
-                .collect(),
-        );
-        check(
-            "toolchain",
-            &self.toolchains,
-            compilers.bases().map(|base| base.id.as_str()).collect(),
-        );
+        check("family", &self.families, compilers.family_ids());
+        check("toolchain", &self.toolchains, compilers.base_ids());
     }
 }
 
-fn read_named(checkout: Checkout, path: &Path) -> Option<Document> {
-    let bytes = checkout
-        .diagnostics
-        .ok(input::read_file(path, limits::METADATA))?;
-    checkout
-        .diagnostics
-        .ok(input::decode(Place::absolute(path), bytes))
+/// Reads the file that `--settings` names, which need not be in the checkout.
+fn read_named(path: &Path) -> Result<Document, Diagnostic> {
+    let bytes = input::read_file(path, limits::METADATA)?;
+    input::decode(Place::absolute(path), bytes)
 }
 
 /// Reads tables such as `[families.gcc]`.
@@ -202,14 +188,14 @@ fn tables_by_id(
     top: &mut Fields,
     name: &'static str,
     keys: &[&'static str],
-) -> IndexMap<String, TypedTable> {
+) -> IndexMap<String, VerbatimTable> {
     let mut tables = IndexMap::new();
     let Some(mut all) = top.table(name) else {
         return tables;
     };
     for id in all.keys() {
         if let Some(mut table) = all.table(id) {
-            tables.insert(id.to_owned(), TypedTable::read(&mut table, keys));
+            tables.insert(id.to_owned(), VerbatimTable::read(&mut table, keys));
         }
     }
     tables

@@ -18,12 +18,14 @@ pub struct Program {
     pub fields: Vec<Field>,
     pub dialect: Dialect,
     pub extension: String,
-    /// The hashes that a row of the whole file may have, but for that of the published text.
+    /// The hashes of the whole file, as bytes and as text, where they differ from that of the
+    /// published text. A row of a run of the whole file has one of them.
     pub other_shas: IndexSet<String>,
 }
 
 impl Program {
-    /// A mistake in the file's name, or its absence, is reported where it is `named_at`.
+    /// Reads the file at `path`. If it is missing, empty or of no known language, the error is at
+    /// `named_at`, the line that names it.
     pub fn read(checkout: Checkout, path: &str, named_at: &Place) -> Result<Self, Diagnostic> {
         let Some(dialect) = Dialect::of_file(path) else {
             return Err(named_at.error(
@@ -59,7 +61,8 @@ impl Program {
     }
 }
 
-/// A source file as it is stored. Its absence is reported where it is `named_at`.
+/// The bytes of a source file. If it cannot be read, the error is at `named_at`, the line that
+/// names it.
 pub fn bytes(checkout: Checkout, path: &str, named_at: &Place) -> Result<Vec<u8>, Diagnostic> {
     let read = checkout.tree.bytes(path, limits::SOURCE);
     read.map_err(|error| named_at.error(format!("`{path}`: {}", error.cause), error.fix))

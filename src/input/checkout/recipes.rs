@@ -1,5 +1,11 @@
 //! Turns a checkout's recipes into a catalog's: install roots get their public names, and the
 //! other placeholders become variables.
+//!
+//! | In the checkout | In the catalog |
+//! |---|---|
+//! | `{root}/bin/amdclang` | `$AFAR/bin/amdclang` |
+//! | `--offload-arch={arch}` | `--offload-arch={{ isa }}` |
+//! | `module load cce/{cce} rocm/{rocm}` | `module load cce/{{ version }} rocm/{{ rocm }}` |
 
 use super::compilers::{Compiler, CompilerKeys, Compilers, MachineMode};
 use crate::catalog::{Pairs, expand};
@@ -11,7 +17,7 @@ use std::sync::LazyLock;
 
 /// `{arch}`, and the shell's `${name}`, which is matched only to be left alone.
 static PLACEHOLDER: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"(\$?)\{([a-z_]+)\}").expect("a valid expression"));
+    LazyLock::new(|| Regex::new(r"\$?\{(?<name>[a-z_]+)\}").expect("a valid expression"));
 
 /// The placeholder for the `90` of `sm_90`. It has nothing to do with the key `cc`, which holds the
 /// C compiler.
@@ -50,16 +56,28 @@ pub struct InstallRoot {
     pub place: Place,
 }
 
-/// The install roots of all compilers, the longest first.
+impl InstallRoot {
+    /// Whether replacing a shorter root already gives this one its public name, as `/opt/afar` to
+    /// `$AFAR` does for `/opt/afar/bin` to `$AFAR/bin`.
+    pub fn follows_from(&self, shorter: &Self) -> bool {
+        let Some(tail) = self.private.strip_prefix(&shorter.private) else {
+            return false;
+        };
+        !tail.is_empty() && self.public == format!("{}{tail}", shorter.public)
+    }
+}
+
+/// The install roots of all compilers. The longest is first, so that it is replaced before any
+/// root that it starts with.
 pub fn install_roots(compilers: &Compilers) -> Vec<InstallRoot> {
-    let all = compilers.toolchains.iter().flat_map(|toolchain| {
-        Recipes {
-            compilers,
-            toolchain,
+    let mut roots: Vec<InstallRoot> = Vec::new();
+    for toolchain in &compilers.toolchains {
+        for root in Recipes::of(compilers, toolchain).install_roots() {
+            if !roots.iter().any(|known| known.private == root.private) {
+                roots.push(root);
+            }
         }
-        .install_roots()
-    });
-    let mut roots: Vec<InstallRoot> = all.unique_by(|root| root.private.clone()).collect();
+    }
     roots.sort_by_key(|root| Reverse(root.private.len()));
     roots
 }
@@ -81,6 +99,14 @@ pub struct Recipes<'a> {
 }
 
 impl<'a> Recipes<'a> {
+    /// The recipes of a toolchain, which is one of the `compilers`.
+    pub fn of(compilers: &'a Compilers, toolchain: &'a Compiler) -> Self {
+        Self {
+            compilers,
+            toolchain,
+        }
+    }
+
     /// The recipes of the twin that stands for this base on a target's machine, else its own.
     pub fn on(self, target: &MachineMode) -> Self {
         let mut twins = self.compilers.twins(self.toolchain);
@@ -91,7 +117,8 @@ impl<'a> Recipes<'a> {
         }
     }
 
-    /// The setup lines.
+    /// The setup lines: those of the prelude, less any that loads the machine's `/etc/profile`, and
+    /// then the exports.
     pub fn setup(self) -> Vec<String> {
         let prelude = self.key(|keys| keys.prelude.as_deref()).unwrap_or_default();
         let mut lines = Vec::new();
@@ -107,42 +134,37 @@ impl<'a> Recipes<'a> {
         lines
     }
 
-    /// The compile lines, by `model.lang`.
+    /// The compile lines, by `model.lang`. That for `omp.c` may be `{{ cc }} -fopenmp`.
     pub fn compile(self) -> Pairs {
-        let targets = self.compilers.targets_of(self.toolchain);
-        let has_mode_flags = targets
-            .iter()
-            .any(|target| !self.mode_flags(target).is_empty());
-        let mode_flags = if has_mode_flags {
-            " {{ mode_flags }}"
-        } else {
-            ""
-        };
         let mut lines = Pairs::new();
         for model in ["omp", "acc"] {
-            for driver in DRIVERS
-                .iter()
-                .filter(|driver| self.key(driver.command).is_some())
-            {
-                let Some(flags) =
-                    self.key(|keys| keys.flags.as_ref()?.get(model)?.get(driver.lang))
-                else {
-                    continue;
-                };
-                // That folder is a quirk of one machine.
-                let flags = flags
-                    .split_whitespace()
-                    .filter(|flag| !flag.starts_with("-L/usr/lib/gcc/"))
-                    .join(" ");
-                let line = format!(
-                    "{} {}{mode_flags}",
-                    variable(driver.key),
-                    self.template(&flags)
-                );
-                lines.insert(format!("{model}.{}", driver.lang), line);
+            for driver in &DRIVERS {
+                if let Some(line) = self.compile_line(model, driver) {
+                    lines.insert(format!("{model}.{}", driver.lang), line);
+                }
             }
         }
         lines
+    }
+
+    /// `None` if the toolchain has no such driver, or no flags for it in this model.
+    fn compile_line(self, model: &str, driver: &Driver) -> Option<String> {
+        self.key(driver.command)?;
+        let flags = self.key(|keys| keys.flags.as_ref()?.get(model)?.get(driver.lang))?;
+        // Only one machine needs to be told where GCC's libraries are, so readers are not.
+        let flags = flags
+            .split_whitespace()
+            .filter(|flag| !flag.starts_with("-L/usr/lib/gcc/"))
+            .join(" ");
+        let mut line = format!("{} {}", variable(driver.key), self.template(&flags));
+        let targets = self.compilers.targets_of(self.toolchain);
+        if targets
+            .iter()
+            .any(|target| !self.mode_flags(target).is_empty())
+        {
+            line += " {{ mode_flags }}";
+        }
+        Some(line)
     }
 
     /// The value on a target of each variable that the `templates` use.
@@ -168,18 +190,21 @@ impl<'a> Recipes<'a> {
         vars
     }
 
-    /// A pattern for what the compiler says of itself, where its install folder is named after its
-    /// version. AFAR 24.3.0 calls itself `24.0.0git`, and only its `InstalledDir` is sure to tell.
+    /// A pattern for what the compiler prints as its version, if its install folder is named after
+    /// that version. AFAR 24.3.0 calls itself `24.0.0git`, and only its `InstalledDir` tells.
     pub fn version_match(self) -> Option<String> {
         let version = self.version()?;
         let folder = self.root()?.rsplit('/').next()?;
-        let pattern = format!(
-            r"(?:InstalledDir: .*|[ #])(?<![\d.]){}(?!\d)",
-            regex::escape(version)
-        );
-        folder.contains(version).then_some(pattern)
+        if !folder.contains(version) {
+            return None;
+        }
+        let in_folder_or_after_blank_or_hash = r"(?:InstalledDir: .*|[ #])";
+        // `4.3` must not be found in `24.3` or in `4.30`.
+        let whole_version = format!(r"(?<![\d.]){}(?!\d)", regex::escape(version));
+        Some(format!("{in_folder_or_after_blank_or_hash}{whole_version}"))
     }
 
+    /// A key of this toolchain, else of its base, else of its family.
     fn key<T>(self, get: impl Fn(&'a CompilerKeys) -> Option<T>) -> Option<T> {
         self.compilers.inherited(self.toolchain, get)
     }
@@ -188,11 +213,10 @@ impl<'a> Recipes<'a> {
         self.compilers.base_of(self.toolchain).keys.version.as_ref()
     }
 
+    /// The folder that the compiler is installed in.
     fn root(self) -> Option<&'a str> {
-        Some(
-            self.key(|keys| keys.install.as_ref()?.default.as_deref())?
-                .trim_end_matches('/'),
-        )
+        let folder = self.key(|keys| keys.install.as_ref()?.default.as_deref())?;
+        Some(folder.trim_end_matches('/'))
     }
 
     /// Fills in `{root}` and the folders above it.
@@ -205,63 +229,82 @@ impl<'a> Recipes<'a> {
             .replace("{root_grandparent}", parent(parent(root)))
     }
 
-    /// The shell variable that stands for its install root: `$AFAR`.
+    /// The shell variable that stands for its install root, such as `$AFAR`. Without a
+    /// `site_root_var`, it is made from the base's id.
     fn root_variable(self) -> String {
+        if let Some(name) = self.key(|keys| keys.site_root_var.as_ref()) {
+            return format!("${name}");
+        }
         let id = &self.compilers.base_of(self.toolchain).id;
-        let from_id = id
-            .to_ascii_uppercase()
-            .replace(|c: char| !c.is_ascii_alphanumeric(), "_");
-        format!(
-            "${}",
-            self.key(|keys| keys.site_root_var.as_ref())
-                .unwrap_or(&from_id)
-        )
+        let name = id.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
+        format!("${}", name.to_ascii_uppercase())
     }
 
-    /// Its own install roots, the longest first.
+    /// The install roots that its `site_public` gives, the longest first.
     fn install_roots(self) -> Vec<InstallRoot> {
-        let variable = self.root_variable();
-        let root = |private: &str, public: String| InstallRoot {
-            private: self.with_real_root(private),
-            public,
-            place: self.toolchain.place.clone(),
+        let Some(public_forms) = self.key(|keys| keys.site_public.as_ref()) else {
+            return Vec::new();
         };
+        let variable = self.root_variable();
         let mut roots = Vec::new();
-        for (private, public) in self
-            .key(|keys| keys.site_public.as_ref())
-            .into_iter()
-            .flatten()
-        {
-            roots.push(root(private, public.replace("${var}", &variable)));
-            // `{root}/bin/` as `${var}/bin/` says that the variable is the root, in any path.
-            if let Some(tail) = public.strip_prefix("${var}")
-                && let Some(stem) = private.strip_suffix(tail)
+        for (private, public) in public_forms {
+            roots.extend(self.install_root(private, public.replace("${var}", &variable)));
+            // If `{root}/bin/` is shown as `${var}/bin/`, then `{root}` is `${var}` in any path.
+            if let Some(common_end) = public.strip_prefix("${var}")
+                && let Some(folder) = private.strip_suffix(common_end)
             {
-                roots.push(root(stem, variable.clone()));
+                roots.extend(self.install_root(folder, variable.clone()));
             }
         }
-        roots.retain(|root| root.private.len() > 1 && !root.private.contains('{'));
         roots.sort_by_key(|root| Reverse(root.private.len()));
         roots
     }
 
-    /// A line of the checkout as a line of a catalog.
+    /// `None` for a private path that is no more than `/`, or has a placeholder with no value.
+    fn install_root(self, private: &str, public: String) -> Option<InstallRoot> {
+        let private = self.with_real_root(private);
+        if private.len() <= 1 || private.contains('{') {
+            return None;
+        }
+        Some(InstallRoot {
+            private,
+            public,
+            place: self.toolchain.place.clone(),
+        })
+    }
+
+    /// Converts a line of the checkout to a line of a catalog, as the module's table shows.
     fn template(self, text: &str) -> String {
         let public = with_public_roots(&self.with_real_root(text), &self.install_roots());
-        let is_own_version = |module: &str| {
-            let loaded = self
-                .key(|keys| keys.modules.as_ref())
-                .and_then(|modules| modules.get(module));
-            loaded.is_some() && loaded == self.version()
+        let convert = |placeholder: &Captures| {
+            let whole = &placeholder[0];
+            if whole.starts_with('$') {
+                whole.to_owned()
+            } else {
+                variable(self.variable_name(&placeholder["name"]))
+            }
         };
-        let rename = |found: &Captures| match &found[2] {
-            _ if &found[1] == "$" => found[0].to_owned(),
-            "arch" => variable("isa"),
-            COMPUTE_CAPABILITY => variable("sm"),
-            module if is_own_version(module) => variable("version"),
-            other => variable(other),
+        PLACEHOLDER.replace_all(&public, convert).into_owned()
+    }
+
+    /// The catalog's name for a placeholder of the checkout.
+    fn variable_name(self, placeholder: &str) -> &str {
+        match placeholder {
+            "arch" => "isa",
+            COMPUTE_CAPABILITY => "sm",
+            module if self.is_loaded_in_own_version(module) => "version",
+            other => other,
+        }
+    }
+
+    /// Whether a module is loaded in the toolchain's own version, as the compiler's module is.
+    fn is_loaded_in_own_version(self, module: &str) -> bool {
+        let Some(modules) = self.key(|keys| keys.modules.as_ref()) else {
+            return false;
         };
-        PLACEHOLDER.replace_all(&public, rename).into_owned()
+        modules
+            .get(module)
+            .is_some_and(|loaded| Some(loaded) == self.version())
     }
 
     /// The variables that the setup exports: the library path, and all that a twin sets itself.
@@ -279,40 +322,44 @@ impl<'a> Recipes<'a> {
         exports
     }
 
+    /// The flags for a target's memory mode: those for this family, else those for any.
     fn mode_flags(self, target: &'a MachineMode) -> &'a str {
-        let of_family = || {
-            target
-                .mode
-                .vendor_flags
-                .as_ref()?
-                .get(&self.compilers.family_of(self.toolchain)?.id)
-        };
-        of_family()
-            .or(target.mode.flags.as_ref())
-            .map_or("", String::as_str)
+        if let Some(family) = self.compilers.family_of(self.toolchain)
+            && let Some(by_family) = &target.mode.vendor_flags
+            && let Some(flags) = by_family.get(&family.id)
+        {
+            return flags;
+        }
+        target.mode.flags.as_deref().unwrap_or_default()
     }
 
-    /// The variables whose values hold no placeholders.
+    /// The variables whose values hold no placeholders: the versions of modules, and what depends
+    /// on the target's GPU.
     fn plain_vars(self, target: &MachineMode) -> Pairs {
         let mut vars = self.key(|keys| keys.modules.clone()).unwrap_or_default();
         if let Some(capability) = target.arch.strip_prefix("sm_") {
             vars.insert("sm".to_owned(), capability.to_owned());
         }
-        let mut devices = self
-            .key(|keys| keys.offload_targets.as_ref())
-            .into_iter()
-            .flatten();
         let mut latomic = None;
-        if let Some((_, device)) = devices.find(|(prefix, _)| target.arch.starts_with(*prefix)) {
+        if let Some(device) = self.offload_target(&target.arch) {
             vars.insert("target".to_owned(), device.clone());
             latomic = self.key(|keys| keys.latomic.as_ref()?.get(device));
         }
         vars.insert("latomic".to_owned(), latomic.cloned().unwrap_or_default());
         vars
     }
+
+    /// GCC's name for the kind of device that has this arch: `nvptx` for `sm_80`.
+    fn offload_target(self, arch: &str) -> Option<&'a String> {
+        let by_prefix = self.key(|keys| keys.offload_targets.as_ref())?;
+        let (_, device) = by_prefix
+            .iter()
+            .find(|(prefix, _)| arch.starts_with(*prefix))?;
+        Some(device)
+    }
 }
 
-/// `{{ name }}`
+/// A variable as a catalog's recipe writes it: `{{ name }}`.
 fn variable(name: &str) -> String {
     format!("{{{{ {name} }}}}")
 }

@@ -19,7 +19,7 @@ struct Review {
     program_sha: Option<String>,
     /// The result of the automatic checks.
     mechanical: Option<Mechanical>,
-    /// A maintainer's ruling, which wins over those.
+    /// A maintainer's ruling, which wins over the automatic checks.
     ruling: Option<IgnoredAny>,
 }
 
@@ -40,38 +40,32 @@ impl Review {
         Ok(review)
     }
 
-    /// The hash of the program that the verdict is about.
+    /// The hash of the program that the verdict is about. Without a ruling, that is the one which
+    /// the automatic checks saw, if they recorded it.
     fn reviewed_hash(&self) -> Option<&str> {
-        match (&self.mechanical, &self.ruling) {
-            (
-                Some(Mechanical {
-                    program_sha: Some(hash),
-                }),
-                None,
-            ) => Some(hash),
-            _ => self.program_sha.as_deref(),
+        if self.ruling.is_none()
+            && let Some(mechanical) = &self.mechanical
+            && let Some(hash) = &mechanical.program_sha
+        {
+            return Some(hash);
         }
+        self.program_sha.as_deref()
     }
 }
 
 /// Writes the `legality` of the finding `id`. Without a readable review it stays unconfirmed.
 pub fn write(checkout: Checkout, out: &mut TomlText, id: &str, program: &Program) {
-    let Some(document) = checkout.optional(&format!("{FINDINGS}/reviews/{}.json", page_name(id)))
-    else {
+    let path = format!("{FINDINGS}/reviews/{}.json", page_name(id));
+    let Some(document) = checkout.optional(&path) else {
         return;
     };
-    let Some(review) = checkout.displayed(Review::read(&document)) else {
+    let Some(review) = checkout.ok_or_warn(Review::read(&document)) else {
         return;
     };
     out.at(document.file());
     if review.reviewed_hash() == Some(&code_hash(program)) {
-        out.table(
-            "legality",
-            [
-                ("verdict", review.verdict),
-                ("why", review.why.unwrap_or_default()),
-            ],
-        );
+        let why = review.why.unwrap_or_default();
+        out.table("legality", [("verdict", review.verdict), ("why", why)]);
     } else {
         let verdict = if review.mechanical.is_some() {
             Legality::Open
@@ -82,7 +76,8 @@ pub fn write(checkout: Checkout, out: &mut TomlText, id: &str, program: &Program
     }
 }
 
-/// The hash of a program without its whole-line comments, trailing spaces and blank ends.
+/// The hash that a review records of its program. It leaves out whole-line comments, trailing
+/// spaces, and blank lines at both ends, so that editing those does not make the review lapse.
 fn code_hash(program: &Program) -> String {
     let is_comment = |line: &str| {
         if program.dialect.is_fortran() {

@@ -38,8 +38,11 @@ pub fn write(context: Context, out: &mut TomlText, rules: &CaseRules) {
     }
 }
 
-/// Makes blanks before a negative look-ahead possessive. `n:\s+(?!64)` is meant to find any value
-/// but 64. As written it would also find `n:  64`, by giving the second blank back.
+/// Makes `\s+` and `\s*` take all the blanks before a negative look-ahead, by turning them into
+/// the possessive `\s++` and `\s*+`.
+///
+/// `n:\s+(?!64)` is meant to find any value but 64. As written it also finds `n:  64`: `\s+` takes
+/// one blank, and what follows is ` 64`, not `64`.
 fn with_whole_blanks(pattern: &str) -> String {
     if !pattern.starts_with("re:") && !pattern.starts_with("outre:") {
         return pattern.to_owned();
@@ -49,17 +52,18 @@ fn with_whole_blanks(pattern: &str) -> String {
         .replace(r"\s*(?!", r"\s*+(?!")
 }
 
-/// A twin's flags count for its base, unless the base has its own.
+/// A case's `flags`, with a twin's id replaced by its base's. Where the base has flags of its own,
+/// the twin's are dropped.
 fn flags_by_base(context: Context, flags: &IndexMap<String, Value>) -> Pairs {
     let mut by_base = Pairs::new();
     for (id, value) in flags {
-        let base = context
-            .compilers
-            .toolchain(id)
-            .and_then(|toolchain| toolchain.keys.twin_of.as_ref());
-        if !base.is_some_and(|base| flags.contains_key(base)) {
-            by_base.insert(base.unwrap_or(id).clone(), public_text(context, value));
-        }
+        let toolchain = context.compilers.toolchain(id);
+        let key = match toolchain.and_then(|toolchain| toolchain.keys.twin_of.as_ref()) {
+            Some(base) if flags.contains_key(base) => continue,
+            Some(base) => base,
+            None => id,
+        };
+        by_base.insert(key.clone(), public_text(context, value));
     }
     by_base
 }
@@ -89,9 +93,11 @@ pub fn write_filename(context: Context, out: &mut TomlText, case: &Case) {
     let Some(Placed { value: name, place }) = &case.filename else {
         return;
     };
-    let checked = names::file_name(name).map_err(|problem| place.report(problem));
-    out.at(place)
-        .optional("filename", context.checkout.displayed(checked).as_deref());
+    out.at(place);
+    match names::file_name(name) {
+        Ok(name) => out.text("filename", &name),
+        Err(problem) => context.checkout.warn_of_omission(place.report(problem)),
+    }
 }
 
 /// Writes the directory that a variant of the case, `repro` or `control`, is built in.
@@ -99,17 +105,32 @@ pub fn write_build_dir(context: Context, out: &mut TomlText, case: &Case, varian
     let Some(Placed { value: dirs, place }) = &case.build_dir else {
         return;
     };
-    let by_env = match dirs {
-        BuildDirs::Shared(dir) => return out.at(place).text("build_dir", dir),
-        BuildDirs::ByVariant(by_variant) => by_variant.get(variant),
-    };
-    let mut paths = IndexMap::new();
-    for (key, value) in by_env.into_iter().flatten() {
-        let is_switched_off = key == "suffix" && matches!(value, Value::Null | Value::Bool(false));
-        if !is_switched_off
-            && let Some(path) = context.checkout.displayed(path_in_env(key, value, place))
-        {
-            paths.insert(key, path);
+    match dirs {
+        BuildDirs::Shared(dir) => out.at(place).text("build_dir", dir),
+        BuildDirs::ByVariant(by_variant) => {
+            if let Some(by_env) = by_variant.get(variant) {
+                write_build_dir_by_env(context, out, by_env, place);
+            }
+        }
+    }
+}
+
+/// Writes a directory for each environment. An item that is no such pair gets a warning.
+fn write_build_dir_by_env(
+    context: Context,
+    out: &mut TomlText,
+    by_env: &IndexMap<String, Value>,
+    place: &Place,
+) {
+    let mut paths = Vec::new();
+    for (key, value) in by_env {
+        let is_unused_suffix = key == "suffix" && matches!(value, Value::Null | Value::Bool(false));
+        if is_unused_suffix {
+            continue;
+        }
+        match path_in_env(key, value, place) {
+            Ok(path) => paths.push((key, path)),
+            Err(mistake) => context.checkout.warn_of_omission(mistake),
         }
     }
     if !paths.is_empty() {

@@ -1,7 +1,6 @@
 //! Writes TOML a line at a time, noting the place in the checkout that each line stands for.
 
 use crate::diagnostic::{Document, Place};
-use itertools::Itertools;
 use toml_writer::{ToTomlKey, ToTomlValue, TomlStringBuilder};
 
 /// A list that is wider than this gets a line for each item.
@@ -93,24 +92,19 @@ impl TomlText {
         key: &str,
         pairs: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<str>)>,
     ) {
-        let pairs = pairs
-            .into_iter()
-            .map(|(name, value)| {
-                format!(
-                    "{} = {}",
-                    name.as_ref().to_toml_key(),
-                    string(value.as_ref())
-                )
-            })
-            .join(", ");
-        if pairs.is_empty() {
+        let mut items = Vec::new();
+        for (name, value) in pairs {
+            let name = name.as_ref().to_toml_key();
+            items.push(format!("{name} = {}", string(value.as_ref())));
+        }
+        if items.is_empty() {
             self.raw(key, "{}");
         } else {
-            self.raw(key, &format!("{{ {pairs} }}"));
+            self.raw(key, &format!("{{ {} }}", items.join(", ")));
         }
     }
 
-    /// The file, under the name of the one that its first line came from.
+    /// The finished text. As a whole, it takes the name of the file that its first line came from.
     pub fn finish(self) -> Document {
         let file = self.origins.first().map(|first| Place::file(&first.file));
         Document::new(file.unwrap_or_default(), self.text, self.origins)
