@@ -1,4 +1,5 @@
-//! What may stand in a name, a URL or a variable.
+//! Checks the names and small values that people write: ids, file names, URLs, hashes and dates.
+//! Each check gives the value, or a problem that says how to mend it.
 
 use super::Fields;
 use crate::catalog::{Config, Date, FamilyId, Program, Sha, TargetId, ToolchainId};
@@ -14,7 +15,7 @@ pub fn is_simple(name: &str) -> bool {
             .all(|byte| byte.is_ascii_alphanumeric() || b"_-.+".contains(&byte))
 }
 
-/// The `id` of a table.
+/// Reads the `id` of a table, and reports one that is missing or not [simple](is_simple).
 pub fn simple_id(fields: &mut Fields) -> String {
     let id = fields.required("id");
     if !id.trim().is_empty() && !is_simple(&id) {
@@ -24,7 +25,7 @@ pub fn simple_id(fields: &mut Fields) -> String {
     id
 }
 
-/// An issue's id, or a control's: any path that is at home on every file system.
+/// Checks the id of an issue or a control. It may be any path that is valid on every file system.
 pub fn check_id(id: &str) -> Checked<String> {
     let is_bad_part = |part: &str| part.is_empty() || part.starts_with('.');
     if id.split('/').any(is_bad_part) || id.contains(|c: char| c.is_control() || c == '\\') {
@@ -75,7 +76,7 @@ pub fn url(text: &str) -> Checked<String> {
 /// The name of a variable, in a recipe or in the environment.
 pub fn variable(name: &str) -> Checked<()> {
     let is_word = name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-    if !is_word || !name.starts_with(|c: char| !c.is_ascii_digit()) {
+    if !is_word || name.is_empty() || name.starts_with(|c: char| c.is_ascii_digit()) {
         let cause = format!("`{name}` cannot be the name of a variable");
         return Err(Problem::new(cause, "use letters, digits and `_`"));
     }
@@ -127,7 +128,8 @@ pub fn family(config: &Config, id: &str) -> Checked<FamilyId> {
         .ok_or_else(|| unknown("family", id, config.family_ids()))
 }
 
-/// The problem that there is no `what` of this name, with the nearest `known` one as its fix.
+/// The problem "there is no toolchain `cce12`", where `what` is `toolchain`. Its fix suggests the
+/// nearest of the `known` names.
 pub fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Problem {
     Problem::new(format!("there is no {what} `{name}`"), suggest(name, known))
 }

@@ -1,4 +1,4 @@
-//! Bytes within a limit, and bytes as text.
+//! Reads a file's bytes up to a limit, and turns them into text.
 
 use crate::diagnostic::{Diagnostic, Document, Place};
 use crate::limits;
@@ -13,6 +13,7 @@ pub(super) fn read_limited(
     limit: usize,
     place: impl Fn() -> Place,
 ) -> Result<Vec<u8>, Diagnostic> {
+    // Reading one byte past the limit tells a file that is too large from one that just fits.
     let mut bytes = Vec::with_capacity(size.min(limit as u64) as usize + 1);
     reader
         .take(limit as u64 + 1)
@@ -52,14 +53,16 @@ pub(super) fn not_utf8(place: &Place) -> Diagnostic {
 
 /// Bytes as text: UTF-8, without a byte-order mark, with LF line ends.
 pub fn decode(file: Place, bytes: Vec<u8>) -> Result<Document, Diagnostic> {
-    let refuse = |bytes: &[u8], at: usize| {
-        not_utf8(&file.at_line(memchr::memchr_iter(b'\n', &bytes[..at]).count() + 1))
+    let error_at = |bytes: &[u8], offset: usize| {
+        let line = memchr::memchr_iter(b'\n', &bytes[..offset]).count() + 1;
+        not_utf8(&file.at_line(line))
     };
-    if let Some(at) = memchr::memchr(0, &bytes) {
-        return Err(refuse(&bytes, at));
+    // A zero byte is valid UTF-8, but it is a sign of UTF-16 or of binary data.
+    if let Some(offset) = memchr::memchr(0, &bytes) {
+        return Err(error_at(&bytes, offset));
     }
     let mut text = String::from_utf8(bytes)
-        .map_err(|bad| refuse(bad.as_bytes(), bad.utf8_error().valid_up_to()))?;
+        .map_err(|bad| error_at(bad.as_bytes(), bad.utf8_error().valid_up_to()))?;
     if text.starts_with('\u{feff}') || text.contains('\r') {
         text = text
             .trim_start_matches('\u{feff}')

@@ -11,8 +11,8 @@ use index_vec::IndexVec;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-/// The settings, or `None` when the file is not TOML. What it has of private text is added to
-/// `private`.
+/// The settings, or `None` when the file is not TOML. The parts of the file that must not be
+/// published, such as its private names and its own text, go into `private` instead.
 pub fn read(
     document: Document,
     overrides: &UrlOverrides,
@@ -75,11 +75,12 @@ fn family_order(site: &mut Fields, config: &Config) -> Vec<FamilyId> {
 }
 
 fn site(fields: &mut Fields, overrides: &UrlOverrides) -> SiteSettings {
+    // A key is read even if the command line overrides it, or it would be reported as unknown.
     let given = overrides.clone();
     let base_url = given.base_url.or(fields.one("base_url", names::url));
     let repo_url = given.repo_url.or(fields.one("repo_url", names::url));
     let source_branch = given.source_branch.or(fields.filled("source_branch"));
-    let bare = |url: String| {
+    let without_git_ending = |url: String| {
         url.trim_end_matches('/')
             .trim_end_matches(".git")
             .to_owned()
@@ -87,7 +88,7 @@ fn site(fields: &mut Fields, overrides: &UrlOverrides) -> SiteSettings {
     SiteSettings {
         title: fields.required("title"),
         base_url: base_url.map(|url| format!("{}/", url.trim_end_matches('/'))),
-        repo_url: repo_url.map(bare),
+        repo_url: repo_url.map(without_git_ending),
         source_branch: source_branch.unwrap_or_else(|| "main".to_owned()),
         notice: fields.filled("notice"),
         credit: fields.filled("credit"),
@@ -171,6 +172,7 @@ fn public_path(text: &str) -> Checked<String> {
     Ok(path.to_owned())
 }
 
+/// Reads the `pattern` of a `[[redact]]` or `[[forbid]]` table.
 fn rule(fields: &mut Fields, replace: String) -> Option<Rule> {
     let pattern = fields.require("pattern").one("pattern", rule_pattern)?;
     Some(Rule {
@@ -197,7 +199,8 @@ fn spec(mut fields: Fields) -> Spec {
     }
 }
 
-/// `a-b` on `c` and `a` on `b-c` would share `#cell-a-b-c`.
+/// Reports two cells that would have the same anchor on a page. The toolchain `a-b` on the target
+/// `c`, and `a` on `b-c`, would share `#cell-a-b-c`.
 fn check_anchors(config: &Config, diagnostics: &Diagnostics) {
     let mut owners = FxHashMap::<String, &str>::default();
     for cell in config.cells() {

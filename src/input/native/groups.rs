@@ -18,27 +18,18 @@ pub struct Pageless<'a> {
 }
 
 /// Sets each issue's `head`: the last of its `same_as` chain that is not withdrawn. A withdrawn
-/// issue is in no list, so it cannot stand for others.
+/// issue is in no list, so it cannot stand for others, and it is its own head.
 pub fn set_heads(
     issues: &mut IndexVec<IssueId, Issue>,
     pageless: &Pageless,
     diagnostics: &Diagnostics,
 ) {
-    let mut heads: IndexVec<IssueId, Option<IssueId>> = index_vec![None; issues.len()];
+    let mut heads: Heads = index_vec![None; issues.len()];
     for start in issues.indices() {
-        // Up the chain, to its end or to an issue whose head is known.
-        let mut chain = IndexSet::new();
-        let mut next = Some(start);
-        while let Some(id) = next.filter(|&id| heads[id].is_none()) {
-            if !chain.insert(id) {
-                report_cycle(issues, &chain, id, diagnostics);
-                break;
-            }
-            next = parent(issues, &issues[id], pageless, diagnostics);
-        }
-        // And down again.
-        let mut head = next.and_then(|id| heads[id]);
-        for &id in chain.iter().rev() {
+        let chain = Chain::follow(start, issues, &heads, pageless, diagnostics);
+        // From the far end, the first issue that is not withdrawn heads all that lead to it.
+        let mut head = chain.known_head;
+        for &id in chain.issues.iter().rev() {
             if head.is_none_or(|head| issues[head].is_withdrawn()) {
                 head = Some(id);
             }
@@ -51,6 +42,46 @@ pub fn set_heads(
         } else {
             heads[id].unwrap_or(id)
         };
+    }
+}
+
+/// The head of each issue, where it is known so far.
+type Heads = IndexVec<IssueId, Option<IssueId>>;
+
+/// Issues whose heads are not known yet, of which each names the next in its `same_as`.
+struct Chain {
+    issues: IndexSet<IssueId>,
+    /// If the last one names an issue whose head is known, that head.
+    known_head: Option<IssueId>,
+}
+
+impl Chain {
+    /// Follows `same_as` from `start` until it ends, goes in a cycle, or reaches an issue whose
+    /// head is known. So each link is followed only once, however long the chains are.
+    fn follow(
+        start: IssueId,
+        issues: &IndexVec<IssueId, Issue>,
+        heads: &Heads,
+        pageless: &Pageless,
+        diagnostics: &Diagnostics,
+    ) -> Self {
+        let mut chain = Self {
+            issues: IndexSet::new(),
+            known_head: None,
+        };
+        let mut next = Some(start);
+        while let Some(id) = next {
+            if heads[id].is_some() {
+                chain.known_head = heads[id];
+                break;
+            }
+            if !chain.issues.insert(id) {
+                report_cycle(issues, &chain.issues, id, diagnostics);
+                break;
+            }
+            next = parent(issues, &issues[id], pageless, diagnostics);
+        }
+        chain
     }
 }
 
@@ -79,7 +110,7 @@ fn parent(
     found
 }
 
-/// `again` is the member of the chain that it has come back to.
+/// Reports a chain that has come back to its member `again`, as `a -> b -> a`.
 fn report_cycle(
     issues: &IndexVec<IssueId, Issue>,
     chain: &IndexSet<IssueId>,

@@ -7,17 +7,20 @@
 use super::reader::{Folder, Reader};
 use super::sources::NamedFile;
 use crate::catalog::{OtherFile, Program, Source};
-use crate::diagnostic::Place;
+use crate::diagnostic::{Diagnostic, Place};
 use crate::input::program_text::{includes, is_header};
 use crate::input::{names, relative};
 use crate::syntax::Dialect;
 
 /// A file that should go with the program.
 struct Wanted {
+    /// Its path in the issue's folder.
     path: String,
+    /// Its name in the directory where the program is built.
     name: String,
-    /// That of the file that includes it.
+    /// The dialect of the file that includes it, for when its own extension names none.
     dialect: Dialect,
+    /// The line that includes it, for warnings.
     named_at: Place,
 }
 
@@ -32,7 +35,8 @@ pub fn add_own(reader: &Reader, folder: &Folder, program: &mut Program) {
             named_at: Place::file(&format!("{}/{name}", folder.path)),
         });
     }
-    // The last are added first, so that a header gets the dialect of a file that includes it.
+    // `add` works from the end of the list. So a header that is also included by a source is
+    // taken from these later items, and gets that source's dialect.
     wanted.extend(included_by(reader, folder, &program.source, Program::NAME));
     for file in &program.other_files {
         wanted.extend(included_by(reader, folder, &file.source, &file.name));
@@ -48,89 +52,98 @@ pub fn add_of_control(
     control: &Source,
     name: &str,
 ) {
-    add(
-        reader,
-        folder,
-        program,
-        included_by(reader, folder, control, name),
-    );
+    let wanted = included_by(reader, folder, control, name);
+    add(reader, folder, program, wanted);
 }
 
-/// Adds the `wanted` files, and those that they include in turn.
+/// Adds the `wanted` files, the last first, and those that they include in turn.
 fn add(reader: &Reader, folder: &Folder, program: &mut Program, mut wanted: Vec<Wanted>) {
-    while let Some(Wanted {
-        path,
-        name,
-        dialect,
-        named_at,
-    }) = wanted.pop()
-    {
-        if program.other_files.iter().any(|known| known.name == name) {
+    while let Some(file) = wanted.pop() {
+        if program
+            .other_files
+            .iter()
+            .any(|known| known.name == file.name)
+        {
             continue;
         }
-        let is_main_name = name == format!("{}.{}", Program::NAME, program.source.extension);
-        if is_main_name || name.split('/').any(|part| names::file_name(part).is_err()) {
-            let cause = format!("`{name}` cannot be saved beside the program, and is left out");
-            reader
-                .diagnostics
-                .push(named_at.warning(cause, "rename it"));
-            continue;
-        }
-        let file = NamedFile {
-            fallback_dialect: Some(dialect),
-            ..NamedFile::new(&path, named_at)
-        };
-        match file.try_read(reader, folder) {
+        match read(reader, folder, program, &file) {
             Ok(source) => {
-                wanted.extend(included_by(reader, folder, &source, &name));
+                wanted.extend(included_by(reader, folder, &source, &file.name));
                 program.other_files.push(OtherFile {
-                    name,
+                    name: file.name,
                     source,
                     is_compiled: false,
                 });
             }
-            Err(error) => {
-                let cause = format!("{}; it is left out of the program", error.cause);
-                reader
-                    .diagnostics
-                    .push(error.place.warning(cause, error.fix));
-            }
+            Err(warning) => reader.diagnostics.push(warning),
         }
     }
 }
 
-/// The files of the catalog that a source includes, when it is saved as `name`. Any other file
-/// that it includes is taken for the system's.
-fn included_by(reader: &Reader, folder: &Folder, source: &Source, name: &str) -> Vec<Wanted> {
+/// The source of a wanted file, or a warning that says why the program goes without it.
+fn read(
+    reader: &Reader,
+    folder: &Folder,
+    program: &Program,
+    wanted: &Wanted,
+) -> Result<Source, Diagnostic> {
+    let name = &wanted.name;
+    let is_main_name = *name == format!("{}.{}", Program::NAME, program.source.extension);
+    if is_main_name || name.split('/').any(|part| names::file_name(part).is_err()) {
+        let cause = format!("`{name}` cannot be saved beside the program, and is left out");
+        return Err(wanted.named_at.warning(cause, "rename it"));
+    }
+    let file = NamedFile {
+        fallback_dialect: Some(wanted.dialect),
+        ..NamedFile::new(&wanted.path, wanted.named_at.clone())
+    };
+    file.try_read(reader, folder).map_err(|error| {
+        let cause = format!("{}; it is left out of the program", error.cause);
+        error.place.warning(cause, error.fix)
+    })
+}
+
+/// The files of the catalog that a source includes, when it is saved as `source_name`. Each is
+/// looked for beside the source, and then beside `issue.md`. One that is in neither place is taken
+/// for the system's.
+///
+/// If `controls/short.c` is saved as `repro.c` and includes `util.h`, then `controls/util.h` is
+/// wanted under the name `util.h`.
+fn included_by(
+    reader: &Reader,
+    folder: &Folder,
+    source: &Source,
+    source_name: &str,
+) -> Vec<Wanted> {
     let exists = |path: &String| reader.has_file(&format!("{}/{path}", folder.path));
     let mut wanted = Vec::new();
     for include in includes(source.text()) {
+        let written = include.name;
         let named_at = source.document.line(include.line);
-        let saved_as = relative::join_written(relative::parent(name), include.name);
-        let beside_source = relative::join_written(relative::parent(&source.path), include.name);
-        let beside_issue = relative::join_written("", include.name);
-        if saved_as.is_none() && include.name.starts_with("..") {
-            let written = include.name;
+        let saved_as = relative::join_written(relative::parent(source_name), written);
+        if saved_as.is_none() && written.starts_with("..") {
             let cause = format!("`{written}` is outside the program's folder, and is left out");
             let fix = "put a copy beside issue.md, and include that by its name alone";
             reader.diagnostics.push(named_at.warning(cause, fix));
             continue;
         }
-        let (path, name) = if let Some(path) = beside_source.filter(exists)
+        let mut want = |path: String, name: String| {
+            wanted.push(Wanted {
+                path,
+                name,
+                dialect: source.dialect,
+                named_at: named_at.clone(),
+            });
+        };
+        let beside_source = relative::join_written(relative::parent(&source.path), written);
+        let beside_issue = relative::join_written("", written);
+        if let Some(path) = beside_source.filter(exists)
             && let Some(name) = saved_as
         {
-            (path, name)
+            want(path, name);
         } else if let Some(path) = beside_issue.filter(exists) {
-            (path.clone(), path)
-        } else {
-            continue;
-        };
-        wanted.push(Wanted {
-            path,
-            name,
-            dialect: source.dialect,
-            named_at,
-        });
+            want(path.clone(), path);
+        }
     }
     wanted
 }

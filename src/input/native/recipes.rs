@@ -104,12 +104,16 @@ pub fn installs(
     let mut installs = IndexVec::new();
     for (id, target) in config.targets.iter_enumerated() {
         let here = on_targets.swap_remove(&id).unwrap_or_default();
-        let install = || install(toolchain, target, recipe, here, diagnostics);
-        installs.push(listed.contains(&id).then(install));
+        if listed.contains(&id) {
+            installs.push(Some(install(toolchain, target, recipe, here, diagnostics)));
+        } else {
+            installs.push(None);
+        }
     }
     installs
 }
 
+/// Reads the `on.<target>` tables of a toolchain. Each must be for one of its `listed` targets.
 fn on_targets(
     fields: &mut Fields,
     config: &Config,
@@ -124,6 +128,7 @@ fn on_targets(
         let target = match names::target(config, name) {
             Ok(target) => target,
             Err(problem) => {
+                // Skipping it keeps it from being reported again, as an unknown key.
                 on.skip(name);
                 on.report(name, problem);
                 continue;
@@ -134,23 +139,17 @@ fn on_targets(
         };
         if !listed.contains(&target) {
             let cause = format!("`{name}` is not among its `targets`");
-            diagnostics.push(
-                here.start()
-                    .error(cause, "add it there, or drop this table"),
-            );
+            let fix = "add it there, or drop this table";
+            diagnostics.push(here.start().error(cause, fix));
         }
         let vars = here.pairs("vars", names::variable).unwrap_or_default();
-        on_targets.insert(
-            target,
-            OnTarget {
-                setup: setup(&mut here),
-                vars,
-            },
-        );
+        let setup = setup(&mut here);
+        on_targets.insert(target, OnTarget { setup, vars });
     }
     on_targets
 }
 
+/// A toolchain's recipe on one target, with its variables filled in.
 fn install(
     toolchain: &Toolchain,
     target: &Target,
@@ -158,6 +157,7 @@ fn install(
     here: OnTarget,
     diagnostics: &Diagnostics,
 ) -> Install {
+    // Of two values for one name, the later wins.
     let mut vars = Pairs::new();
     vars.insert("version".to_owned(), toolchain.version.clone());
     vars.insert("isa".to_owned(), target.isa.clone());
@@ -170,11 +170,8 @@ fn install(
         Err(name) => {
             let id = &toolchain.id;
             let cause = format!("`{{{{ {name} }}}}` has no value for the toolchain `{id}`");
-            diagnostics.push(
-                template
-                    .place
-                    .error(cause, missing_variable_fix(&name, &vars)),
-            );
+            let fix = missing_variable_fix(&name, &vars);
+            diagnostics.push(template.place.error(cause, fix));
             String::new()
         }
     };

@@ -1,4 +1,4 @@
-//! Reads `support/*.jsonl`.
+//! Reads `support/*.jsonl`, in which each line has the results of one test of a feature.
 
 use crate::catalog::{CellId, Config, FeatureResult, FeatureTest, Lang, Model, SupportState};
 use crate::diagnostic::{Checked, Diagnostics, Place, Problem};

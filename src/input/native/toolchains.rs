@@ -2,14 +2,15 @@
 
 use super::recipes::{self, WrittenRecipe};
 use crate::catalog::{
-    Config, Expression, Family, FamilyId, FirstRuns, Release, ReleaseId, Toolchain, Tracker,
+    Config, Date, Expression, Family, FamilyId, FirstRuns, Release, ReleaseId, Toolchain, Tracker,
     TrackerStyle, VersionOrder, is_commit, is_prerelease,
 };
 use crate::diagnostic::{Checked, Diagnostics};
 use crate::input::{Fields, names};
 use index_vec::IndexVec;
 
-/// `all` is a key of `flags`, and `index` is a page beside the toolchains' own.
+/// Ids that no toolchain may have. In an issue's `flags`, `all` means every toolchain, and the
+/// page of a toolchain `index` would take the place of the list of toolchains.
 const RESERVED_IDS: [&str; 2] = ["all", "index"];
 
 /// Adds the families, releases and toolchains to a `config` that has its targets.
@@ -31,7 +32,7 @@ pub fn read(
     }
     for mut fields in top.tables("toolchains") {
         let toolchain = toolchain(&mut fields, config, &family_recipes, diagnostics);
-        // Without any family it has had its error, and belongs nowhere.
+        // A toolchain needs a family to point to. If there is none, that has been reported.
         if !config.families.is_empty() {
             check_names(&fields, config, &toolchain);
             config.toolchains.push(toolchain);
@@ -42,27 +43,36 @@ pub fn read(
     name_toolchains(config);
 }
 
-/// By family and version. Builds that differ only by a hash go by their first runs; those that
-/// have not run come last, as the file has them.
+/// What toolchains are sorted by, the weightiest first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct SortKey {
+    family: FamilyId,
+    version: VersionOrder,
+    /// This and `first_run` order builds that differ only by a hash, whose versions are equal.
+    has_not_run: bool,
+    first_run: Option<Date>,
+    /// Where the file first has a toolchain of its release, which keeps those together.
+    position_of_release: Option<usize>,
+}
+
+/// Sorts the toolchains by family, and then from the oldest release to the newest.
 fn sort_toolchains(config: &mut Config, first_runs: &FirstRuns) {
     let release_of = |toolchain: &Toolchain| (toolchain.family, toolchain.release_version());
-    let in_file: Vec<_> = config.toolchains.iter().map(release_of).collect();
+    let releases_in_file: Vec<_> = config.toolchains.iter().map(release_of).collect();
     config.toolchains.raw.sort_by_cached_key(|toolchain| {
         let release = release_of(toolchain);
         let first_run = first_runs.get(&release).copied();
-        let position = in_file.iter().position(|other| *other == release);
-        let version = VersionOrder::of(&release.1);
-        (
-            toolchain.family,
-            version,
-            first_run.is_none(),
+        SortKey {
+            family: toolchain.family,
+            version: VersionOrder::of(&toolchain.release_version()),
+            has_not_run: first_run.is_none(),
             first_run,
-            position,
-        )
+            position_of_release: releases_in_file.iter().position(|other| *other == release),
+        }
     });
 }
 
-/// A new toolchain's id and aliases must be free.
+/// Reports a new toolchain whose id is reserved, or whose id or alias another one has.
 fn check_names(fields: &Fields, config: &Config, toolchain: &Toolchain) {
     let is_taken = |name: &str| {
         let mut ids = config.toolchain_ids();
@@ -118,7 +128,8 @@ fn toolchain(
     let looks_unreleased = is_prerelease(&version) || build.as_deref().is_some_and(is_nightly);
     let mut toolchain = Toolchain {
         id: names::simple_id(fields),
-        // After an error it stays under the first family, so that its rows raise no more.
+        // An unknown family has been reported. The first one stands in, so that the toolchain
+        // exists and its rows raise no further errors.
         family: family.unwrap_or(FamilyId::new(0)),
         prerelease: fields.flag("prerelease").unwrap_or(looks_unreleased),
         version,
@@ -143,36 +154,31 @@ fn version_pattern(source: &str) -> Checked<String> {
     Expression::new(source).map(|_| source.to_owned())
 }
 
-/// Makes a release of the toolchains that share a family and a version. They must be sorted.
+/// Makes a release of the toolchains that share a family and a version. They must be sorted, so
+/// that those of one release follow each other.
 fn group_releases(config: &mut Config) {
-    let Config {
-        families,
-        releases,
-        toolchains,
-        ..
-    } = config;
-    for (id, toolchain) in toolchains.iter_mut_enumerated() {
-        let family = &mut families[toolchain.family];
+    for (id, toolchain) in config.toolchains.iter_mut_enumerated() {
+        let family = &mut config.families[toolchain.family];
         let version = toolchain.release_version();
-        let newest = family.releases.last().copied();
-        toolchain.release = match newest {
-            Some(newest) if releases[newest].version == version => newest,
-            _ => {
-                let release = releases.push(Release {
-                    family: toolchain.family,
-                    label: format!("{} {version}", family.name),
-                    version,
-                    // Until one of its toolchains is not.
-                    prerelease: true,
-                    toolchains: Vec::new(),
-                });
-                family.releases.push(release);
-                release
-            }
-        };
-        releases[toolchain.release].toolchains.push(id);
-        releases[toolchain.release].prerelease &= toolchain.prerelease;
+        let newest = family.releases.last().map(|&id| &config.releases[id]);
+        let starts_a_release = newest.is_none_or(|newest| newest.version != version);
+        if starts_a_release {
+            let release = config.releases.push(Release {
+                family: toolchain.family,
+                label: format!("{} {version}", family.name),
+                version,
+                prerelease: true,
+                toolchains: Vec::new(),
+            });
+            family.releases.push(release);
+        }
         family.toolchains.push(id);
+        toolchain.release = config.releases.last_idx();
+
+        let release = &mut config.releases[toolchain.release];
+        release.toolchains.push(id);
+        // It is a pre-release only if all its toolchains are.
+        release.prerelease &= toolchain.prerelease;
     }
 }
 

@@ -11,6 +11,7 @@ use rayon::prelude::*;
 use std::cmp::Reverse;
 use xxhash_rust::xxh3::xxh3_64;
 
+/// A file all of whose rows are also in the file `original`.
 pub struct FileCopy {
     pub path: String,
     pub original: String,
@@ -20,12 +21,22 @@ pub struct FileCopy {
 struct Content<'a> {
     path: &'a str,
     lines: Vec<u64>,
-    /// Without a date, two files can start alike by chance.
+    /// Whether its first row has a date. Without one, two files can start alike by chance.
     starts_with_a_date: bool,
 }
 
-/// Only files that start with the same line are read whole. Damaged ones are never copies, so
-/// that reading them reports the damage.
+impl Content<'_> {
+    /// Whether it is the same as the other file, or is that file before more rows were added.
+    fn is_copy_of(&self, other: &Self) -> bool {
+        let is_older_copy = self.starts_with_a_date && other.lines.starts_with(&self.lines);
+        self.lines == other.lines || is_older_copy
+    }
+}
+
+/// The copies among the `files`.
+///
+/// Only files that start with the same line are read whole. A damaged file never counts as a copy,
+/// so that it is read later and its damage is reported.
 pub fn find(tree: &Tree, files: &[String]) -> Vec<FileCopy> {
     let starts: Vec<Content> = files
         .par_iter()
@@ -42,17 +53,15 @@ pub fn find(tree: &Tree, files: &[String]) -> Vec<FileCopy> {
     copies
 }
 
-/// Of equal files, the one with the shortest name is the original.
+/// The copies among some whole files. Of equal files, the one with the shortest name is the
+/// original.
 fn copies_among(mut files: Vec<Content>) -> Vec<FileCopy> {
+    // This puts each original before its copies.
     files.sort_by_key(|file| (Reverse(file.lines.len()), file.path.len(), file.path));
     let mut originals: Vec<Content> = Vec::new();
     let mut copies = Vec::new();
     for file in files {
-        let original = originals.iter().find(|original| {
-            original.lines == file.lines
-                || file.starts_with_a_date && original.lines.starts_with(&file.lines)
-        });
-        match original {
+        match originals.iter().find(|original| file.is_copy_of(original)) {
             Some(original) => copies.push(FileCopy {
                 path: file.path.to_owned(),
                 original: original.path.to_owned(),
@@ -63,7 +72,8 @@ fn copies_among(mut files: Vec<Content>) -> Vec<FileCopy> {
     copies
 }
 
-/// At most `limit` lines that are not blank. `None` if there is none, or the file is damaged.
+/// Reads the first `limit` lines of a file that are not blank. `None` if there is none, or the
+/// file is damaged.
 fn read<'a>(tree: &Tree, path: &'a str, limit: usize) -> Option<Content<'a>> {
     let mut reader = Lines::open(tree, path, SMALL_BUFFER).ok()?;
     let mut content = Content {

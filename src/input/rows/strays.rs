@@ -5,7 +5,7 @@ use crate::catalog::{Catalog, CellId, Config, TargetId};
 use crate::diagnostic::{Diagnostic, Diagnostics, Place, nearest};
 use std::collections::BTreeMap;
 
-/// So many warnings, and so many errors, are listed. The further warnings share one.
+/// The most warnings, and the most errors, that are listed. One more warning sums up the rest.
 const MOST_LISTED: usize = 20;
 
 /// What a row names that the catalog lacks.
@@ -28,6 +28,7 @@ pub enum Stray {
     Cell(CellId),
 }
 
+/// The rows that found no cell, counted by what they name.
 #[derive(Debug, Default)]
 pub struct Strays(RowsBy<Stray>);
 
@@ -38,10 +39,12 @@ struct NewToolchain<'a> {
 }
 
 impl Strays {
+    /// Counts the row on this line of a file.
     pub fn add(&mut self, stray: Stray, file: &Place, line: usize) {
         self.0.add(stray, file, line);
     }
 
+    /// Adds the rows that were counted apart, as by another thread.
     pub fn merge(&mut self, other: Self) {
         self.0.merge(other.0);
     }
@@ -54,18 +57,16 @@ impl Strays {
     /// An unknown case or variant is a warning, and an unknown toolchain or target an error.
     pub fn report(&self, catalog: &Catalog, diagnostics: &Diagnostics) {
         self.report_unknown_programs(catalog, diagnostics);
-        for error in self
-            .unknown_cells(&catalog.config)
-            .into_iter()
-            .take(MOST_LISTED)
-        {
+        let errors = self.unknown_cells(&catalog.config);
+        for error in errors.into_iter().take(MOST_LISTED) {
             diagnostics.push(error);
         }
     }
 
+    /// Warns of each unknown case and variant.
     fn report_unknown_programs(&self, catalog: &Catalog, diagnostics: &Diagnostics) {
         let mut unlisted = Vec::new();
-        // In the order of `Stray`, cases and variants come first.
+        // Cases and variants sort before the other strays, so `index` counts only them.
         for (index, (stray, rows)) in self.0.iter().enumerate() {
             match stray {
                 Stray::Case(_) | Stray::Variant { .. } if index >= MOST_LISTED => {
@@ -87,6 +88,7 @@ impl Strays {
         }
     }
 
+    /// The errors for unknown toolchains and targets. A toolchain gets one for all its targets.
     fn unknown_cells(&self, config: &Config) -> Vec<Diagnostic> {
         let mut toolchains = BTreeMap::<&str, NewToolchain>::new();
         let mut others = Vec::new();
@@ -115,6 +117,7 @@ impl Strays {
     }
 }
 
+/// The question that starts a fix, or nothing if no known name is near.
 fn did_you_mean<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> String {
     nearest(name, known)
         .map(|nearest| format!("did you mean `{nearest}`? "))
@@ -143,28 +146,25 @@ fn unknown_variant(catalog: &Catalog, case: &String, variant: &str, rows: &Rows)
     )
 }
 
-/// The fix is modelled on the toolchain with the nearest id.
+/// The fix is a table to add, modelled on the known toolchain with the most similar id.
 fn unknown_toolchain(config: &Config, name: &str, new: &NewToolchain) -> Diagnostic {
     let NewToolchain { targets, rows } = new;
-    let model = nearest(name, config.toolchain_ids())
+    let similar = nearest(name, config.toolchain_ids())
         .and_then(|id| config.toolchain(id))
         .map(|id| &config.toolchains[id]);
-    let family = model.map_or("...", |model| &config.families[model.family].id);
+    let family = similar.map_or("...", |similar| &config.families[similar.family].id);
     let mut fix = format!(
         "add to catalog.toml:\n[[toolchains]]\nid = {name:?}\nfamily = {family:?}\n\
          version = \"...\"\ntargets = {targets:?}"
     );
-    if let Some(model) = model {
-        fix.insert_str(
-            0,
-            &format!("list it in the `aliases` of `{}`, or ", model.id),
-        );
-        for variable in model.vars.keys() {
+    if let Some(similar) = similar {
+        for variable in similar.vars.keys() {
             fix += &format!("\nvars.{variable} = \"...\"");
         }
+        fix = format!("list it in the `aliases` of `{}`, or {fix}", similar.id);
     }
-    rows.first
-        .error(format!("there is no toolchain `{name}` ({rows})"), fix)
+    let cause = format!("there is no toolchain `{name}` ({rows})");
+    rows.first.error(cause, fix)
 }
 
 fn unknown_target(machine: &str, mode: &str, rows: &Rows) -> Diagnostic {
