@@ -6,7 +6,7 @@ use super::{Cell, Reason};
 /// The greatest chance at which we accept that passes were mere luck.
 const LUCK: f64 = 0.1;
 
-/// What a later release must show on one target.
+/// The passes that a later release needs on one target, before a failure there counts as gone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Demand {
     /// The fewest passes: 1 for a steady failure.
@@ -41,13 +41,17 @@ impl Demand {
 
     /// What is still needed after these passes; `None` if they are enough.
     pub fn left_after(self, passes: Passes) -> Option<Self> {
-        let envs = self.envs.without(passes.envs);
-        let one_in_each = envs.iter().count() as u32;
-        let more = self.passes.saturating_sub(passes.count).max(one_in_each);
-        (more > 0).then_some(Self { passes: more, envs })
+        let missing_envs = self.envs.without(passes.envs);
+        let missing_passes = self.passes.saturating_sub(passes.count);
+        // Each missing environment needs a pass, even if there are enough passes in all.
+        let needed = missing_passes.max(missing_envs.iter().count() as u32);
+        (needed > 0).then_some(Self {
+            passes: needed,
+            envs: missing_envs,
+        })
     }
 
-    /// Raises it to what the failure in one more cell demands.
+    /// Raises the demand so that it covers the failure in this cell too, if the cell has the issue.
     pub(super) fn include(&mut self, cell: &Cell) {
         let Some(evidence) = &cell.evidence else {
             return;
@@ -59,7 +63,7 @@ impl Demand {
             let passes = passes_to_fix(cell.issue_runs(), cell.runs());
             self.passes = self.passes.max(passes);
         }
-        // A race, too, may show in some environments only. Passes in the others prove nothing.
+        // If it fails in some environments only, passes in the others prove nothing.
         let failed_in = evidence.issue.envs.places();
         let never_failed_in = evidence.runs.envs.places().without(failed_in);
         if !never_failed_in.is_empty() {
@@ -69,7 +73,7 @@ impl Demand {
 }
 
 impl Passes {
-    /// Adds those of one more cell.
+    /// Adds the passes of a cell.
     pub(super) fn include(&mut self, cell: &Cell) {
         if let Some(evidence) = &cell.evidence {
             self.count += evidence.pass.count;
@@ -78,7 +82,8 @@ impl Passes {
     }
 }
 
-/// The least n with (1 − p)ⁿ ≤ 0.1, where p is the share of runs that show the issue.
+/// How many passes in a row are too many to be luck: the least n with (1 − p)ⁿ ≤ [`LUCK`], where p
+/// is the share of runs that show the issue. For 1 run in 8, it is 18.
 fn passes_to_fix(issue_runs: u32, runs: u32) -> u32 {
     let chance_of_a_pass = f64::from(runs - issue_runs) / f64::from(runs);
     let passes = LUCK.ln() / chance_of_a_pass.ln();

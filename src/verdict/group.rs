@@ -6,7 +6,8 @@ use index_vec::IndexVec;
 use rayon::prelude::*;
 use std::collections::BTreeMap;
 
-/// For a head, its whole group; for a member, itself alone.
+/// The merged verdicts of the issues that one issue stands for. A head stands for its whole group.
+/// Any other issue stands for itself alone.
 #[derive(Debug)]
 pub struct Group {
     /// The issues, this one first.
@@ -22,7 +23,7 @@ pub struct Group {
 }
 
 impl Group {
-    /// One for each issue.
+    /// The group that each issue stands for.
     pub fn all(
         config: &Config,
         issues: &IndexVec<IssueId, Issue>,
@@ -44,14 +45,18 @@ impl Group {
 
     fn new(config: &Config, issues: Vec<IssueId>, verdicts: &IndexVec<IssueId, Verdict>) -> Self {
         let mut families = BTreeMap::<FamilyId, FamilyVerdict>::new();
-        for next in issues.iter().flat_map(|&issue| &verdicts[issue].families) {
-            families
-                .entry(next.family)
-                .and_modify(|merged| merged.absorb(next))
-                .or_insert_with(|| next.clone());
+        for &issue in &issues {
+            for in_family in &verdicts[issue].families {
+                if let Some(merged) = families.get_mut(&in_family.family) {
+                    merged.absorb(in_family);
+                } else {
+                    families.insert(in_family.family, in_family.clone());
+                }
+            }
         }
         let families: Vec<FamilyVerdict> = families.into_values().collect();
-        let (status, status_release) = match families.iter().min_by_key(|family| family.status) {
+        let most_open = families.iter().min_by_key(|family| family.status);
+        let (status, status_release) = match most_open {
             Some(family) => (family.status, family.release),
             None => (verdicts[issues[0]].status, None),
         };
@@ -59,6 +64,7 @@ impl Group {
             let of_members = issues
                 .iter()
                 .map(|&issue| verdicts[issue].program[cell].conclusion());
+            // The worst conclusion is the least.
             of_members.min().unwrap_or(Conclusion::NotApplicable)
         });
         Self {
@@ -83,7 +89,8 @@ impl Group {
             .any(|family| !family.regressions.is_empty())
     }
 
-    /// `None` for a family that has none of them, and is not named in their `affected`.
+    /// The merged verdict in one family. It is `None` if that family has none of the issues, and
+    /// is not named in their `affected`.
     pub fn family(&self, family: FamilyId) -> Option<&FamilyVerdict> {
         self.families
             .iter()
@@ -92,26 +99,34 @@ impl Group {
 }
 
 impl FamilyVerdict {
-    /// Merges in the verdict on another reproducer.
+    /// Merges in the verdict of another issue of the group, in the same family.
     fn absorb(&mut self, other: &Self) {
-        // A pre-release fixes the group only if it fixes every reproducer that still fails.
-        let still_fails = |status| matches!(status, Status::Open | Status::Changed);
-        if still_fails(other.status) && still_fails(self.status) {
-            let both = self.fixed_in_prerelease.zip(other.fixed_in_prerelease);
-            self.fixed_in_prerelease = both.map(|(own, others)| own.max(others));
-        } else if still_fails(other.status) {
-            self.fixed_in_prerelease = other.fixed_in_prerelease;
-        }
-        self.shortfalls.extend(&other.shortfalls);
-        // Of two fixes the later stands: until then, one reproducer still fails.
+        self.fixed_in_prerelease = self.prerelease_that_fixes_both(other);
+        // Of two fixes the later stands: until then, one of the issues still fails.
         let is_later = other.status == self.status && other.release > self.release;
-        if other.status < self.status || is_later {
+        let is_more_open = other.status < self.status;
+        if is_more_open || is_later {
             self.status = other.status;
             self.release = other.release;
         }
+        self.shortfalls.extend(&other.shortfalls);
         self.toolchains.extend(&other.toolchains);
         self.targets.extend(&other.targets);
         self.regressions.extend(&other.regressions);
         self.not_rerun.extend(&other.not_rerun);
+    }
+
+    /// The pre-release by which each of the two that still fails is fixed, if there is one.
+    fn prerelease_that_fixes_both(&self, other: &Self) -> Option<ReleaseId> {
+        let still_fails = |status| matches!(status, Status::Open | Status::Changed);
+        if !still_fails(other.status) {
+            return self.fixed_in_prerelease;
+        }
+        if !still_fails(self.status) {
+            return other.fixed_in_prerelease;
+        }
+        let fixes_this = self.fixed_in_prerelease?;
+        let fixes_other = other.fixed_in_prerelease?;
+        Some(fixes_this.max(fixes_other))
     }
 }

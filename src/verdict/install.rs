@@ -1,5 +1,8 @@
 //! Finds broken installs. Controls are meant to pass, so a cause that fails most of them on one
 //! toolchain and target is a fault of the install, and says nothing about any issue.
+//!
+//! An install can break and be repaired. The dates of the controls' runs tell when it was *sound*,
+//! which is to say working, and failures from those periods still count.
 
 use super::run::Class;
 use super::tally::{CauseId, Run};
@@ -27,6 +30,33 @@ impl ControlRun<'_> {
     }
 }
 
+/// The issues that some runs of controls belong to, by the language of the control.
+#[derive(Default)]
+struct IssuesByLang(BTreeMap<Lang, BTreeSet<IssueId>>);
+
+impl IssuesByLang {
+    fn add(&mut self, control: &ControlRun) {
+        self.0
+            .entry(control.lang)
+            .or_default()
+            .insert(control.issue);
+    }
+
+    fn langs(&self) -> impl Iterator<Item = Lang> {
+        self.0.keys().copied()
+    }
+
+    /// How many issues there are. One with controls in two languages counts once.
+    fn count(&self) -> usize {
+        let issues: BTreeSet<&IssueId> = self.0.values().flatten().collect();
+        issues.len()
+    }
+
+    fn count_in(&self, lang: Lang) -> usize {
+        self.0.get(&lang).map_or(0, BTreeSet::len)
+    }
+}
+
 /// One cause that broke one toolchain on one target.
 #[derive(Debug)]
 pub(super) struct Breakage {
@@ -41,35 +71,26 @@ pub(super) struct Breakage {
 type Period = std::ops::RangeInclusive<i64>;
 
 impl Breakage {
-    /// What the runs of all controls on one toolchain and target show. They must have a result.
+    /// The causes that broke an install. `controls` are the runs of all controls on its toolchain
+    /// and target that have a result.
     pub fn find(controls: &[ControlRun]) -> Vec<Self> {
         if controls.iter().all(|control| control.run.cause().is_none()) {
             return Vec::new();
         }
-        let mut ran = BTreeMap::<Lang, BTreeSet<IssueId>>::new();
-        let mut showed = BTreeMap::<CauseId, BTreeMap<Lang, BTreeSet<IssueId>>>::new();
+        let mut ran = IssuesByLang::default();
+        let mut failed_by_cause = BTreeMap::<CauseId, IssuesByLang>::new();
         for control in controls {
-            ran.entry(control.lang).or_default().insert(control.issue);
+            ran.add(control);
             if let Some(cause) = control.run.cause() {
-                let by_lang = showed.entry(cause).or_default();
-                by_lang
-                    .entry(control.lang)
-                    .or_default()
-                    .insert(control.issue);
+                failed_by_cause.entry(cause).or_default().add(control);
             }
         }
 
         let mut breakages = Vec::new();
-        for (cause, by_lang) in showed {
-            let issues: BTreeSet<&IssueId> = by_lang.values().flatten().collect();
-            let fails_most = by_lang
-                .iter()
-                .any(|(lang, shown)| 2 * shown.len() > ran[lang].len());
-            if issues.len() >= FEWEST_ISSUES && fails_most {
-                let sound_langs = ran
-                    .keys()
-                    .copied()
-                    .filter(|lang| !by_lang.contains_key(lang));
+        for (cause, failed) in failed_by_cause {
+            let fails_most_in = |lang| 2 * failed.count_in(lang) > ran.count_in(lang);
+            if failed.count() >= FEWEST_ISSUES && ran.langs().any(fails_most_in) {
+                let sound_langs = ran.langs().filter(|&lang| failed.count_in(lang) == 0);
                 breakages.push(Self {
                     cause,
                     sound_langs: sound_langs.collect(),
@@ -80,7 +101,8 @@ impl Breakage {
         breakages
     }
 
-    /// Whether a failure of a program in `lang` is this install's. An undated one always is.
+    /// Whether the broken install is to blame for a failure with this cause, of a program in this
+    /// language. A failure without a date is taken to be from when it was broken.
     pub fn explains(&self, cause: CauseId, lang: Lang, date: Option<Date>) -> bool {
         let was_sound = |date: Date| {
             let mut periods = self.sound_periods.iter();
@@ -90,7 +112,8 @@ impl Breakage {
     }
 }
 
-/// A control passed, or showed the cause. At one instant, passes come first.
+/// A dated run in which a control passed, or showed the cause. Events sort by time, and at one
+/// instant passes come first.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Event {
     time: i64,
@@ -98,13 +121,17 @@ struct Event {
     control: ControlKey,
 }
 
-/// The dated runs of the `hit` controls that pass or show the cause, in order.
-fn timeline(cause: CauseId, controls: &[ControlRun], hit: &BTreeSet<ControlKey>) -> Vec<Event> {
+/// The events of the `affected` controls, the earliest first.
+fn timeline(
+    cause: CauseId,
+    controls: &[ControlRun],
+    affected: &BTreeSet<ControlKey>,
+) -> Vec<Event> {
     let mut events = Vec::new();
     for control in controls {
         let shows_cause = control.run.cause() == Some(cause);
         if let Some(date) = control.run.date
-            && hit.contains(&control.key())
+            && affected.contains(&control.key())
             && (shows_cause || control.run.class == Class::Pass)
         {
             events.push(Event {
@@ -128,7 +155,8 @@ enum Health {
     Unclear,
 }
 
-/// The health after each of the `events`, which are those of so many controls.
+/// The health of the install after each of the `events`. "Most" is more than half of
+/// `control_count`, which includes controls that have not run yet.
 fn health_after_each(events: &[Event], control_count: usize) -> Vec<Health> {
     let is_most = |controls: &BTreeSet<ControlKey>| 2 * controls.len() > control_count;
     let mut passing = BTreeSet::new();
@@ -153,27 +181,34 @@ fn health_after_each(events: &[Event], control_count: usize) -> Vec<Health> {
     health
 }
 
-/// The periods in which the latest run of most of the controls that ever showed the cause is a
-/// pass. An install that was not yet seen broken counts as sound from the beginning of time.
+/// The periods in which the install worked. It is judged by the controls that ever showed the
+/// cause: it is sound while the latest run of most of them is a pass.
 fn sound_periods(cause: CauseId, controls: &[ControlRun]) -> Vec<Period> {
-    let hit: BTreeSet<ControlKey> = controls
+    let affected: BTreeSet<ControlKey> = controls
         .iter()
         .filter(|control| control.run.cause() == Some(cause))
         .map(ControlRun::key)
         .collect();
-    let events = timeline(cause, controls, &hit);
-    let health = health_after_each(&events, hit.len());
-    let first_broken = health.iter().position(|&health| health == Health::Broken);
+    let events = timeline(cause, controls, &affected);
+    let healths = health_after_each(&events, affected.len());
 
     let mut periods = Vec::new();
+    let mut was_ever_broken = false;
+    // The start of the sound period that is under way, if one is.
     let mut sound_since = None;
-    for (position, event) in events.iter().enumerate() {
-        let is_sound = health[position] == Health::Sound;
-        if is_sound && sound_since.is_none() {
-            let is_repair = first_broken.is_some_and(|broken| broken < position);
-            sound_since = Some(if is_repair { event.time } else { i64::MIN });
-        } else if !is_sound && let Some(start) = sound_since.take() {
-            periods.push(start..=time_of_breaking(&events[..=position]));
+    for (position, health) in healths.into_iter().enumerate() {
+        was_ever_broken |= health == Health::Broken;
+        match (sound_since, health) {
+            // It has been repaired.
+            (None, Health::Sound) if was_ever_broken => sound_since = Some(events[position].time),
+            // As far as anyone saw, it has always worked.
+            (None, Health::Sound) => sound_since = Some(i64::MIN),
+            // It has stopped working.
+            (Some(start), Health::Broken | Health::Unclear) => {
+                periods.push(start..=time_of_breaking(&events[..=position]));
+                sound_since = None;
+            }
+            (Some(_), Health::Sound) | (None, Health::Broken | Health::Unclear) => {}
         }
     }
     if let Some(start) = sound_since {
@@ -182,12 +217,15 @@ fn sound_periods(cause: CauseId, controls: &[ControlRun]) -> Vec<Period> {
     periods
 }
 
-/// Nobody saw the install break, so that is put halfway between the last pass of the `events` and
-/// the failure that follows it.
+/// The last second of a sound period, given the `events` up to the failure that ended it. Nobody
+/// saw the install break, so that is put halfway between the last pass and the failure after it.
 fn time_of_breaking(events: &[Event]) -> i64 {
-    let mut neighbours = events.iter().zip(&events[1..]);
-    let (last_pass, next_failure) = neighbours
-        .rfind(|(earlier, _)| !earlier.shows_cause)
+    let last_pass = events
+        .iter()
+        .rposition(|event| !event.shows_cause)
         .expect("a sound period starts with a pass");
-    last_pass.time.midpoint(next_failure.time - 1)
+    let passed_at = events[last_pass].time;
+    let failed_at = events[last_pass + 1].time;
+    // The failure's own second must lie outside the period.
+    passed_at.midpoint(failed_at - 1)
 }

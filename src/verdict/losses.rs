@@ -1,6 +1,6 @@
 //! Sums up, over all issues, the runs that were set aside.
 
-use super::{Output, Verdict, Why};
+use super::{Cell, Output, Verdict, Why};
 use crate::catalog::CellId;
 use std::collections::BTreeMap;
 
@@ -20,27 +20,41 @@ pub struct Loss<'a> {
 }
 
 impl<'a> Loss<'a> {
-    /// The losses of some issues, in the order of the matrix.
+    /// The losses of some issues and their controls, in the order of the matrix.
     pub fn all(verdicts: impl Iterator<Item = &'a Verdict>) -> Vec<Self> {
         let mut losses = BTreeMap::new();
-        let matrices =
-            verdicts.flat_map(|verdict| verdict.controls.iter().chain([&verdict.program]));
-        for (id, cell) in matrices.flat_map(|matrix| matrix.iter()) {
-            for set_aside in cell.set_aside() {
-                let why = set_aside.why;
-                let none = Self {
-                    cell: id,
-                    why,
-                    runs: 0,
-                    empty_cells: 0,
-                    example: None,
-                };
-                let loss = losses.entry((id, why)).or_insert(none);
-                loss.runs += set_aside.runs;
-                loss.empty_cells += usize::from(cell.runs() == 0);
-                loss.example = loss.example.or_else(|| cell.output_set_aside(why));
+        for verdict in verdicts {
+            for matrix in verdict.controls.iter().chain([&verdict.program]) {
+                for (id, cell) in matrix.iter() {
+                    for set_aside in cell.set_aside() {
+                        let why = set_aside.why;
+                        let loss = losses.entry((id, why)).or_insert(Self::empty(id, why));
+                        loss.add(cell, set_aside.runs);
+                    }
+                }
             }
         }
         losses.into_values().collect()
+    }
+
+    fn empty(cell: CellId, why: Why) -> Self {
+        Self {
+            cell,
+            why,
+            runs: 0,
+            empty_cells: 0,
+            example: None,
+        }
+    }
+
+    /// Counts the runs that one cell lost for this reason.
+    fn add(&mut self, cell: &'a Cell, runs: u32) {
+        self.runs += runs;
+        if cell.runs() == 0 {
+            self.empty_cells += 1;
+        }
+        if self.example.is_none() {
+            self.example = cell.output_set_aside(self.why);
+        }
     }
 }

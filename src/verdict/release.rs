@@ -15,12 +15,15 @@ pub(super) struct ReleaseResults {
 /// What the rule for "fixed" needs to know of a release's runs on one target.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct ReleaseRuns {
+    /// What a later release must show, if this one has the issue.
     pub demand: Demand,
     pub passes: Passes,
+    /// Whether any run fails in another way.
     pub fails_otherwise: bool,
 }
 
 impl ReleaseResults {
+    /// Merges the `cells` of a release's toolchains.
     pub fn new(config: &Config, release: &Release, cells: &Matrix<Cell>) -> Self {
         let mut results = Self {
             conclusions: IndexVec::with_capacity(config.targets.len()),

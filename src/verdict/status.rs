@@ -62,7 +62,7 @@ pub struct FamilyVerdict {
     pub targets: BTreeSet<TargetId>,
     /// Each step from correct to having the issue.
     pub regressions: BTreeSet<Regression>,
-    /// When fixed: targets that had the issue, and no release since that proves it gone.
+    /// When fixed: the targets that had the issue, and on which no release has proved it gone.
     pub not_rerun: BTreeSet<TargetId>,
     /// When not fixed: the first pre-release that would have fixed it, had it been a release.
     pub fixed_in_prerelease: Option<ReleaseId>,
@@ -71,7 +71,7 @@ pub struct FamilyVerdict {
 }
 
 impl FamilyVerdict {
-    /// The targets of each pair of a first bad and a last good release.
+    /// The targets of the regressions, by the release that has the issue and the last good one.
     pub fn regressions_by_release(&self) -> BTreeMap<(ReleaseId, ReleaseId), Vec<TargetId>> {
         let mut pairs = BTreeMap::<_, Vec<TargetId>>::new();
         for regression in &self.regressions {
@@ -97,6 +97,12 @@ impl FamilyVerdict {
         !self.toolchains.is_empty()
     }
 
+    /// The newest release that has the issue.
+    pub(super) fn last_failing_release(&self, config: &Config) -> Option<ReleaseId> {
+        let newest_toolchain = *self.toolchains.last()?;
+        Some(config.toolchains[newest_toolchain].release)
+    }
+
     /// `None` for a family that neither has the issue nor is named in `affected`.
     pub(super) fn new(
         config: &Config,
@@ -104,139 +110,179 @@ impl FamilyVerdict {
         verdict: &Verdict,
         family: FamilyId,
     ) -> Option<Self> {
-        let mut this = Self {
-            family,
-            status: Status::Open,
-            release: None,
-            toolchains: BTreeSet::new(),
-            targets: BTreeSet::new(),
-            regressions: BTreeSet::new(),
-            not_rerun: BTreeSet::new(),
-            fixed_in_prerelease: None,
-            shortfalls: Vec::new(),
-        };
-        for cell in config.cells_of(config.toolchains_of(family)) {
-            if verdict.program[cell].has_issue() {
-                this.toolchains.insert(cell.toolchain);
-                this.targets.insert(cell.target);
-            }
-        }
-        let releases = &config.families[family].releases;
-        for &target in &this.targets {
-            this.regressions
-                .extend(regressions(verdict, releases, target));
-        }
-        let newest = this
-            .toolchains
-            .last()
-            .map(|&id| config.toolchains[id].release);
-        match newest {
-            None => this.status = status_when_unseen(config, issue, verdict, family)?,
-            Some(_) if issue.notes.mixed_reason.is_some() => {}
-            Some(newest) => this.follow(config, verdict, newest),
+        let mut this = Self::open(config, verdict, family);
+        if !this.has_issue() {
+            this.status = status_when_unseen(config, issue, verdict, family)?;
         }
         if issue.notes.mixed_reason.is_some() {
             this.status = Status::Mixed;
+        } else if let Some(last_failing) = this.last_failing_release(config) {
+            this.judge_later_releases(&LaterReleases::new(config, verdict, last_failing));
         }
         Some(this)
     }
 
-    /// Finds what became of the issue after `newest`, the last release that has it: it was fixed,
-    /// it changed into another failure, or it is still open.
-    fn follow(&mut self, config: &Config, verdict: &Verdict, newest: ReleaseId) {
-        let releases = &config.families[self.family].releases;
-        let targets = verdict.targets_with(newest, Conclusion::HasIssue);
-        let fails_otherwise = |release: ReleaseId| {
-            let fails_on = |&target: &TargetId| verdict.fails_otherwise(release, target);
-            targets.iter().any(fails_on)
-        };
-        let proves_fix = |release: ReleaseId| {
-            let is_gone_on = |&target: &TargetId| proves_gone(verdict, newest, release, target);
-            targets.iter().all(is_gone_on)
-        };
+    /// Where a family has the issue and where it regressed, with the status "open".
+    fn open(config: &Config, verdict: &Verdict, family: FamilyId) -> Self {
+        let mut toolchains = BTreeSet::new();
+        let mut targets = BTreeSet::new();
+        for cell in config.cells_of(config.toolchains_of(family)) {
+            if verdict.program[cell].has_issue() {
+                toolchains.insert(cell.toolchain);
+                targets.insert(cell.target);
+            }
+        }
+        let releases = &config.families[family].releases;
+        let mut regressions = BTreeSet::new();
+        for &target in &targets {
+            regressions.extend(regressions_on(verdict, releases, target));
+        }
+        Self {
+            family,
+            status: Status::Open,
+            release: None,
+            toolchains,
+            targets,
+            regressions,
+            not_rerun: BTreeSet::new(),
+            fixed_in_prerelease: None,
+            shortfalls: Vec::new(),
+        }
+    }
 
-        let mut changed = releases_after(releases, newest);
-        changed.retain(|&release| fails_otherwise(release));
-        // Only a release after the last failure of any kind can be a fix.
-        let last_failing = changed.last().copied().unwrap_or(newest);
-        let candidates = releases_after(releases, last_failing);
-        let mut fixes = candidates.clone();
-        fixes.retain(|&release| proves_fix(release));
-
-        let is_released = |&release: &ReleaseId| !config.releases[release].prerelease;
-        if let Some(release) = fixes.iter().copied().find(is_released) {
+    /// Finds what became of the issue after the last release that has it: it was fixed, it changed
+    /// into another failure, or it is still open.
+    fn judge_later_releases(&mut self, later: &LaterReleases) {
+        if let Some(release) = later.first_released_fix() {
             self.status = Status::Fixed;
             self.release = Some(release);
-            let is_unproven = |&target: &TargetId| !is_settled(config, verdict, releases, target);
-            self.not_rerun = self.targets.iter().copied().filter(is_unproven).collect();
+            self.not_rerun = self.targets.clone();
+            self.not_rerun
+                .retain(|&target| !later.is_settled_on(target));
             return;
         }
-        if let Some(&release) = changed.first() {
+        if let Some(release) = later.first_change {
             self.status = Status::Changed;
             self.release = Some(release);
         }
-        self.fixed_in_prerelease = fixes.first().copied();
-        for &release in candidates.iter().rev() {
-            self.shortfalls = shortfalls(verdict, newest, release, &targets);
-            if !self.shortfalls.is_empty() {
-                break;
+        // No release fixes it, so any fix is in a pre-release.
+        self.fixed_in_prerelease = later.fixes().next();
+        self.shortfalls = later.newest_shortfalls();
+    }
+}
+
+/// The releases of a family that follow the last one with the issue.
+struct LaterReleases<'a> {
+    config: &'a Config,
+    verdict: &'a Verdict,
+    /// All releases of the family, the oldest first.
+    of_family: &'a [ReleaseId],
+    /// The last release that has the issue.
+    last_failing: ReleaseId,
+    /// The targets on which that release has it.
+    targets: Vec<TargetId>,
+    /// The first later release that fails another way on one of those targets.
+    first_change: Option<ReleaseId>,
+    /// The releases after the last failure of any kind on those targets, the oldest first. Only
+    /// they can be a fix, since another failure may hide the issue.
+    candidates: Vec<ReleaseId>,
+}
+
+impl<'a> LaterReleases<'a> {
+    fn new(config: &'a Config, verdict: &'a Verdict, last_failing: ReleaseId) -> Self {
+        let of_family = &config.families[config.releases[last_failing].family].releases;
+        let targets = verdict.targets_with(last_failing, Conclusion::HasIssue);
+        let mut first_change = None;
+        let mut candidates = Vec::new();
+        for &release in of_family.iter().filter(|&&release| release > last_failing) {
+            if targets
+                .iter()
+                .any(|&target| verdict.fails_otherwise(release, target))
+            {
+                first_change = first_change.or(Some(release));
+                candidates.clear();
+            } else {
+                candidates.push(release);
             }
         }
-    }
-}
-
-fn releases_after(releases: &[ReleaseId], earlier: ReleaseId) -> Vec<ReleaseId> {
-    let later = releases.iter().filter(|&&release| release > earlier);
-    later.copied().collect()
-}
-
-/// Whether `later` is correct on a target, with passes enough for how `failing` failed there.
-fn proves_gone(verdict: &Verdict, failing: ReleaseId, later: ReleaseId, target: TargetId) -> bool {
-    verdict.conclusions(later)[target] == Conclusion::Correct
-        && verdict
-            .demand(failing, target)
-            .is_met_by(verdict.passes(later, target))
-}
-
-/// Whether some release proves the issue gone after the last one that has it on this target.
-fn is_settled(
-    config: &Config,
-    verdict: &Verdict,
-    releases: &[ReleaseId],
-    target: TargetId,
-) -> bool {
-    let has_issue =
-        |&release: &ReleaseId| verdict.conclusions(release)[target] == Conclusion::HasIssue;
-    let Some(last) = releases.iter().rposition(has_issue) else {
-        return true;
-    };
-    releases[last + 1..].iter().any(|&later| {
-        !config.releases[later].prerelease && proves_gone(verdict, releases[last], later, target)
-    })
-}
-
-/// What `release` still needs on each target where it has passed, but not often enough.
-fn shortfalls(
-    verdict: &Verdict,
-    failing: ReleaseId,
-    release: ReleaseId,
-    targets: &[TargetId],
-) -> Vec<Shortfall> {
-    let mut shortfalls = Vec::new();
-    for &target in targets {
-        let passes = verdict.passes(release, target);
-        if passes.count > 0
-            && let Some(left) = verdict.demand(failing, target).left_after(passes)
-        {
-            shortfalls.push(Shortfall {
-                release,
-                target,
-                passes: left.passes,
-                envs: left.envs,
-            });
+        Self {
+            config,
+            verdict,
+            of_family,
+            last_failing,
+            targets,
+            first_change,
+            candidates,
         }
     }
-    shortfalls
+
+    /// The candidates that prove the issue gone on all the targets, the oldest first.
+    fn fixes(&self) -> impl Iterator<Item = ReleaseId> {
+        self.candidates.iter().copied().filter(|&release| {
+            let mut targets = self.targets.iter();
+            targets.all(|&target| self.proves_gone(self.last_failing, release, target))
+        })
+    }
+
+    fn first_released_fix(&self) -> Option<ReleaseId> {
+        self.fixes().find(|&release| self.is_released(release))
+    }
+
+    fn is_released(&self, release: ReleaseId) -> bool {
+        !self.config.releases[release].prerelease
+    }
+
+    /// Whether `later` is correct on a target, with passes enough for how `failing` failed there.
+    fn proves_gone(&self, failing: ReleaseId, later: ReleaseId, target: TargetId) -> bool {
+        let is_correct = self.verdict.conclusions(later)[target] == Conclusion::Correct;
+        let demand = self.verdict.demand(failing, target);
+        is_correct && demand.is_met_by(self.verdict.passes(later, target))
+    }
+
+    /// Whether a release has proved the issue gone on a target, since the last one that has it
+    /// there. That one may be older than `last_failing`, which need not have run on this target.
+    fn is_settled_on(&self, target: TargetId) -> bool {
+        let has_issue = |&release: &ReleaseId| {
+            self.verdict.conclusions(release)[target] == Conclusion::HasIssue
+        };
+        let Some(position) = self.of_family.iter().rposition(has_issue) else {
+            return true;
+        };
+        let failing = self.of_family[position];
+        let mut since = self.of_family[position + 1..].iter();
+        since.any(|&later| self.is_released(later) && self.proves_gone(failing, later, target))
+    }
+
+    /// The shortfalls of the newest candidate that has any.
+    fn newest_shortfalls(&self) -> Vec<Shortfall> {
+        for &release in self.candidates.iter().rev() {
+            let shortfalls = self.shortfalls_of(release);
+            if !shortfalls.is_empty() {
+                return shortfalls;
+            }
+        }
+        Vec::new()
+    }
+
+    /// What a release still needs on each target where it has passed, but not often enough.
+    fn shortfalls_of(&self, release: ReleaseId) -> Vec<Shortfall> {
+        let mut shortfalls = Vec::new();
+        for &target in &self.targets {
+            let demand = self.verdict.demand(self.last_failing, target);
+            let passes = self.verdict.passes(release, target);
+            if passes.count > 0
+                && let Some(left) = demand.left_after(passes)
+            {
+                shortfalls.push(Shortfall {
+                    release,
+                    target,
+                    passes: left.passes,
+                    envs: left.envs,
+                });
+            }
+        }
+        shortfalls
+    }
 }
 
 /// The status of a family in which no cell has the issue; `None` unless it is named in `affected`.
@@ -260,7 +306,8 @@ fn status_when_unseen(
     (!states.is_empty()).then(|| status_without_issue(states.into_iter()))
 }
 
-/// The status of some cells of which none has the issue.
+/// The status for cells of which none has the issue: "not reproduced" if any of them has a
+/// verdict, and else "not run".
 pub(super) fn status_without_issue(mut states: impl Iterator<Item = State>) -> Status {
     let ran = states.any(|state| matches!(state, State::Correct | State::FailsDifferently));
     if ran {
@@ -270,7 +317,9 @@ pub(super) fn status_without_issue(mut states: impl Iterator<Item = State>) -> S
     }
 }
 
-fn regressions(verdict: &Verdict, releases: &[ReleaseId], target: TargetId) -> Vec<Regression> {
+/// The regressions on one target, among a family's `releases` from the oldest to the newest. A
+/// release with no verdict there is passed over.
+fn regressions_on(verdict: &Verdict, releases: &[ReleaseId], target: TargetId) -> Vec<Regression> {
     let mut regressions = Vec::new();
     let mut last_good = None;
     for &release in releases {

@@ -1,9 +1,10 @@
-//! What a summary of some cells must add, so that it looks no better or worse than they do.
+//! The warnings that go with a summary of some cells, such as "in some runs only", so that the
+//! summary claims no more than the cells show.
 
 use crate::verdict::{Cell, State};
 
-/// Each caveat holds only if it holds for all the cells. One steady, current and observed cell is
-/// enough to stand behind a summary.
+/// What weakens the evidence of some cells. A caveat holds only if it holds for all of them: one
+/// cell that is not stale, say, is enough to make the summary current.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Caveats {
     /// The runs disagree.
@@ -29,5 +30,16 @@ impl Caveats {
             reported: a.reported && b.reported,
         });
         shared.unwrap_or_default()
+    }
+
+    /// The caveats of "it passed before, and fails now". They are those of the `failing` cells,
+    /// but the claim is also stale if the `passing` cells are.
+    pub(super) fn of_change<'a>(
+        passing: impl IntoIterator<Item = &'a Cell>,
+        failing: impl IntoIterator<Item = &'a Cell>,
+    ) -> Self {
+        let mut caveats = Self::of(failing);
+        caveats.stale |= Self::of(passing).stale;
+        caveats
     }
 }

@@ -4,7 +4,7 @@ use super::History;
 use crate::catalog::Matrix;
 use crate::verdict::{Cell, Reason, State};
 
-/// The programs of one toolchain on one target.
+/// How many programs have run on one toolchain and target, and how many have not.
 #[derive(Clone, Copy, Debug, Default, serde::Serialize)]
 pub struct Coverage {
     /// Those with a result.
@@ -30,8 +30,8 @@ impl Coverage {
     }
 }
 
-/// Whether a cell has no result, and a run could give it one. No run can, of a program that checks
-/// nothing.
+/// Whether a cell has no result, and a run could give it one. A program that checks nothing gets
+/// no result however often it runs, so it is not still to run.
 pub fn is_still_to_run(cell: &Cell) -> bool {
     cell.state == State::Unknown && cell.runs() == 0 && cell.reason != Reason::Unchecked
 }

@@ -28,9 +28,9 @@ pub struct Event {
     pub family: FamilyId,
     /// The release that regressed, or that fixed it.
     pub release: Option<ReleaseId>,
-    /// For a regression.
+    /// For a regression, the releases that were last correct. Otherwise it is empty.
     pub last_good: LastGood,
-    /// Of the cells that show it.
+    /// The caveats of the cells that show it.
     pub caveats: Caveats,
 }
 
@@ -58,7 +58,7 @@ pub fn events(history: History, last_credible_date: Option<Date>) -> Vec<Event> 
     events
 }
 
-/// Whether one date is known and comes before another, which need not be.
+/// Whether `date` comes before `other`. An unknown date counts as later than any known one.
 fn is_earlier(date: Option<Date>, other: Option<Date>) -> bool {
     match (date, other) {
         (Some(date), Some(other)) => date < other,
@@ -72,7 +72,13 @@ fn later_of(date: Date, other: Option<Date>) -> Date {
     other.map_or(date, |other| date.max(other))
 }
 
-/// One defect in one family.
+/// A regression of one of a defect's programs.
+struct ProgramRegression {
+    program: IssueId,
+    regression: Regression,
+}
+
+/// Finds the events of one defect in one family.
 struct Timeline<'a> {
     history: History<'a>,
     defect: IssueId,
@@ -82,7 +88,7 @@ struct Timeline<'a> {
 }
 
 impl<'a> Timeline<'a> {
-    /// The first run of any program that shows the issue.
+    /// The event for the first run that shows the issue, among all programs of the defect.
     fn first_seen(&self) -> Option<Event> {
         let mut first: Option<Event> = None;
         for (program, _) in self.failing_programs() {
@@ -101,64 +107,85 @@ impl<'a> Timeline<'a> {
         first
     }
 
-    /// One event for each release that regressed, dated by the first target on which that was
-    /// known, and with the last good release of every target.
+    /// One event for each release that regressed.
     fn regressions(&self) -> Vec<Event> {
-        let mut by_release = BTreeMap::<ReleaseId, Vec<(IssueId, &Regression)>>::new();
+        let mut by_release = BTreeMap::<ReleaseId, Vec<ProgramRegression>>::new();
         for (program, verdict) in self.failing_programs() {
-            for regression in &verdict.regressions {
+            for &regression in &verdict.regressions {
                 let of_release = by_release.entry(regression.release).or_default();
-                of_release.push((program, regression));
+                of_release.push(ProgramRegression {
+                    program,
+                    regression,
+                });
             }
         }
         let mut events = Vec::new();
         for (release, regressions) in by_release {
-            let mut event = self.event(Happened::Regressed, regressions[0].0, None);
-            let (mut failing, mut passing) = (Vec::new(), Vec::new());
-            for (program, regression) in regressions {
-                let date = self.regression_date(program, regression);
-                if is_earlier(date, event.date) {
-                    event.date = date;
-                    event.program = program;
-                }
-                let targets = event.last_good.entry(regression.last_good).or_default();
-                targets.insert(regression.target);
-                let cells = self.history.cells(program, release, regression.target);
-                failing.extend(cells.filter(|cell| cell.has_issue()));
-                passing.extend(self.history.cells(
-                    program,
-                    regression.last_good,
-                    regression.target,
-                ));
-            }
-            event.release = Some(release);
-            event.caveats = Caveats::of(failing);
-            event.caveats.stale |= Caveats::of(passing).stale;
-            events.push(event);
+            events.push(self.regression_event(release, &regressions));
         }
         events
     }
 
-    /// A regression is known once its release has failed, and one of the correct releases that
-    /// lead up to it has passed.
-    fn regression_date(&self, program: IssueId, regression: &Regression) -> Option<Date> {
-        let target = regression.target;
-        let failed = self.first_failure(self.history.cells(program, regression.release, target))?;
-        let verdict = &self.history.verdicts[program];
-        let did_not_fail = |release: &ReleaseId| {
-            let conclusion = verdict.conclusions(*release)[target];
-            conclusion == Conclusion::Correct || !conclusion.is_verdict()
+    /// The event for all regressions of one release, of which there is at least one. It has the
+    /// date and the program of the one that was known first, and the last good releases of all.
+    fn regression_event(&self, release: ReleaseId, regressions: &[ProgramRegression]) -> Event {
+        let mut event = Event {
+            release: Some(release),
+            caveats: self.regression_caveats(regressions),
+            ..self.event(Happened::Regressed, regressions[0].program, None)
         };
-        let earlier = self.history.releases_before(regression.release);
-        let passed = earlier
-            .take_while(did_not_fail)
-            .filter_map(|release| self.passed(program, release, target, 1))
-            .min();
-        Some(later_of(failed, passed))
+        for &ProgramRegression {
+            program,
+            regression,
+        } in regressions
+        {
+            let date = self.regression_date(program, regression);
+            if is_earlier(date, event.date) {
+                event.date = date;
+                event.program = program;
+            }
+            let targets = event.last_good.entry(regression.last_good).or_default();
+            targets.insert(regression.target);
+        }
+        event
     }
 
-    /// A defect is fixed once the last of its programs is. The event names the first program that
-    /// the group's release fixed.
+    fn regression_caveats(&self, regressions: &[ProgramRegression]) -> Caveats {
+        let mut failing = Vec::new();
+        let mut passing = Vec::new();
+        for &ProgramRegression {
+            program,
+            regression,
+        } in regressions
+        {
+            let cells_of = |release| self.history.cells(program, release, regression.target);
+            failing.extend(cells_of(regression.release).filter(|cell| cell.has_issue()));
+            passing.extend(cells_of(regression.last_good));
+        }
+        Caveats::of_change(passing, failing)
+    }
+
+    /// The date on which a regression became known: its release had failed, and one of the correct
+    /// releases that lead up to it had passed.
+    fn regression_date(&self, program: IssueId, regression: Regression) -> Option<Date> {
+        let target = regression.target;
+        let failed = self.first_failure(self.history.cells(program, regression.release, target))?;
+        let mut first_passes = Vec::new();
+        for release in self.history.releases_before(regression.release) {
+            let conclusion = self.history.verdicts[program].conclusions(release)[target];
+            if matches!(
+                conclusion,
+                Conclusion::HasIssue | Conclusion::FailsOtherwise
+            ) {
+                break;
+            }
+            first_passes.extend(self.date_of_nth_pass(program, release, target, 1));
+        }
+        Some(later_of(failed, first_passes.into_iter().min()))
+    }
+
+    /// The event for the fix, if the defect is fixed. That is once the last of its programs is, so
+    /// the event names a program that was fixed in that last release.
     fn fix(&self) -> Option<Event> {
         let release = self.family.fixed_in()?;
         let (program, verdict) = self
@@ -172,8 +199,8 @@ impl<'a> Timeline<'a> {
         })
     }
 
-    /// The latest date on which a program's fix became known. That of the program `named` in the
-    /// event must have a date; any other without one is passed over.
+    /// The latest date on which the fix of one of the programs became known. It is `None` if the
+    /// fix of the program `named` in the event has no date. Other undated fixes are ignored.
     fn group_fix_date(&self, named: IssueId, its_verdict: &FamilyVerdict) -> Option<Date> {
         let mut latest = self.fix_date(named, its_verdict)?;
         for (program, verdict) in self.failing_programs() {
@@ -184,19 +211,20 @@ impl<'a> Timeline<'a> {
         Some(latest)
     }
 
-    /// A fix is known once the program has been seen to fail, and has passed often enough on each
-    /// target where it last did.
+    /// The date on which one program's fix became known: it had been seen to fail, and the fixing
+    /// release had passed often enough on each target where the last failing release had it.
     fn fix_date(&self, program: IssueId, family: &FamilyVerdict) -> Option<Date> {
         let verdict = &self.history.verdicts[program];
-        let last_failing = self.history.config.toolchains[*family.toolchains.last()?].release;
-        let mut passed = Vec::new();
+        let fixing = family.release?;
+        let last_failing = family.last_failing_release(self.history.config)?;
+        let mut proofs = Vec::new();
         for target in verdict.targets_with(last_failing, Conclusion::HasIssue) {
             let needed = verdict.demand(last_failing, target).passes;
-            passed.extend(self.passed(program, family.release?, target, needed));
+            proofs.extend(self.date_of_nth_pass(program, fixing, target, needed));
         }
-        let passed_everywhere = passed.into_iter().max()?;
-        let seen = self.first_failure(self.family_cells(program));
-        Some(later_of(passed_everywhere, seen))
+        let proved_everywhere = proofs.into_iter().max()?;
+        let first_seen = self.first_failure(self.family_cells(program));
+        Some(later_of(proved_everywhere, first_seen))
     }
 
     /// The programs of the defect that have the issue in the family, each with its own verdict.
@@ -216,6 +244,7 @@ impl<'a> Timeline<'a> {
         self.last_credible_date.is_none_or(|last| *date <= last)
     }
 
+    /// The earliest credible date on which one of these cells showed the issue.
     fn first_failure(&self, cells: impl Iterator<Item = &'a Cell>) -> Option<Date> {
         let dates = cells
             .filter(|cell| cell.has_issue())
@@ -223,13 +252,14 @@ impl<'a> Timeline<'a> {
         dates.filter(|date| self.is_credible(date)).min()
     }
 
-    /// When a release had passed so many times on a target. If fewer passes have a date, the last.
-    fn passed(
+    /// The date of a release's `n`th pass on a target, counted from 1. If fewer than `n` passes
+    /// have a credible date, it is that of the last one.
+    fn date_of_nth_pass(
         &self,
         program: IssueId,
         release: ReleaseId,
         target: TargetId,
-        times: u32,
+        n: u32,
     ) -> Option<Date> {
         let mut dates = Vec::new();
         for cell in self.history.cells(program, release, target) {
@@ -237,9 +267,11 @@ impl<'a> Timeline<'a> {
         }
         dates.retain(|date| self.is_credible(date));
         dates.sort_unstable();
-        dates.into_iter().take(times as usize).next_back()
+        dates.truncate(n as usize);
+        dates.pop()
     }
 
+    /// An event of this defect and family, with no release and no caveats.
     fn event(&self, happened: Happened, program: IssueId, date: Option<Date>) -> Event {
         Event {
             date,

@@ -50,22 +50,20 @@ impl<'a> History<'a> {
         }
         let mut passing = Vec::new();
         for program in self.programs(defect) {
-            if let Some(own) = self.in_family(program, family.family)
-                && let Some(release) = own.release
+            // Each program of a group may have been fixed by a release of its own.
+            if let Some(of_program) = self.in_family(program, family.family)
+                && let Some(fixing) = of_program.release
             {
-                let builds = &self.config.releases[release].toolchains;
-                for id in self.config.cells_of(builds) {
-                    let cell = &self.verdicts[program].program[id];
-                    if own.targets.contains(&id.target) && cell.state == State::Correct {
-                        passing.push(cell);
-                    }
+                for &target in &of_program.targets {
+                    let cells = self.cells(program, fixing, target);
+                    passing.extend(cells.filter(|cell| cell.state == State::Correct));
                 }
             }
         }
         Caveats::of(passing)
     }
 
-    /// The cell of each build of a release.
+    /// A program's cells on one target, one for each toolchain of a release.
     fn cells(
         &self,
         program: IssueId,

@@ -12,7 +12,7 @@ use std::sync::LazyLock;
 /// The variables that say which compiler is meant, and where it is.
 const OWN_VARIABLES: [&str; 2] = ["version", "root"];
 
-/// `19`, `21.0.3`, `24_4`
+/// Numbers joined by dots or underscores, which may be a version: `19`, `21.0.3`, `24_4`.
 static NUMBERS: LazyLock<Regex> =
     LazyLock::new(|| Regex::new("[0-9]+(?:[._][0-9]+)*").expect("a valid expression"));
 
@@ -56,14 +56,15 @@ struct TargetRecipe<'a> {
 }
 
 impl<'a> TargetRecipe<'a> {
-    /// That of the first build that has the target.
+    /// The recipe of the release's first toolchain that has the target, if any has.
     fn of(config: &'a Config, release: ReleaseId, target: TargetId) -> Option<Self> {
-        config.releases[release].toolchains.iter().find_map(|&id| {
-            Some(Self {
-                toolchain: &config.toolchains[id],
-                install: config.install(CellId::new(id, target))?,
-            })
-        })
+        for &id in &config.releases[release].toolchains {
+            if let Some(install) = config.install(CellId::new(id, target)) {
+                let toolchain = &config.toolchains[id];
+                return Some(Self { toolchain, install });
+            }
+        }
+        None
     }
 
     fn changes_to(self, new: Self) -> Vec<RecipeChange<'a>> {
@@ -80,38 +81,54 @@ impl<'a> TargetRecipe<'a> {
                 });
             }
         }
-        changes.extend(self.setup_not_in(new).map(RecipeChange::SetupDrops));
-        changes.extend(new.setup_not_in(self).map(RecipeChange::SetupAdds));
+        for line in self.setup_not_in(new) {
+            changes.push(RecipeChange::SetupDrops(line));
+        }
+        for line in new.setup_not_in(self) {
+            changes.push(RecipeChange::SetupAdds(line));
+        }
         if self.compiles_unlike(new) {
             changes.push(RecipeChange::CompileLine);
         }
         changes
     }
 
-    /// The setup lines that another recipe lacks. A line that differs only by the value of a
-    /// variable is not one, since that variable is named.
-    fn setup_not_in(self, other: Self) -> impl Iterator<Item = &'a str> {
+    /// The setup lines that another recipe lacks. Lines that come from the same template count as
+    /// the same, since the variable that makes them differ is a change of its own.
+    fn setup_not_in(self, other: Self) -> Vec<&'a str> {
+        let mut missing = Vec::new();
         let templates = self.install.setup_template.lines();
-        let lines = templates.zip(self.install.setup.lines());
-        lines.filter_map(move |(template, line)| {
-            let same_template = |theirs| theirs == template;
-            let same_line = |theirs| self.is_alike(line, other, theirs);
-            let is_in_other = other.install.setup_template.lines().any(same_template)
-                || other.install.setup.lines().any(same_line);
-            (!is_in_other).then_some(line)
-        })
+        for (template, line) in templates.zip(self.install.setup.lines()) {
+            let mut their_templates = other.install.setup_template.lines();
+            let mut their_lines = other.install.setup.lines();
+            let is_in_other = their_templates.any(|theirs| theirs == template)
+                || their_lines.any(|theirs| self.is_alike(line, other, theirs));
+            if !is_in_other {
+                missing.push(line);
+            }
+        }
+        missing
     }
 
-    /// Whether a compile line that both have differs by more than the values of variables.
+    /// Whether a compile line that both have differs by more than the compiler and the values of
+    /// variables.
     fn compiles_unlike(self, other: Self) -> bool {
-        self.install.compile.iter().any(|(key, line)| {
-            let same_template = self.toolchain.compile.get(key) == other.toolchain.compile.get(key);
-            let theirs = other.install.compile.get(key);
-            !same_template && theirs.is_some_and(|theirs| !self.is_alike(line, other, theirs))
-        })
+        for (kind, ours) in &self.install.compile {
+            let Some(theirs) = other.install.compile.get(kind) else {
+                continue;
+            };
+            // A toolchain has the lines as they are written, and an install has them filled in.
+            let same_template =
+                self.toolchain.compile.get(kind) == other.toolchain.compile.get(kind);
+            if !same_template && !self.is_alike(ours, other, theirs) {
+                return true;
+            }
+        }
+        false
     }
 
-    /// Whether a text of this recipe and one of another differ by the compiler at most.
+    /// Whether `ours`, a text of this recipe, and `theirs`, one of the `other` recipe, are the same
+    /// but for the names, folders and versions of the two compilers.
     fn is_alike(self, ours: &str, other: Self, theirs: &str) -> bool {
         ours == theirs || self.without_compiler(ours) == other.without_compiler(theirs)
     }
@@ -123,7 +140,8 @@ impl<'a> TargetRecipe<'a> {
     }
 }
 
-/// A text with a mark in place of the compiler's drivers, its folder and its version.
+/// A text with a mark in place of the compiler's drivers, its folder and its version:
+/// `clang-19 -L/usr/lib/llvm-19` becomes `<driver> -L/usr/lib/llvm-<version>`.
 fn without_compiler(text: &str, drivers: &[&str], version: &str) -> String {
     let mut words: Vec<String> = text.split(' ').map(str::to_owned).collect();
     for word in &mut words {
@@ -134,16 +152,25 @@ fn without_compiler(text: &str, drivers: &[&str], version: &str) -> String {
             *word = word.replace(folder, "<folder>");
         }
     }
-    // `24` and `24_4` are both the version 24.4.0, and `2` is not.
-    let mark_if_own = |found: &Captures| {
-        let rest = version.strip_prefix(&found[0].replace('_', "."));
-        let is_own = rest.is_some_and(|rest| !rest.starts_with(|c: char| c.is_ascii_digit()));
-        let replacement = if is_own { "<version>" } else { &found[0] };
-        replacement.to_owned()
+    let mark_version = |numbers: &Captures| {
+        if is_short_for(&numbers[0], version) {
+            "<version>".to_owned()
+        } else {
+            numbers[0].to_owned()
+        }
     };
     NUMBERS
-        .replace_all(&words.join(" "), mark_if_own)
+        .replace_all(&words.join(" "), mark_version)
         .into_owned()
+}
+
+/// Whether a version starts with these whole numbers. `24` and `24_4` are short for 24.4.0, and
+/// `2` is not.
+fn is_short_for(numbers: &str, version: &str) -> bool {
+    let Some(rest) = version.strip_prefix(&numbers.replace('_', ".")) else {
+        return false;
+    };
+    !rest.starts_with(|c: char| c.is_ascii_digit())
 }
 
 /// `$AFAR`, of `$AFAR/bin/amdclang`.

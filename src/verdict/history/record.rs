@@ -21,9 +21,9 @@ pub struct ReleaseRecord {
     pub newly_failing_otherwise: Vec<RecordEntry>,
     /// It fails another way, and is in neither of the two lists above.
     pub failing_otherwise: Vec<RecordEntry>,
-    /// The defects that are in any of the last three lists.
+    /// How many defects are in any of the last three lists.
     pub fails_otherwise: usize,
-    /// The defects with a verdict, or a run that fails, on any target.
+    /// How many defects have a verdict, or a run that fails, on any target.
     pub tested: usize,
 }
 
@@ -48,7 +48,7 @@ pub struct RecordEntry {
     pub program: IssueId,
     /// Where it is true of that program.
     pub targets: Vec<TargetId>,
-    /// Of that program's cells on those targets.
+    /// The caveats of that program's cells on those targets.
     pub caveats: Caveats,
     /// Empty unless the program was correct before.
     pub last_good: LastGood,
@@ -85,6 +85,7 @@ impl ReleaseRecord {
         record
     }
 
+    /// Puts one defect in each list that it belongs in.
     fn add(&mut self, question: &Question) {
         if !question.was_tested() {
             return;
@@ -134,7 +135,7 @@ impl Question<'_> {
         })
     }
 
-    /// `None` when the kind is true of no program of the defect.
+    /// The defect's entry for one list, or `None` if none of its programs belongs there.
     fn entry(&self, kind: EntryKind) -> Option<RecordEntry> {
         let mut entry: Option<RecordEntry> = None;
         for program in self.history.programs(self.defect) {
@@ -156,6 +157,7 @@ impl Question<'_> {
         entry
     }
 
+    /// The entry for the first program that belongs in a list, which it does on these `targets`.
     fn first_entry(
         &self,
         kind: EntryKind,
@@ -163,24 +165,24 @@ impl Question<'_> {
         targets: Vec<TargetId>,
     ) -> RecordEntry {
         let mut last_good = LastGood::new();
-        if [EntryKind::Regression, EntryKind::NewlyFailingOtherwise].contains(&kind) {
+        let mut earlier_passes = Vec::new();
+        if matches!(
+            kind,
+            EntryKind::Regression | EntryKind::NewlyFailingOtherwise
+        ) {
             for &target in &targets {
                 if let Some(release) = self.last_good(program, target) {
                     last_good.entry(release).or_default().insert(target);
+                    earlier_passes.extend(self.history.cells(program, release, target));
                 }
             }
         }
-        let mut caveats = Caveats::of(targets.iter().map(|&target| self.cell(program, target)));
-        let passes = last_good.iter().flat_map(|(&release, targets)| {
-            let on_target = move |&target| self.history.cells(program, release, target);
-            targets.iter().flat_map(on_target)
-        });
-        caveats.stale |= Caveats::of(passes).stale;
+        let cells = targets.iter().map(|&target| self.cell(program, target));
         RecordEntry {
             kind,
             defect: self.defect,
             program,
-            caveats,
+            caveats: Caveats::of_change(earlier_passes, cells),
             targets,
             last_good,
             more_programs: 0,
@@ -188,6 +190,7 @@ impl Question<'_> {
         }
     }
 
+    /// Whether a program's cell on a target puts it in the list of this kind.
     fn holds(&self, kind: EntryKind, program: IssueId, target: TargetId) -> bool {
         let cell = self.cell(program, target);
         let fails_otherwise = cell.fails_otherwise();
@@ -211,16 +214,20 @@ impl Question<'_> {
         regressions.find(|each| each.release == self.release && each.target == target)
     }
 
-    /// Whether this release gave a status to the defect, and to a program that had the issue on
-    /// the target.
+    /// Whether this release gave the status both to the whole defect and to this program, and the
+    /// program had the issue on the target.
     fn became(&self, status: Status, program: IssueId, target: TargetId) -> bool {
-        let is_from_here = |verdict: &FamilyVerdict| {
-            verdict.status == status && verdict.release == Some(self.release)
-        };
         let of_defect = self.history.groups[self.defect].family(self.family);
         let of_program = self.history.in_family(program, self.family);
-        of_defect.is_some_and(is_from_here)
-            && of_program.is_some_and(|own| is_from_here(own) && own.targets.contains(&target))
+        let (Some(of_defect), Some(of_program)) = (of_defect, of_program) else {
+            return false;
+        };
+        let got_status_here = |verdict: &FamilyVerdict| {
+            verdict.status == status && verdict.release == Some(self.release)
+        };
+        got_status_here(of_defect)
+            && got_status_here(of_program)
+            && of_program.targets.contains(&target)
     }
 
     /// The nearest earlier release that says anything about a target, if it is correct there.

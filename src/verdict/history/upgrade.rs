@@ -5,16 +5,17 @@
 //! the outcome for any two of them. The comparison page gets that table, and so holds no rule.
 
 use super::{Caveats, History};
-use crate::catalog::{CellId, Config, IssueId, ReleaseId, TargetId};
+use crate::catalog::{Config, IssueId, ReleaseId, TargetId};
 use crate::keyword::keywords;
-use crate::verdict::{Conclusion, Demand, Passes, Verdict};
+use crate::verdict::{Cell, Conclusion, Demand, Passes};
 use index_vec::{IndexVec, index_vec};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 use std::collections::{BTreeMap, BTreeSet};
 
 keywords! {
-    /// The most cautious first: a defect takes the first that any of its programs has.
+    /// What an upgrade does: each is a list on the comparison page. The most cautious comes first,
+    /// and a defect takes the first that any of its programs has.
     Upgrade {
         NewlyFailing = "newly",
         NewlyFailingOtherwise = "otherwise",
@@ -31,17 +32,19 @@ pub struct Side {
     pub caveats: Caveats,
 }
 
-/// What an upgrade does to one program on one target. The most cautious sorts first; within a
-/// group, what is known to fail comes before what never ran.
+/// What an upgrade does to one program on one target. Outcomes sort by their fields, so the most
+/// cautious is the least.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Outcome {
     pub upgrade: Upgrade,
+    /// The worse conclusion of the two sides. It is here for the order alone: among outcomes with
+    /// the same `upgrade`, what is known to fail comes before what never ran.
     worst: Conclusion,
     pub before: Side,
     pub after: Side,
 }
 
-/// All that decides an outcome, of one program with one release on one target.
+/// How one program does with one release on one target. Two of these decide an [`Outcome`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 struct ReleaseResult {
     side: Side,
@@ -51,41 +54,56 @@ struct ReleaseResult {
     passes: Option<Passes>,
 }
 
-impl ReleaseResult {
-    /// `last_demand` is that of the nearest earlier release that has the issue on the target.
-    fn new(
-        config: &Config,
-        verdict: &Verdict,
-        release: ReleaseId,
-        target: TargetId,
-        last_demand: Option<Demand>,
-    ) -> Self {
+impl Side {
+    fn new(history: History, program: IssueId, release: ReleaseId, target: TargetId) -> Self {
+        let verdict = &history.verdicts[program];
         let mut conclusion = verdict.conclusions(release)[target];
+        // One run that fails another way is enough, even where the other runs pass.
         if conclusion != Conclusion::HasIssue && verdict.fails_otherwise(release, target) {
             conclusion = Conclusion::FailsOtherwise;
         }
-        let builds = config.releases[release].toolchains.iter();
-        let cells = builds.map(|&toolchain| &verdict.program[CellId::new(toolchain, target)]);
-        let telling_cells = cells.filter(|cell| match conclusion {
+        let shows_conclusion = |cell: &&Cell| match conclusion {
             Conclusion::HasIssue => cell.has_issue(),
             Conclusion::FailsOtherwise => cell.other_failures() > 0,
             Conclusion::Correct => cell.conclusion() == Conclusion::Correct,
             Conclusion::Unknown | Conclusion::NotApplicable => false,
-        });
-        let caveats = Caveats::of(telling_cells);
-        let demand = (conclusion == Conclusion::HasIssue).then(|| verdict.demand(release, target));
-        let passes = (conclusion == Conclusion::Correct).then(|| verdict.passes(release, target));
+        };
+        let cells = history.cells(program, release, target);
         Self {
-            side: Side {
-                conclusion,
-                caveats,
-            },
-            demand,
-            passes: passes.filter(|&passes| last_demand.is_none_or(|last| last.is_met_by(passes))),
+            conclusion,
+            caveats: Caveats::of(cells.filter(shows_conclusion)),
         }
     }
+}
 
-    /// `None` when there is nothing to say: correct on both sides, or applicable on neither.
+impl ReleaseResult {
+    /// `last_demand` is that of the nearest earlier release that has the issue on the target.
+    fn new(
+        history: History,
+        program: IssueId,
+        release: ReleaseId,
+        target: TargetId,
+        last_demand: Option<Demand>,
+    ) -> Self {
+        let verdict = &history.verdicts[program];
+        let mut result = Self {
+            side: Side::new(history, program, release, target),
+            demand: None,
+            passes: None,
+        };
+        if result.side.conclusion == Conclusion::HasIssue {
+            result.demand = Some(verdict.demand(release, target));
+        } else if result.side.conclusion == Conclusion::Correct {
+            let passes = verdict.passes(release, target);
+            if last_demand.is_none_or(|demand| demand.is_met_by(passes)) {
+                result.passes = Some(passes);
+            }
+        }
+        result
+    }
+
+    /// The outcome of going from this result to the one `after`. It is `None` when there is
+    /// nothing to say: the program is correct on both sides, or applies on neither.
     fn outcome(self, after: Self) -> Option<Outcome> {
         use Conclusion::{Correct, FailsOtherwise, HasIssue, NotApplicable, Unknown};
         let passes_are_enough = match (self.demand, after.passes) {
@@ -98,9 +116,12 @@ impl ReleaseResult {
             (Correct, FailsOtherwise) => Upgrade::NewlyFailingOtherwise,
             (HasIssue, HasIssue) => Upgrade::StillFailing,
             (HasIssue, Correct) if passes_are_enough => Upgrade::NowCorrect,
-            (HasIssue, Correct | FailsOtherwise)
-            | (FailsOtherwise | Unknown | NotApplicable, _)
-            | (_, Unknown | NotApplicable) => Upgrade::CannotTell,
+            // The passes may be luck.
+            (HasIssue, Correct) => Upgrade::CannotTell,
+            // Another failure may hide the issue.
+            (HasIssue, FailsOtherwise) | (FailsOtherwise, _) => Upgrade::CannotTell,
+            // One side has no verdict.
+            (Unknown | NotApplicable, _) | (_, Unknown | NotApplicable) => Upgrade::CannotTell,
         };
         Some(Outcome {
             upgrade,
@@ -111,72 +132,57 @@ impl ReleaseResult {
     }
 }
 
+/// The results that occur, each once. A result's position here is its number in the table.
+type DistinctResults = IndexSet<ReleaseResult, FxBuildHasher>;
+
 /// The outcome of every upgrade, for every program.
 pub struct UpgradeTable<'a> {
     history: History<'a>,
     /// Each outcome that occurs, the most cautious first.
     pub outcomes: Vec<Outcome>,
-    /// For a result before and then a result after, an index in `outcomes`. `None` where there is
-    /// nothing to say.
+    /// `table[before][after]`, for the numbers of two results, is an index in `outcomes`. It is
+    /// `None` where there is nothing to say.
     pub table: Vec<Vec<Option<usize>>>,
-    /// For each program, each release and then each target: its result, as an index in `table`.
+    /// For each program, the number of its result with each release on each target: first all
+    /// targets of the first release, then those of the second, and so on.
     pub results: IndexVec<IssueId, Vec<usize>>,
 }
 
 impl<'a> UpgradeTable<'a> {
     /// Works out the results of every defect's programs, and the table for those that occur.
     pub fn new(history: History<'a>) -> Self {
-        let mut distinct = IndexSet::<ReleaseResult, FxBuildHasher>::default();
+        let mut distinct = DistinctResults::default();
         let mut results = index_vec![Vec::new(); history.verdicts.len()];
         for &defect in history.defects {
             for program in history.programs(defect) {
-                for result in results_of(history.config, &history.verdicts[program]) {
-                    let (index, _) = distinct.insert_full(result);
-                    results[program].push(index);
+                for result in results_of(history, program) {
+                    let (number, _is_new) = distinct.insert_full(result);
+                    results[program].push(number);
                 }
             }
         }
-
-        let mut occurring = BTreeSet::new();
-        for before in &distinct {
-            occurring.extend(distinct.iter().filter_map(|&after| before.outcome(after)));
-        }
-        let outcomes = Vec::from_iter(occurring);
-
-        let mut table = Vec::new();
-        for before in &distinct {
-            let index_of_outcome = |&after: &ReleaseResult| {
-                let outcome = before.outcome(after)?;
-                outcomes.binary_search(&outcome).ok()
-            };
-            table.push(distinct.iter().map(index_of_outcome).collect());
-        }
+        let outcomes = sorted_outcomes(&distinct);
         Self {
             history,
+            table: outcome_table(&distinct, &outcomes),
             outcomes,
-            table,
             results,
         }
     }
 
-    /// How many defects are in each group, on the targets that both releases have; or, if they
-    /// share none, on those that either has. A defect counts once in each group that it is in.
+    /// How many defects each kind of [`Upgrade`] happens to, from one release to another. A defect
+    /// counts once for each kind that it has on any of the compared targets.
     pub fn counts(&self, from: ReleaseId, to: ReleaseId) -> BTreeMap<Upgrade, usize> {
-        let before = release_targets(self.history.config, from);
-        let after = release_targets(self.history.config, to);
-        let mut targets: Vec<TargetId> = before.intersection(&after).copied().collect();
-        if targets.is_empty() {
-            targets = before.union(&after).copied().collect();
-        }
+        let targets = compared_targets(self.history.config, from, to);
         let mut counts = BTreeMap::new();
-        let mut groups = Vec::new();
+        let mut counted = Vec::new();
         for &defect in self.history.defects {
-            groups.clear();
+            counted.clear();
             for &target in &targets {
                 if let Some(upgrade) = self.of_defect(defect, from, to, target)
-                    && !groups.contains(&upgrade)
+                    && !counted.contains(&upgrade)
                 {
-                    groups.push(upgrade);
+                    counted.push(upgrade);
                     *counts.entry(upgrade).or_default() += 1;
                 }
             }
@@ -184,6 +190,8 @@ impl<'a> UpgradeTable<'a> {
         counts
     }
 
+    /// What an upgrade does to a defect on one target: the most cautious of what it does to the
+    /// defect's programs.
     fn of_defect(
         &self,
         defect: IssueId,
@@ -191,32 +199,81 @@ impl<'a> UpgradeTable<'a> {
         to: ReleaseId,
         target: TargetId,
     ) -> Option<Upgrade> {
-        let width = self.history.config.targets.len();
-        let of_program = |program: IssueId| {
-            let result = |release: ReleaseId| {
-                self.results[program][release.index() * width + target.index()]
-            };
-            self.table[result(from)][result(to)]
+        let outcome_index = |program: IssueId| {
+            let before = self.result_number(program, from, target);
+            let after = self.result_number(program, to, target);
+            self.table[before][after]
         };
-        let most_cautious = self.history.programs(defect).filter_map(of_program).min()?;
+        let most_cautious = self
+            .history
+            .programs(defect)
+            .filter_map(outcome_index)
+            .min()?;
         Some(self.outcomes[most_cautious].upgrade)
+    }
+
+    fn result_number(&self, program: IssueId, release: ReleaseId, target: TargetId) -> usize {
+        let target_count = self.history.config.targets.len();
+        self.results[program][release.index() * target_count + target.index()]
     }
 }
 
-/// One program's result with each release, on each target.
-fn results_of(config: &Config, verdict: &Verdict) -> Vec<ReleaseResult> {
+/// One program's result with each release, on each target. Releases are numbered family by family,
+/// so they come in the order of their ids.
+fn results_of(history: History, program: IssueId) -> Vec<ReleaseResult> {
+    let config = history.config;
     let mut results = Vec::with_capacity(config.releases.len() * config.targets.len());
     for family in &config.families {
+        // For each target, the demand of the latest release so far that has the issue there.
         let mut last_demands: IndexVec<TargetId, _> = index_vec![None; config.targets.len()];
         for &release in &family.releases {
-            for (target, last_demand) in last_demands.iter_mut_enumerated() {
-                let result = ReleaseResult::new(config, verdict, release, target, *last_demand);
-                *last_demand = result.demand.or(*last_demand);
+            for target in config.targets.indices() {
+                let result =
+                    ReleaseResult::new(history, program, release, target, last_demands[target]);
+                if result.demand.is_some() {
+                    last_demands[target] = result.demand;
+                }
                 results.push(result);
             }
         }
     }
     results
+}
+
+/// Each outcome that some pair of the results has, once, the most cautious first.
+fn sorted_outcomes(results: &DistinctResults) -> Vec<Outcome> {
+    let mut outcomes = BTreeSet::new();
+    for &before in results {
+        for &after in results {
+            outcomes.extend(before.outcome(after));
+        }
+    }
+    Vec::from_iter(outcomes)
+}
+
+/// For each pair of the results, the position of its outcome in the sorted `outcomes`.
+fn outcome_table(results: &DistinctResults, outcomes: &[Outcome]) -> Vec<Vec<Option<usize>>> {
+    let mut table = Vec::new();
+    for &before in results {
+        let mut row = Vec::new();
+        for &after in results {
+            let outcome = before.outcome(after);
+            row.push(outcome.and_then(|outcome| outcomes.binary_search(&outcome).ok()));
+        }
+        table.push(row);
+    }
+    table
+}
+
+/// The targets that both releases have. If they share none, those that either has.
+fn compared_targets(config: &Config, from: ReleaseId, to: ReleaseId) -> Vec<TargetId> {
+    let before = release_targets(config, from);
+    let after = release_targets(config, to);
+    if before.is_disjoint(&after) {
+        before.union(&after).copied().collect()
+    } else {
+        before.intersection(&after).copied().collect()
+    }
 }
 
 /// The targets that any build of a release runs on.
