@@ -45,16 +45,16 @@ impl<'a> Recipe<'a> {
             let driver = install.compile.get(&(variant.rules.model, step.lang))?;
             lines.push(format!("{driver}{flags} {}", step.arguments));
         }
-        let is_run = !variant.rules.compile_only;
+        let run = if variant.rules.compile_only {
+            String::new()
+        } else {
+            Self::run_line(target, variant)
+        };
         Some(Self {
             setup: &install.setup,
             enter: enter_build_dir(variant),
             compile: lines.join("\n"),
-            run: if is_run {
-                Self::run_line(target, variant)
-            } else {
-                String::new()
-            },
+            run,
         })
     }
 
@@ -64,7 +64,8 @@ impl<'a> Recipe<'a> {
         parts.into_iter().filter(|part| !part.is_empty()).join("\n")
     }
 
-    /// All that recipes take from a variant. Two with one key have the same recipe in every cell.
+    /// A key for caches: two variants with the same key have the same recipe in every cell. It
+    /// spells out everything that a recipe takes from a variant, and is never shown.
     pub fn key(variant: Variant) -> String {
         let rules = variant.rules;
         let build = (
@@ -103,7 +104,8 @@ impl<'a> Recipe<'a> {
             });
             objects.push(object);
         }
-        // Fortran's driver can link C, and so can that of C++, but not the other way round.
+        // The greatest language links, in the order C, C++, Fortran. The drivers of the last two
+        // can link C's objects, but C's driver lacks their runtime libraries.
         if is_linked && let Some(lang) = sources.iter().map(|file| file.source.lang()).max() {
             let arguments = format!("{} -o repro", objects.join(" "));
             steps.push(Step { lang, arguments });
@@ -111,13 +113,15 @@ impl<'a> Recipe<'a> {
         steps
     }
 
-    /// What the issue adds to each compile line, each part after a space.
+    /// What the issue adds to each compile line, each part after a space: its flags for all
+    /// toolchains, for the family and for this toolchain, and then its optimisation level.
     pub fn flags(config: &Config, toolchain: &Toolchain, variant: Variant) -> String {
         let family = &config.families[toolchain.family].id;
+        // A toolchain may have the same id as its family.
         let keys = ["all", family, &toolchain.id].into_iter().dedup();
-        let own = keys.filter_map(|key| variant.rules.flags.get(key));
+        let of_issue = keys.filter_map(|key| variant.rules.flags.get(key));
         let mut flags = String::new();
-        for part in own.chain([&variant.rules.opt]) {
+        for part in of_issue.chain([&variant.rules.opt]) {
             if !part.trim().is_empty() {
                 flags.extend([" ", part.trim()]);
             }
@@ -142,6 +146,8 @@ impl<'a> Recipe<'a> {
     }
 }
 
+/// `NAME=value ./repro`. Unless `env` says otherwise, an OpenMP program is forbidden to fall back
+/// to the host.
 fn run_in(env: &Pairs, model: Model) -> String {
     const OFFLOAD: &str = "OMP_TARGET_OFFLOAD";
     let mut line = String::new();
@@ -165,7 +171,8 @@ fn object_name(file: &BuildFile, sources: &[BuildFile]) -> String {
     format!("{name}.o")
 }
 
-/// `cp -i` asks before it overwrites a file that is there already.
+/// The lines that copy a variant's files to its `build_dir` and go there, or nothing if it has
+/// none. With `-i`, `cp` asks before it overwrites a file of the reader's.
 fn enter_build_dir(variant: Variant) -> String {
     let Some(dir) = variant.rules.build_dir(Env::First) else {
         return String::new();

@@ -36,8 +36,8 @@ pub fn shell_word(text: &str) -> Cow<'_, str> {
     }
 }
 
-/// A value of `run_env`: `$NAME` stays a variable, and anything else that the shell reads is
-/// quoted.
+/// A value of `run_env`, for the shell. A plain one such as `$ROCM/lib` stays as it is, so that its
+/// variables are expanded. One with any other special sign is quoted whole.
 pub(super) fn env_value(value: &str) -> Cow<'_, str> {
     if is_made_of(value, "_-+=.,:/%${}") {
         value.into()

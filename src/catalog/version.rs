@@ -1,13 +1,18 @@
 //! The order of releases, and which of them are pre-releases.
 
 use super::{Date, FamilyId};
-use regex::Regex;
+use regex::{Captures, Regex};
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-/// A commit's hash, in a lower-case version: `22.0.0git-9f3a1c`, `6.4.0+g1a2b3c4`.
+/// What may be a commit's hash, with the sign before it, in a lower-case version:
+/// `22.0.0git-9f3a1c`, `22.0.0git.9f3a1c`, `6.4.0+g1a2b3c4`, `main@9f3a1c77`.
 static HASH: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?:(?<git>git)\.?|[-+_ (@~]g?|\.g)(?<digits>[0-9a-f]{6,40})(?-u:\b)")
+    let after_git = r"(?<git>git)\.?";
+    let after_sign = r"[-+_ (@~]g?";
+    let after_dot = r"\.g";
+    let digits = r"(?<digits>[0-9a-f]{6,40})(?-u:\b)";
+    Regex::new(&format!("(?:{after_git}|{after_sign}|{after_dot}){digits}"))
         .expect("a valid expression")
 });
 
@@ -40,16 +45,11 @@ impl VersionOrder {
     /// Reads any text. Words that it does not know are passed over.
     pub fn of(version: &str) -> Self {
         let version = without_hash(&version.to_ascii_lowercase());
-        let tokens = tokens(&version);
-        let maturity_at = |position: usize| {
-            let follows_number = tokens[..position].iter().any(|token| is_number(token));
-            let precedes_number = tokens.get(position + 1).is_some_and(|next| is_number(next));
-            maturity(&tokens[position], follows_number && precedes_number)
-        };
         // `7.0.0-rc2` is the release 7.0.0, the word `rc`, and the step 2.
-        let word = (0..tokens.len()).find(|&position| maturity_at(position) != Maturity::Released);
-        let (before_word, from_word) = tokens.split_at(word.unwrap_or(tokens.len()));
-        let mut release = numbers(before_word);
+        let tokens = tokens(&version);
+        let (position_of_word, maturity) = find_maturity(&tokens);
+        let mut release = numbers(&tokens[..position_of_word]);
+        let step = numbers(&tokens[position_of_word..]);
         let is_branch = release.is_empty();
         while release.last() == Some(&0) {
             release.pop();
@@ -57,13 +57,14 @@ impl VersionOrder {
         Self {
             is_branch,
             release,
-            maturity: word.map_or(Maturity::Released, maturity_at),
-            step: numbers(from_word),
+            maturity,
+            step,
         }
     }
 }
 
-/// When some versions of each family first ran. It orders those that [`VersionOrder`] finds equal.
+/// The date of the first run of a release, by its family and its version. It orders the builds
+/// that differ only by a hash, which [`VersionOrder`] finds equal.
 pub type FirstRuns = BTreeMap<(FamilyId, String), Date>;
 
 /// Whether a version says that it is a development build, an alpha, a beta or a candidate.
@@ -78,8 +79,23 @@ pub fn is_commit(build: &str) -> bool {
     is_hex && (7..=40).contains(&digits.len()) && !is_date(build)
 }
 
-/// `a` and `b` count only `between_numbers`, as in `7.0a1`: `2023b` is a release.
-fn maturity(word: &str, between_numbers: bool) -> Maturity {
+/// The position of the first token that marks a pre-release, and what it says. Without one, the
+/// position is the end, and the version is released.
+fn find_maturity(tokens: &[String]) -> (usize, Maturity) {
+    for (position, token) in tokens.iter().enumerate() {
+        let follows_number = tokens[..position].iter().any(|token| is_number(token));
+        let precedes_number = tokens.get(position + 1).is_some_and(|next| is_number(next));
+        let maturity = maturity_of_word(token, follows_number && precedes_number);
+        if maturity != Maturity::Released {
+            return (position, maturity);
+        }
+    }
+    (tokens.len(), Maturity::Released)
+}
+
+/// What one word of a version says. `a` and `b` count only `between_numbers`, as in `7.0a1`:
+/// `2023b` is a release.
+fn maturity_of_word(word: &str, between_numbers: bool) -> Maturity {
     match word {
         "dev" | "devel" | "develop" | "git" | "svn" | "nightly" | "snapshot" | "experimental"
         | "trunk" | "main" | "master" | "mainline" | "head" | "latest" | "tip" | "tot"
@@ -94,38 +110,51 @@ fn maturity(word: &str, between_numbers: bool) -> Maturity {
     }
 }
 
-/// Drops each hash, but not the word `git` before it. A date or a build number can look like a
-/// hash, and stays.
+/// Drops each hash, but not the word `git` before it, which marks a development build.
 fn without_hash(version: &str) -> String {
-    let keep_or_drop = |found: &regex::Captures| {
-        let (whole, digits) = (&found[0], &found["digits"]);
-        // In `7.0.0-a20261001` the `a` is for alpha.
-        let is_dated = is_date(digits.trim_start_matches(['a', 'b']));
-        // `6.4.0-1234567` has a build number, but `6.4.0-g1234567` and `22git-1234567` a hash.
-        // `g` is no hex digit, so it can only stand before the digits.
-        let is_marked_as_git = whole.contains('g') || version.contains("git");
-        let is_build_number = is_number(digits) && !is_marked_as_git;
-        if is_dated || is_build_number {
-            whole.to_owned()
+    let what_stays = |found: &Captures| {
+        if !is_really_a_hash(found, version) {
+            found[0].to_owned()
+        } else if found.name("git").is_some() {
+            "git".to_owned()
         } else {
-            found.name("git").map_or("", |git| git.as_str()).to_owned()
+            String::new()
         }
     };
-    HASH.replace_all(version, keep_or_drop).into_owned()
+    HASH.replace_all(version, what_stays).into_owned()
 }
 
-/// The runs of digits and the runs of letters.
+/// Whether a match of [`HASH`] in a version is neither a date nor a build number.
+fn is_really_a_hash(found: &Captures, version: &str) -> bool {
+    let digits = &found["digits"];
+    // In `7.0.0-a20261001`, the `a` is for alpha and the rest is a date.
+    if is_date(digits.trim_start_matches(['a', 'b'])) {
+        return false;
+    }
+    // With no letter among the digits, only a mark of git tells: `6.4.0-1234567` has a build
+    // number, but `6.4.0-g1234567` and `22git-1234567` have a hash.
+    let has_g_before_digits = found[0].contains('g');
+    !is_number(digits) || has_g_before_digits || version.contains("git")
+}
+
+/// The runs of digits and the runs of letters: `7`, `0`, `rc` and `2` for `7.0-rc2`.
 fn tokens(version: &str) -> Vec<String> {
-    let alike = |a: &u8, b: &u8| a.is_ascii_digit() == b.is_ascii_digit();
-    let words = version.split(|c: char| !c.is_ascii_alphanumeric());
-    let runs = words.flat_map(|word| word.as_bytes().chunk_by(alike));
-    runs.map(|run| String::from_utf8_lossy(run).into_owned())
-        .collect()
+    let are_of_one_kind = |a: &u8, b: &u8| a.is_ascii_digit() == b.is_ascii_digit();
+    let mut tokens = Vec::new();
+    for word in version.split(|c: char| !c.is_ascii_alphanumeric()) {
+        for run in word.as_bytes().chunk_by(are_of_one_kind) {
+            tokens.push(String::from_utf8_lossy(run).into_owned());
+        }
+    }
+    tokens
 }
 
+/// The values of those tokens that are numbers.
 fn numbers(tokens: &[String]) -> Vec<u128> {
-    let parsed = tokens.iter().map(|token| token.parse());
-    parsed.flatten().collect()
+    tokens
+        .iter()
+        .filter_map(|token| token.parse().ok())
+        .collect()
 }
 
 /// `20261001`, perhaps with a time after it.

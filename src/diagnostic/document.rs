@@ -10,11 +10,13 @@ pub struct Document {
     file: Place,
     /// For a file converted from a checkout: where each of its lines came from.
     origins: Vec<Place>,
+    /// The offset of each newline. They are found only when a place is first asked for.
     line_ends: OnceLock<Vec<usize>>,
 }
 
 impl Document {
-    /// `origins` is empty for a file that is read as it is.
+    /// A document with this text. For a converted file, `origins` has the place that each line came
+    /// from. For a file that is read as it is, it is empty.
     pub fn new(file: Place, text: String, origins: Vec<Place>) -> Self {
         Self {
             text,
@@ -39,7 +41,8 @@ impl Document {
         let ends = self
             .line_ends
             .get_or_init(|| memchr::memchr_iter(b'\n', self.text.as_bytes()).collect());
-        self.line(ends.partition_point(|&end| end < offset) + 1)
+        let lines_before = ends.partition_point(|&end| end < offset);
+        self.line(lines_before + 1)
     }
 
     /// A line by its number, counted from 1.

@@ -7,27 +7,35 @@ const MOST_CHOICES: usize = 10;
 
 /// The known name that a wrong one is most likely a slip for, if it is close to any.
 pub fn nearest<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    // A very long text would be slow to compare, and no name is that long.
     let wrong = wrong[..wrong.floor_char_boundary(limits::NAME)].to_lowercase();
-    let close = known
-        .into_iter()
-        .filter_map(|name| Some((slips(&wrong, name)?, name)));
-    close.min().map(|(_, name)| name)
+    let mut close = Vec::new();
+    for name in known {
+        if let Some(edits) = edits_if_close(&wrong, name) {
+            close.push((edits, name));
+        }
+    }
+    let (_fewest_edits, name) = close.into_iter().min()?;
+    Some(name)
 }
 
-/// The edits from a wrong name to a known one, if they are few for its length, or if one name
-/// starts the other, as `control` does `controls`.
-fn slips(wrong: &str, known: &str) -> Option<usize> {
+/// How many edits turn a wrong name into a known one, or `None` if the two are not close.
+fn edits_if_close(wrong: &str, known: &str) -> Option<usize> {
     let known = known.to_lowercase();
     let edits = strsim::osa_distance(wrong, &known);
     let shorter = wrong.len().min(known.len());
     let longer = wrong.len().max(known.len());
-    let is_start = known.starts_with(wrong) || wrong.starts_with(&known);
-    let is_shortened = is_start && (shorter >= 4 || (shorter > 0 && edits == 1));
+
+    // `titel` for `title`: one edit for every three letters, as long as some letter is left.
     let is_misspelt = edits <= (longer / 3).max(1) && edits < shorter;
-    (is_misspelt || is_shortened).then_some(edits)
+    // `expected_output` for `expected`. A very short start counts only if it lacks one letter.
+    let one_starts_the_other = known.starts_with(wrong) || wrong.starts_with(&known);
+    let start_is_telling = shorter >= 4 || (shorter > 0 && edits == 1);
+    (is_misspelt || (one_starts_the_other && start_is_telling)).then_some(edits)
 }
 
-/// A fix that names the known name that a wrong one is close to, and all of them when they are few.
+/// The fix for a wrong name: "did you mean" the nearest known name, and the list of choices if it
+/// is short or no name is near.
 pub fn suggest<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let known: Vec<&str> = known.into_iter().collect();
     let choices = known.join(", ");

@@ -19,6 +19,7 @@ pub struct Problem {
 }
 
 impl Problem {
+    /// `cause` says what is wrong, and `fix` what to do about it.
     pub fn new(cause: impl Into<String>, fix: impl Into<String>) -> Self {
         Self {
             cause: cause.into(),
@@ -48,11 +49,8 @@ impl Place {
 
     /// A file outside the catalog, or the catalog's folder itself.
     pub fn absolute(path: &Path) -> Self {
-        Self::file(
-            &std::path::absolute(path)
-                .unwrap_or_else(|_| path.to_owned())
-                .to_string_lossy(),
-        )
+        let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+        Self::file(&path.to_string_lossy())
     }
 
     /// A line of the same file, counted from 1.
@@ -89,8 +87,10 @@ impl Place {
 
 impl fmt::Display for Place {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.file)?;
-        self.line.map_or(Ok(()), |line| write!(f, ":{line}"))
+        match self.line {
+            Some(line) => write!(f, "{}:{line}", self.file),
+            None => f.write_str(&self.file),
+        }
     }
 }
 
@@ -114,13 +114,9 @@ pub struct Diagnostic {
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(
-            f,
-            "{}: {}\n  fix: {}",
-            self.place,
-            self.cause,
-            self.fix.replace('\n', "\n       ")
-        )
+        // The further lines of a fix are indented to stand under its first.
+        let fix = self.fix.replace('\n', "\n       ");
+        write!(f, "{}: {}\n  fix: {fix}", self.place, self.cause)
     }
 }
 

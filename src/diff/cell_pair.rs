@@ -58,21 +58,23 @@ pub(super) struct CellPair<'a> {
     pub target: &'a Target,
     pub old: CellState,
     pub new: CellState,
+    /// Whether its newest run has a later date than its newest run had before.
     has_later_run: bool,
-    /// Whether its runs are classed as they were.
+    /// Whether the issue's `expect`, `symptom` and outcome, which class its runs, are unchanged.
     same_rules: bool,
 }
 
 impl CellPair<'_> {
-    /// Whether the cell has a conclusion that it lacked, from new runs: not from deleted ones, nor
-    /// from old ones that count again or are classed otherwise.
+    /// Whether new runs gave the cell this conclusion. A conclusion that comes from deleting rows,
+    /// or from judging old rows anew, does not count.
     pub fn newly(&self, conclusion: Conclusion) -> bool {
         let is_new = self.new.conclusion() == conclusion && self.old.conclusion() != conclusion;
         let fell_back_to_older_runs = self.new.stale && !self.old.stale;
         is_new && !fell_back_to_older_runs && self.ran_again(conclusion)
     }
 
-    /// Whether new runs added passes to a cell that was correct already, as a race needs.
+    /// Whether the cell is correct, and new runs added to its passes. That can complete the fix of
+    /// an intermittent failure, which takes many passes.
     pub fn passes_more_often(&self) -> bool {
         self.new.state == State::Correct
             && self.new.passes > self.old.passes
@@ -80,18 +82,19 @@ impl CellPair<'_> {
             && !self.has_same_rows()
     }
 
-    /// With the same rows, a cell can still change: an edit of `also_sha` or of the program makes
-    /// other rows count.
+    /// Whether no row was added or removed, as far as the snapshots tell. The cell can change all
+    /// the same, since an edit of `also_sha` or of the program makes other rows count.
     fn has_same_rows(&self) -> bool {
         self.old.rows.is_some() && self.old.rows == self.new.rows && !self.has_later_run
     }
 
-    /// Whether new runs were made. Rows may lack dates, so counts of runs are evidence too.
+    /// Whether new runs were made that can explain this conclusion. Rows may lack dates, so the
+    /// counts of runs are evidence too.
     fn ran_again(&self, conclusion: Conclusion) -> bool {
         if self.has_same_rows() {
             return false;
         }
-        let agreeing = |cell: CellState| {
+        let agreeing_runs = |cell: CellState| {
             if conclusion == Conclusion::Correct {
                 cell.passes
             } else {
@@ -101,7 +104,7 @@ impl CellPair<'_> {
         let has_more_runs = self.new.runs > self.old.runs;
         let is_no_longer_stale = self.old.stale && !self.new.stale;
         // An edited pattern can class old runs anew, so this counts only under the same rules.
-        let more_runs_agree = self.same_rules && agreeing(self.new) > agreeing(self.old);
+        let more_runs_agree = self.same_rules && agreeing_runs(self.new) > agreeing_runs(self.old);
         self.has_later_run || has_more_runs || is_no_longer_stale || more_runs_agree
     }
 
@@ -110,7 +113,8 @@ impl CellPair<'_> {
         self.old.has_result() && !self.new.has_result()
     }
 
-    /// Whether a reader would see a difference. Two reasons for having no result are none.
+    /// Whether a reader would see a difference. A cell that had no result and still has none has
+    /// not changed, even if the reason has.
     pub fn has_changed(&self) -> bool {
         match (self.old.has_result(), self.new.has_result()) {
             (false, false) => false,

@@ -17,22 +17,23 @@ struct Section<'a> {
 }
 
 impl<'a> Section<'a> {
-    /// The section that a change belongs in, as yet empty.
-    fn for_change(change: &Change) -> Self {
-        let (heading, singular, plural) = match change.kind {
+    /// The section for some changes, which must all belong under the heading of the first.
+    fn new(changes: &[&'a Change]) -> Self {
+        let first = changes[0];
+        let (heading, singular, plural) = match first.kind {
             Kind::Regression => ("Regressions", "regression", "regressions"),
             Kind::Fixed => ("Fixes", "fix", "fixes"),
             Kind::Status => ("Status changes", "status change", "status changes"),
             Kind::Added => ("New issues", "new issue", "new issues"),
             Kind::Removed => ("Removed issues", "removed issue", "removed issues"),
-            Kind::Cell if change.coverage_lost => ("Coverage lost", "lost cell", "lost cells"),
+            Kind::Cell if first.coverage_lost => ("Coverage lost", "lost cell", "lost cells"),
             Kind::Cell => ("Cells that changed", "changed cell", "changed cells"),
         };
         Self {
             heading,
             singular,
             plural,
-            changes: Vec::new(),
+            changes: changes.to_vec(),
         }
     }
 
@@ -49,13 +50,11 @@ impl Diff {
     /// The sections that have any change. Lost coverage comes last.
     fn sections(&self) -> Vec<Section<'_>> {
         let mut changes: Vec<&Change> = self.changes.iter().collect();
+        // They are in the order of their kinds already, and this sort keeps that.
         changes.sort_by_key(|change| change.coverage_lost);
         changes
             .chunk_by(|a, b| a.kind == b.kind && a.coverage_lost == b.coverage_lost)
-            .map(|changes| Section {
-                changes: changes.to_vec(),
-                ..Section::for_change(changes[0])
-            })
+            .map(Section::new)
             .collect()
     }
 
@@ -121,7 +120,7 @@ impl Diff {
         )
     }
 
-    /// One line for each issue, with its cells.
+    /// A closed `<details>` element, with one line for each issue and its cells.
     fn markdown_fold(&self, changes: &[&Change]) -> String {
         let cells = prose::count(changes.len(), "cell");
         let mut out = format!("\n<details><summary>{cells} gained a result</summary>\n\n");
@@ -133,12 +132,13 @@ impl Diff {
         out + "\n</details>\n"
     }
 
-    /// The issue's id, as a link to its page if it has one that can be named.
+    /// The issue's id. It is a link, unless the issue was removed or the site's address is unknown.
     fn markdown_link(&self, change: &Change) -> String {
         let id = format!("`{}`", change.issue.replace('`', "'"));
         match &self.base_url {
             Some(base_url) if change.kind != Kind::Removed => {
                 let page = paths::href(&paths::issue(&page_name(&change.issue)));
+                // A bracket would end the link in Markdown.
                 let base_url = base_url.replace('(', "%28").replace(')', "%29");
                 format!("[{id}]({base_url}{page})")
             }

@@ -26,10 +26,11 @@ impl IssuePair<'_> {
         let mut changes = Vec::new();
         for &family in &families {
             let regressions = self.regressions(family);
-            // A regression in a family that had no status needs no second line.
-            let is_told = !regressions.is_empty() && !self.old.families.contains_key(family);
+            // If a regression gave the family its first status, that needs no second line.
+            let is_new_family = !self.old.families.contains_key(family);
+            let regression_says_it_all = is_new_family && !regressions.is_empty();
             changes.extend(regressions);
-            if !is_told {
+            if !regression_says_it_all {
                 changes.extend(self.status_in_family(family));
             }
         }
@@ -70,7 +71,7 @@ impl IssuePair<'_> {
         changes
     }
 
-    /// Only new runs make a regression. They can do so in three ways.
+    /// Whether new runs made this cell a regression. They can do so in three ways.
     fn has_regressed(&self, cell: &CellPair) -> bool {
         if cell.new.conclusion() != Conclusion::HasIssue {
             return false;
@@ -80,6 +81,7 @@ impl IssuePair<'_> {
         if newly_fails && cell.old.state == State::Correct {
             return true;
         }
+        // The other two need a regression between releases, which the old snapshot did not have.
         let Some(regression) = regression_at(self.new, cell) else {
             return false;
         };
@@ -91,6 +93,7 @@ impl IssuePair<'_> {
         newly_fails || self.last_good_is_new(regression)
     }
 
+    /// Whether new runs made the regression's last good release correct on its target.
     fn last_good_is_new(&self, regression: &Regression) -> bool {
         self.cells_of(&regression.family).any(|cell| {
             cell.toolchain.version == regression.last_good
@@ -99,6 +102,7 @@ impl IssuePair<'_> {
         })
     }
 
+    /// The change of the issue's status in one family, if there is one.
     fn status_in_family(&self, family: &str) -> Option<Change> {
         let before = self.old.families.get(family);
         let after = self.new.families.get(family);
@@ -120,7 +124,8 @@ impl IssuePair<'_> {
         })
     }
 
-    /// Deleting the rows that fail can make a status "fixed" too, and is no fix.
+    /// Whether a family's status became "fixed" through new passes. Deleting the rows that fail
+    /// can give that status too, and is no fix.
     fn new_runs_fix_it(&self, family: &str) -> bool {
         let passes_now =
             |cell: &CellPair| cell.newly(Conclusion::Correct) || cell.passes_more_often();
@@ -129,7 +134,8 @@ impl IssuePair<'_> {
         self.cells_of(family).any(passes_now) && !self.cells_of(family).any(lost_a_failure)
     }
 
-    /// For an issue that no family has, or is named for.
+    /// The change of the issue's own status. This is for an issue that has a status in no family,
+    /// because no cell shows it and `affected` names no toolchain.
     fn status_without_family(&self) -> Option<Change> {
         let before = &self.old.status;
         let after = &self.new.status;

@@ -40,8 +40,7 @@ impl Diff {
 
         let mut changes = Vec::new();
         for issue in &new.issues {
-            let mut ids = std::iter::once(&issue.id).chain(&issue.aliases);
-            let Some(earlier) = ids.find_map(|id| unmatched.remove(id.as_str())) else {
+            let Some(earlier) = take_earlier_state(&mut unmatched, issue) else {
                 let text = format!("new, {}", issue.status.words);
                 changes.push(Change::new(issue, Kind::Added, text));
                 continue;
@@ -58,7 +57,7 @@ impl Diff {
         }
         for issue in unmatched.into_values() {
             changes.push(Change {
-                // Its title may have been withdrawn for a reason.
+                // An issue may have been withdrawn for what its title says, so that is left out.
                 title: String::new(),
                 ..Change::new(issue, Kind::Removed, "removed or withdrawn".to_owned())
             });
@@ -74,4 +73,13 @@ impl Diff {
     pub fn has(&self, kind: Kind) -> bool {
         self.changes.iter().any(|change| change.kind == kind)
     }
+}
+
+/// Removes from the `old_issues` the one that has this issue's id, or else one of its former ids.
+fn take_earlier_state<'a>(
+    old_issues: &mut BTreeMap<&str, &'a IssueState>,
+    issue: &IssueState,
+) -> Option<&'a IssueState> {
+    let mut ids = std::iter::once(&issue.id).chain(&issue.aliases);
+    ids.find_map(|id| old_issues.remove(id.as_str()))
 }

@@ -45,11 +45,12 @@ pub struct Entry {
 pub struct Review(Mutex<BTreeMap<(Fate, String), Entry>>);
 
 impl Review {
-    /// By fate, and then by text.
+    /// All entries, sorted by fate and then by text.
     pub fn into_entries(self) -> Vec<Entry> {
         std::mem::take(&mut *lock(&self.0)).into_values().collect()
     }
 
+    /// Counts one occurrence of a text.
     pub(super) fn add(&self, fate: Fate, text: &str, place: Place) {
         let mut entries = lock(&self.0);
         let entry = entries
@@ -67,11 +68,19 @@ impl Review {
     }
 }
 
-/// The paths and the host-like words of a text. This takes far more than redaction does, since a
-/// person will judge them.
+/// The paths and the host-like words of a text. This finds far more than redaction removes, since
+/// a person will judge them.
 pub(super) fn suspects(text: &str, scope: Scope) -> impl Iterator<Item = (Suspect, &str)> {
-    static WORD: LazyLock<Regex> =
-        LazyLock::new(|| compile(r"-[IL]|(?:<\w+>|\{\{[^}\n]*\}\}|://|[\w/.@$~+-])+"));
+    static WORD: LazyLock<Regex> = LazyLock::new(|| {
+        // A word of its own, so that `-L/sw/lib` gives the path without it.
+        let path_flag = r"-[IL]";
+        // `<dir>`, which redaction has left, and a recipe's `{{ root }}` do not end a word.
+        let placeholder = r"<\w+>|\{\{[^}\n]*\}\}";
+        let part_of_path_or_address = r"://|[\w/.@$~+-]";
+        compile(&format!(
+            "{path_flag}|(?:{placeholder}|{part_of_path_or_address})+"
+        ))
+    });
     WORD.find_iter(text.as_bytes()).filter_map(move |found| {
         let word = text[found.range()].trim_end_matches('.');
         if word.contains('/') {
@@ -82,29 +91,49 @@ pub(super) fn suspects(text: &str, scope: Scope) -> impl Iterator<Item = (Suspec
     })
 }
 
+/// Whether a word with a `/` is a path that could tell something of a person or a machine.
 fn is_telling_path(word: &str, scope: Scope) -> bool {
-    let file = word.strip_prefix("./").or(word.strip_prefix("<dir>/"));
-    let is_the_program = file
-        .is_some_and(|file| file.is_empty() || file.starts_with("repro") && !file.contains('/'));
-    if is_the_program || word.bytes().filter(u8::is_ascii_alphabetic).count() < 3 {
+    let letters = word.bytes().filter(u8::is_ascii_alphabetic).count();
+    if letters < 3 || is_path_of_the_program(word) {
         return false;
     }
     match scope {
         Scope::Output => true,
-        // Here the others are ids, modules, and templates that come again with their values.
+        // In code, a word such as `cce/19` is a module or an id. A path with a `{{ variable }}`
+        // is reviewed once that is filled in.
         Scope::Code => word.starts_with(['/', '~', '.']) && !word.contains("{{"),
-        // `AFAR/CCE` is two words.
+        // In prose, one slash may only join two words: `AFAR/CCE`.
         _ => word.contains('.') || word.matches('/').count() > 1,
     }
 }
 
+/// Whether a path is only the build directory, or the program in it: `./repro`, `<dir>/repro.c`.
+fn is_path_of_the_program(path: &str) -> bool {
+    let Some(file) = path.strip_prefix("./").or(path.strip_prefix("<dir>/")) else {
+        return false;
+    };
+    file.is_empty() || (file.starts_with("repro") && !file.contains('/'))
+}
+
+/// Whether a word could name a machine, or be somebody's address.
 fn is_host_like(word: &str, scope: Scope) -> bool {
     static HOST_LIKE: LazyLock<Regex> = LazyLock::new(|| {
-        let numbered = r"[a-z][a-z-]*[a-z]-?\d\d+[a-z\d-]*|[a-z]+\d+[a-z]\d[a-z\d-]*";
-        let dotted = r"[a-z][\w-]*(?:\.[a-z][\w-]*)+\.[a-z]{2,}|\d+(?:\.\d+){3}";
-        compile(&format!(r"(?i)\A(?:{numbered}|{dotted}|\w.*@\w.*)\z"))
+        let shapes = [
+            // A name and a number of two digits or more: `tern12`, `gpu-node-07a`.
+            r"[a-z][a-z-]*[a-z]-?\d\d+[a-z\d-]*",
+            // A position in a rack: `x1000c0s3`.
+            r"[a-z]+\d+[a-z]\d[a-z\d-]*",
+            // A domain of three parts or more: `gate.lab.gov`.
+            r"[a-z][\w-]*(?:\.[a-z][\w-]*)+\.[a-z]{2,}",
+            // An IPv4 address.
+            r"\d+(?:\.\d+){3}",
+            // An account or a port at a host: `27000@lic`.
+            r"\w.*@\w.*",
+        ];
+        compile(&format!(r"(?i)\A(?:{})\z", shapes.join("|")))
     });
-    // Ids, modules and the names of features are full of numbers and dots.
+    // Ids, modules and the names of features are full of numbers and dots, so there only an `@`
+    // or an ending such as `.gov` counts.
     if matches!(scope, Scope::Code | Scope::Label) {
         let ending = word.rsplit_once('.').map(|(_, ending)| ending);
         return word.contains('@') || ending.is_some_and(is_domain_ending);

@@ -24,55 +24,9 @@ pub fn digest(site: &SiteView, id: ToolchainId) -> String {
         id,
         toolchain,
     };
-    let is_regression = |entry: &RecordEntry| {
-        record
-            .regressions
-            .iter()
-            .any(|regression| regression.defect == entry.defect)
-    };
-    let still_failing = record.failing.iter().filter(|entry| !is_regression(entry));
-
     let mut blocks = digest.opening(&record);
-    let always = [
-        ("What it broke", digest.items(&record.regressions)),
-        ("What it fixed", digest.items(&record.fixed)),
-        (
-            "What it changed: it now fails another way",
-            digest.items(&record.changed),
-        ),
-        ("What is still open", digest.items(still_failing)),
-    ];
-    for (heading, items) in always {
-        blocks.push(Block::Heading(heading));
-        blocks.push(if items.is_empty() {
-            Block::Text("None known.".to_owned())
-        } else {
-            Block::Items(items)
-        });
-    }
-    let if_any = [
-        (
-            "Correct before, and now failing another way",
-            digest.items(&record.newly_failing_otherwise),
-        ),
-        (
-            "What else fails another way",
-            digest.items(&record.failing_otherwise),
-        ),
-        (
-            "Passing, but not yet counted as fixed",
-            digest.unconfirmed_fixes(),
-        ),
-        (
-            "Open in an earlier release, with no verdict for this one",
-            digest.undecided(),
-        ),
-    ];
-    for (heading, items) in if_any {
-        if !items.is_empty() {
-            blocks.extend([Block::Heading(heading), Block::Items(items)]);
-        }
-    }
+    blocks.extend(digest.main_lists(&record));
+    blocks.extend(digest.further_lists(&record));
     let mut entries = record.failing.iter().chain(&record.fixed);
     if entries.any(|entry| entry.caveats.stale) {
         blocks.push(Block::Text(STALE.to_owned()));
@@ -80,6 +34,15 @@ pub fn digest(site: &SiteView, id: ToolchainId) -> String {
     written_for(&site.config.families[toolchain.family], &blocks)
 }
 
+/// The defects that a release has, less those that it broke.
+fn still_open(record: &ReleaseRecord) -> impl Iterator<Item = &RecordEntry> {
+    record.failing.iter().filter(|entry| {
+        let mut regressions = record.regressions.iter();
+        !regressions.any(|regression| regression.defect == entry.defect)
+    })
+}
+
+/// Makes the parts of one toolchain's digest.
 struct Digest<'a> {
     site: &'a SiteView<'a>,
     id: ToolchainId,
@@ -87,6 +50,7 @@ struct Digest<'a> {
 }
 
 impl Digest<'_> {
+    /// The counts, any change of the recipe, and the link to the toolchain's page.
     fn opening(&self, record: &ReleaseRecord) -> Vec<Block<'static>> {
         let name = &self.toolchain.name;
         let catalog = &self.site.config.site.title;
@@ -111,7 +75,60 @@ impl Digest<'_> {
         blocks
     }
 
-    /// A difference between two releases may be the recipe's doing.
+    /// The lists that every digest has, even if they are empty.
+    fn main_lists(&self, record: &ReleaseRecord) -> Vec<Block<'static>> {
+        let lists = [
+            ("What it broke", self.items(&record.regressions)),
+            ("What it fixed", self.items(&record.fixed)),
+            (
+                "What it changed: it now fails another way",
+                self.items(&record.changed),
+            ),
+            ("What is still open", self.items(still_open(record))),
+        ];
+        let mut blocks = Vec::new();
+        for (heading, items) in lists {
+            blocks.push(Block::Heading(heading));
+            if items.is_empty() {
+                blocks.push(Block::Text("None known.".to_owned()));
+            } else {
+                blocks.push(Block::Items(items));
+            }
+        }
+        blocks
+    }
+
+    /// The lists that are left out when they are empty.
+    fn further_lists(&self, record: &ReleaseRecord) -> Vec<Block<'static>> {
+        let lists = [
+            (
+                "Correct before, and now failing another way",
+                self.items(&record.newly_failing_otherwise),
+            ),
+            (
+                "What else fails another way",
+                self.items(&record.failing_otherwise),
+            ),
+            (
+                "Passing, but not yet counted as fixed",
+                self.unconfirmed_fixes(),
+            ),
+            (
+                "Open in an earlier release, with no verdict for this one",
+                self.undecided(),
+            ),
+        ];
+        let mut blocks = Vec::new();
+        for (heading, items) in lists {
+            if !items.is_empty() {
+                blocks.extend([Block::Heading(heading), Block::Items(items)]);
+            }
+        }
+        blocks
+    }
+
+    /// Says how the recipe differs from that of the release before, if it does. A new failure or
+    /// pass may come from that, and not from the compiler.
     fn recipe_changes(&self) -> Option<Block<'static>> {
         let config = self.site.config;
         let release = self.toolchain.release;
@@ -130,7 +147,8 @@ impl Digest<'_> {
         items
     }
 
-    /// The defects that this release passes, though it is a pre-release or has too few runs.
+    /// The defects that this release passes without fixing them, because it is a pre-release or
+    /// has too few runs.
     fn unconfirmed_fixes(&self) -> Vec<Item> {
         let release = self.toolchain.release;
         let mut items = Vec::new();
@@ -145,12 +163,15 @@ impl Digest<'_> {
         items
     }
 
-    /// The defects that no release before this one fixed, and that it has no verdict for.
+    /// The defects that an earlier toolchain has, that are not fixed by this release, and that this
+    /// toolchain has no verdict for.
     fn undecided(&self) -> Vec<Item> {
         let config = self.site.config;
         let mut items = Vec::new();
         for (defect, family) in self.defects_of_family() {
-            let Some(&earlier) = family.toolchains.range(..self.id).next_back() else {
+            // Toolchains are numbered from the oldest to the newest.
+            let earlier_failing = family.toolchains.range(..self.id);
+            let Some(&last_failing) = earlier_failing.last() else {
                 continue;
             };
             let was_fixed = family
@@ -158,13 +179,14 @@ impl Digest<'_> {
                 .is_some_and(|release| release <= self.toolchain.release);
             let conclusion = self.site.issue(defect).group.worst_conclusion(self.id);
             if !was_fixed && conclusion == Conclusion::Unknown {
-                let note = format!("last seen with {}", config.toolchains[earlier].name);
+                let note = format!("last seen with {}", config.toolchains[last_failing].name);
                 items.push(self.item(defect, &note));
             }
         }
         items
     }
 
+    /// Each defect that has a status in the toolchain's family, with its verdict there.
     fn defects_of_family(&self) -> impl Iterator<Item = (IssueId, &FamilyVerdict)> {
         let family = self.toolchain.family;
         self.site
