@@ -1,14 +1,15 @@
 //! A hidden file beside a column's rows, which lets one campaign at a time work on that column.
 //!
-//! It also notes where a campaign with `--all` began. The cells cannot tell how far such a campaign
-//! has got, since they had results before it; the rows that follow that point can.
+//! It also notes where each unfinished campaign with `--all` began, as a line of JSON. The cells
+//! cannot tell how far such a campaign has got, since they had results before it; the rows that
+//! follow that point can. Campaigns that name different issues each have a note of their own.
 
-use super::rows_file::{RowsFile, open_to_append, unless_unsupported};
+use super::rows_file::{RowsFile, allow_unsupported_lock, open_to_append};
 use crate::diagnostic::{Diagnostic, Place};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 /// The right to run a column. The system takes it back from a campaign that is killed.
@@ -20,7 +21,7 @@ pub struct Claim {
 /// A campaign with `--all` that is not through yet.
 #[derive(Serialize, Deserialize)]
 struct Unfinished {
-    /// The issues that its command line named.
+    /// The issues that its command line named, sorted. Empty if it is for all issues.
     issues: Vec<String>,
     /// Where the rows ended when it began, in bytes.
     began_at: u64,
@@ -31,7 +32,7 @@ impl Claim {
     pub fn take(rows: &RowsFile) -> Result<Self, Diagnostic> {
         let path = Self::path_for(rows);
         let file = open_to_append(&path).map_err(|error| unwritable(&path, &error))?;
-        match unless_unsupported(file.try_lock().map_err(io::Error::from)) {
+        match allow_unsupported_lock(file.try_lock().map_err(io::Error::from)) {
             Ok(()) => Ok(Self { path, file }),
             Err(error) if error.kind() == io::ErrorKind::WouldBlock => {
                 Err(Place::absolute(rows.path()).error(
@@ -43,37 +44,48 @@ impl Claim {
         }
     }
 
-    /// Where the claim on these rows is kept.
+    /// Where the claim on these rows is kept: `rows/.a-b.campaign` for `rows/a-b.jsonl`.
     pub fn path_for(rows: &RowsFile) -> PathBuf {
         let stem = rows.path().file_stem().unwrap_or_default();
         rows.path()
             .with_file_name(format!(".{}.campaign", stem.display()))
     }
 
-    /// Where the rows ended when a campaign with `--all` and these issues began, if that
-    /// campaign is not through.
-    pub fn unfinished(rows: &RowsFile, issues: &[String]) -> Option<u64> {
-        let bytes = fs::read(Self::path_for(rows)).ok()?;
-        let noted: Unfinished = serde_json::from_slice(&bytes).ok()?;
-        (noted.issues == in_order(issues) && noted.began_at <= rows.end_of_last_row())
-            .then_some(noted.began_at)
+    /// The length that the rows file had when a campaign with `--all` and these issues began.
+    /// `None` if there was no such campaign, or if it is through.
+    pub fn start_of_unfinished(rows: &RowsFile, issues: &[String]) -> Option<u64> {
+        let issues = sorted_once_each(issues);
+        let note = read_notes(rows)
+            .into_iter()
+            .find(|note| note.issues == issues)?;
+        Some(note.began_at)
     }
 
     /// Notes that a campaign with `--all` and these issues begins now.
     pub fn begin(&self, rows: &RowsFile, issues: &[String]) -> Result<(), Diagnostic> {
-        self.finish()?;
-        let unfinished = Unfinished {
-            issues: in_order(issues),
+        let mut notes = notes_of_other_campaigns(rows, issues);
+        notes.push(Unfinished {
+            issues: sorted_once_each(issues),
             began_at: rows.end_of_last_row(),
-        };
-        serde_json::to_writer(&self.file, &unfinished)
-            .map_err(|error| unwritable(&self.path, &error.into()))
+        });
+        self.write_notes(&notes)
     }
 
-    /// Notes that the campaign with `--all` is through, so that the next one starts afresh.
-    pub fn finish(&self) -> Result<(), Diagnostic> {
-        self.file
-            .set_len(0)
+    /// Notes that the campaign with `--all` and these issues is through, so that the same command
+    /// starts afresh next time.
+    pub fn finish(&self, rows: &RowsFile, issues: &[String]) -> Result<(), Diagnostic> {
+        self.write_notes(&notes_of_other_campaigns(rows, issues))
+    }
+
+    /// Writes in place, since the lock is on this very file.
+    fn write_notes(&self, notes: &[Unfinished]) -> Result<(), Diagnostic> {
+        let mut lines = String::new();
+        for note in notes {
+            lines += &format!("{}\n", serde_json::json!(note));
+        }
+        let mut file = &self.file;
+        file.set_len(0)
+            .and_then(|()| file.write_all(lines.as_bytes()))
             .map_err(|error| unwritable(&self.path, &error))
     }
 }
@@ -87,8 +99,26 @@ impl Drop for Claim {
     }
 }
 
-/// The order in which issues are named makes no other campaign.
-fn in_order(issues: &[String]) -> Vec<String> {
+/// The unfinished campaigns on these rows. One that began past the present end of the rows is left
+/// out: somebody has deleted rows since.
+fn read_notes(rows: &RowsFile) -> Vec<Unfinished> {
+    let text = fs::read_to_string(Claim::path_for(rows)).unwrap_or_default();
+    let end_of_rows = rows.end_of_last_row();
+    text.lines()
+        .filter_map(|line| serde_json::from_str::<Unfinished>(line).ok())
+        .filter(|note| note.began_at <= end_of_rows)
+        .collect()
+}
+
+fn notes_of_other_campaigns(rows: &RowsFile, issues: &[String]) -> Vec<Unfinished> {
+    let issues = sorted_once_each(issues);
+    let mut notes = read_notes(rows);
+    notes.retain(|note| note.issues != issues);
+    notes
+}
+
+/// So that `--issue a --issue b` and `--issue b --issue a` are the same campaign.
+fn sorted_once_each(issues: &[String]) -> Vec<String> {
     issues.iter().cloned().sorted().dedup().collect()
 }
 

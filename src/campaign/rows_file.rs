@@ -9,7 +9,7 @@ use std::io::{self, Write};
 use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 
-/// A file of rows, which exists from its first row on.
+/// A file of rows. It is not made until its first row is appended.
 pub struct RowsFile {
     path: PathBuf,
 }
@@ -37,7 +37,7 @@ impl RowsFile {
         }
     }
 
-    /// Its path, from the catalog's folder as that was given.
+    /// Its path as the user would type it, without a leading `./`.
     pub fn path(&self) -> &Path {
         self.path.strip_prefix(".").unwrap_or(&self.path)
     }
@@ -70,7 +70,7 @@ impl RowsFile {
 
     fn try_append(&self, row: &str) -> io::Result<()> {
         let mut file = open_to_append(&self.path)?;
-        unless_unsupported(file.lock())?;
+        allow_unsupported_lock(file.lock())?;
         finish_last_line(&mut file)?;
         let size = file.metadata()?.len();
         let written = file.write_all(format!("{row}\n").as_bytes());
@@ -93,20 +93,25 @@ pub(super) fn open_to_append(path: &Path) -> io::Result<File> {
         .open(path)
 }
 
-/// Some cluster file systems have no locks, and rows must still be written there.
-pub(super) fn unless_unsupported(locked: io::Result<()>) -> io::Result<()> {
+/// Takes the result of locking a file, and counts "locks are not supported" as success. Some
+/// cluster file systems have no locks, and rows must still be written there.
+pub(super) fn allow_unsupported_lock(locked: io::Result<()>) -> io::Result<()> {
     match locked {
         Err(error) if error.kind() == io::ErrorKind::Unsupported => Ok(()),
         other => other,
     }
 }
 
-/// Ends a last line that has no line end. One that a crash cut short is removed: at the end of a
-/// file it is only skipped, but before another row it would be an error.
+/// Makes the file end with a line end, so that a row can follow. A whole last row gets one. A row
+/// that a crash cut short is removed: the reader skips it at the end of a file, but before another
+/// row it would be an error.
 fn finish_last_line(file: &mut File) -> io::Result<()> {
     let size = file.metadata()?.len();
-    let mut last_byte = [b'\n'];
-    file.read_at(&mut last_byte, size.saturating_sub(1))?;
+    if size == 0 {
+        return Ok(());
+    }
+    let mut last_byte = [0];
+    file.read_exact_at(&mut last_byte, size - 1)?;
     if last_byte == [b'\n'] {
         return Ok(());
     }
@@ -120,10 +125,11 @@ fn finish_last_line(file: &mut File) -> io::Result<()> {
     }
 }
 
+/// The length of a file's bytes, less a last row that was cut short.
 fn length_of_whole_rows(bytes: &[u8]) -> usize {
-    let last_line = memchr::memrchr(b'\n', bytes).map_or(0, |end| end + 1);
-    if is_cut_short(&bytes[last_line..]) {
-        last_line
+    let start_of_last_line = memchr::memrchr(b'\n', bytes).map_or(0, |end| end + 1);
+    if is_cut_short(&bytes[start_of_last_line..]) {
+        start_of_last_line
     } else {
         bytes.len()
     }

@@ -66,7 +66,7 @@ pub struct Args {
     assume_gpu: bool,
 }
 
-/// `jobs` is the value of `-j`, if that was given.
+/// Plans the runs, makes them, and says what changed. `jobs` is the value of `-j`, if it was given.
 pub fn run(args: &Args, jobs: Option<NonZeroUsize>) -> Done {
     let published = args.column.read()?;
     let site = SiteView::new(&published);
@@ -80,14 +80,8 @@ pub fn run(args: &Args, jobs: Option<NonZeroUsize>) -> Done {
     }
 
     let claim = Claim::take(&rows)?;
-    // `--all` notes where it began, and `goal` then counts only the rows after that point.
-    if args.all && Claim::unfinished(&rows, &args.issues).is_some() {
-        terminal::note(&format!(
-            "Going on with an earlier --all. To start afresh, delete {}.",
-            Claim::path_for(&rows).display()
-        ));
-    } else if args.all {
-        claim.begin(&rows, &args.issues)?;
+    if args.all {
+        begin_or_resume_all(&claim, &rows, &args.issues)?;
     }
     let runs = campaign::plan(&published, column, &issues, &args.goal(&rows));
 
@@ -104,8 +98,9 @@ pub fn run(args: &Args, jobs: Option<NonZeroUsize>) -> Done {
     let summary = campaign.carry_out(&runs, |run, outcome| progress.ended(run, outcome))?;
     drop(progress);
 
-    if args.all && !stop.load(Ordering::Relaxed) && next_all_starts_afresh(&summary) {
-        claim.finish()?;
+    let was_stopped = stop.load(Ordering::Relaxed);
+    if args.all && !was_stopped && is_through(&summary) {
+        claim.finish(&rows, &args.issues)?;
     }
     sum_up(&summary, runs.len(), &rows);
     if summary.rows > 0 {
@@ -117,6 +112,11 @@ pub fn run(args: &Args, jobs: Option<NonZeroUsize>) -> Done {
 impl Args {
     /// The issues that were named, or else all that are not withdrawn.
     fn chosen_issues(&self, site: &SiteView) -> Result<Vec<IssueId>, Failure> {
+        if self.issues.is_empty() {
+            let all = &site.published.catalog.issues;
+            let current = all.indices().filter(|&id| !all[id].is_withdrawn());
+            return Ok(current.collect());
+        }
         let mut chosen = Vec::new();
         for name in &self.issues {
             let id = find_issue(site, name)?.id;
@@ -124,15 +124,11 @@ impl Args {
                 chosen.push(id);
             }
         }
-        if self.issues.is_empty() {
-            let all = &site.published.catalog.issues;
-            chosen.extend(all.indices().filter(|&id| !all[id].is_withdrawn()));
-        }
         Ok(chosen)
     }
 
     fn goal(&self, rows: &RowsFile) -> Goal {
-        let rows_so_far = || match Claim::unfinished(rows, &self.issues) {
+        let rows_so_far = || match Claim::start_of_unfinished(rows, &self.issues) {
             Some(began_at) => rows.rows_after(began_at),
             None => Vec::new(),
         };
@@ -182,6 +178,20 @@ fn require_recipe(config: &Config, column: CellId) -> Checked<()> {
     Ok(())
 }
 
+/// Notes where a campaign with `--all` begins, unless the same one was interrupted earlier. Its
+/// goal counts only the rows after that point.
+fn begin_or_resume_all(claim: &Claim, rows: &RowsFile, issues: &[String]) -> Done {
+    if Claim::start_of_unfinished(rows, issues).is_none() {
+        claim.begin(rows, issues)?;
+        return Ok(());
+    }
+    terminal::note(&format!(
+        "Going on with an earlier --all. To start afresh, delete {}.",
+        Claim::path_for(rows).display()
+    ));
+    Ok(())
+}
+
 /// Prints the runs of a dry run.
 fn list(runs: &[PlannedRun]) -> Done {
     let mut lines = String::new();
@@ -210,9 +220,10 @@ fn stop_on_signals() -> Arc<AtomicBool> {
     stop
 }
 
-/// Whether the next `--all` should start afresh. Some programs may never give a result on this
-/// machine, so they do not hold it up. A lost job does, and so does a machine where nothing worked.
-fn next_all_starts_afresh(summary: &Summary) -> bool {
+/// Whether a campaign with `--all` is through, so that the same command starts afresh next time.
+/// It need not have a row for every run, since some programs may never give a result on this
+/// machine. But it is not through if a job was lost, or if no run at all gave a row.
+fn is_through(summary: &Summary) -> bool {
     let nothing_worked = summary.rows == 0 && !summary.without_row.is_empty();
     !summary.lost_a_job && !nothing_worked
 }

@@ -37,6 +37,7 @@ fn end_of(child: Child) -> Run {
 #[test]
 fn no_signal_loses_or_repeats_a_run() {
     type Send = fn(Pid, Signal) -> rustix::io::Result<()>;
+    // To whom which signal is sent, and the exit status that the campaign then has.
     let ways: [(Send, Signal, Option<i32>); 4] = [
         (kill_process_group, Signal::INT, Some(1)),
         (kill_process, Signal::TERM, Some(1)),
@@ -78,6 +79,25 @@ fn a_killed_campaign_of_all_cells_goes_on_too() {
     let twice: Vec<&str> = EACH_ONCE.iter().flat_map(|&run| [run, run]).collect();
     assert_eq!(runs_made(&catalog), twice);
     assert_eq!(dry_run().lines().count(), 3);
+}
+
+#[test]
+fn a_campaign_of_one_issue_keeps_the_progress_of_an_interrupted_one_of_all() {
+    let catalog = holding_catalog();
+    let child = start_and_hold(&catalog, &["--all"]);
+    kill_process_group(Pid::from_child(&child), Signal::INT).unwrap();
+    end_of(child).exits(1);
+    catalog.remove("hold");
+
+    let one_issue = run_campaign(&catalog, &["--all", "--issue", "bad"]).exits(0);
+    one_issue.stderr.holds("Added 2 rows").lacks("Going on");
+
+    let resumed = run_campaign(&catalog, &["--all"]).exits(0);
+    resumed
+        .stderr
+        .holds("Going on with an earlier --all")
+        .holds("[1/1] good: passes");
+    assert!(!catalog.path("rows/.new-cpu.campaign").exists());
 }
 
 #[test]
