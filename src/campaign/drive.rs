@@ -28,7 +28,8 @@ pub struct Campaign<'a> {
 pub enum Outcome {
     /// Its row has been written.
     Row(RunVerdict),
-    /// The runner could not tell, or a probe showed that it would not: for this reason.
+    /// The run says nothing about the compiler, or was skipped because its probe failed. The text
+    /// is the reason.
     CouldNotTell(String),
     /// The runner never answered, as when its job is refused or cancelled.
     NoAnswer(String),
@@ -47,20 +48,24 @@ pub struct Summary {
 
 /// What a probe means for the programs that need it.
 enum Probed {
-    /// Try them. Where the probe fell short, only one that fails as early gets a result.
-    Try {
-        reach: Reach,
-        shortfall: String,
-    },
+    /// The compiler works at least in part, so they are worth trying.
+    Try(ProbeResult),
+    /// Nothing works, so each gets this outcome without being run.
     Skip(Outcome),
+}
+
+/// How far a probe got. If it compiled but did not run, say, then only a program that fails to
+/// compile gets a result.
+struct ProbeResult {
+    reach: Reach,
+    /// Why the probe got no further. Empty when it ran.
+    shortfall: String,
 }
 
 /// A run that is worth making, with what its probe found.
 struct Attempt<'a> {
     run: &'a PlannedRun<'a>,
-    reach: Reach,
-    /// Why the probe got no further. Empty when it ran.
-    shortfall: &'a str,
+    probe: &'a ProbeResult,
 }
 
 impl Campaign<'_> {
@@ -73,7 +78,7 @@ impl Campaign<'_> {
     ) -> Result<Summary, Diagnostic> {
         let scripts = Scripts::new(self.site);
         let mut summary = Summary::default();
-        let mut count = |run: &PlannedRun, outcome: &Outcome| {
+        let mut report = |run: &PlannedRun, outcome: &Outcome| {
             summary.add(run, outcome);
             tell(run, outcome);
         };
@@ -85,12 +90,8 @@ impl Campaign<'_> {
         let mut attempts = Vec::new();
         for run in runs {
             match &probed[&Probe::of(run.variant)] {
-                Probed::Try { reach, shortfall } => attempts.push(Attempt {
-                    run,
-                    reach: *reach,
-                    shortfall,
-                }),
-                Probed::Skip(outcome) => count(run, outcome),
+                Probed::Try(probe) => attempts.push(Attempt { run, probe }),
+                Probed::Skip(outcome) => report(run, outcome),
             }
         }
 
@@ -98,20 +99,27 @@ impl Campaign<'_> {
             .iter()
             .map(|attempt| (attempt, self.task_for(&scripts, attempt)));
         self.launcher.run(tasks, self.stop, |attempt, ended| {
-            let outcome = match Answer::find(&ended.stdout) {
-                Some(Answer::Result { verdict, row }) => {
-                    self.rows.append(&row)?;
-                    Outcome::Row(verdict)
-                }
-                // After a stop a finished row is still kept, but no other ending counts.
-                _ if self.is_stopped() => return Ok(()),
-                Some(Answer::CouldNotTell { reason }) => attempt.could_not_tell(reason),
-                Some(Answer::Probed { .. }) | None => no_answer(&ended),
-            };
-            count(attempt.run, &outcome);
+            if let Some(outcome) = self.take_answer(attempt, &ended)? {
+                report(attempt.run, &outcome);
+            }
             Ok(())
         })?;
         Ok(summary)
+    }
+
+    /// Reads what a run answered, and appends its row if it has one. `None` for a run that has no
+    /// row because the campaign was stopped.
+    fn take_answer(&self, attempt: &Attempt, ended: &Ended) -> Result<Option<Outcome>, Diagnostic> {
+        let outcome = match Answer::find(&ended.stdout) {
+            Some(Answer::Result { verdict, row }) => {
+                self.rows.append(&row)?;
+                Outcome::Row(verdict)
+            }
+            _ if self.is_stopped() => return Ok(None),
+            Some(Answer::CouldNotTell { reason }) => attempt.could_not_tell(reason),
+            Some(Answer::Probed { .. }) | None => no_answer(ended),
+        };
+        Ok(Some(outcome))
     }
 
     /// Makes each probe that the runs need, once.
@@ -120,7 +128,7 @@ impl Campaign<'_> {
         scripts: &Scripts,
         runs: &[PlannedRun],
     ) -> Result<BTreeMap<Probe, Probed>, Diagnostic> {
-        // A probe is in the script of any issue that needs it.
+        // An issue's script holds the probes that it needs, so any one issue will do for a probe.
         let needed: BTreeMap<Probe, IssueId> = runs
             .iter()
             .map(|run| (Probe::of(run.variant), run.issue_id))
@@ -130,17 +138,7 @@ impl Campaign<'_> {
             .map(|(probe, issue)| (probe, self.task(scripts, issue, &Request::Probe(probe))));
         let mut probed = BTreeMap::new();
         self.launcher.run(tasks, self.stop, |&probe, ended| {
-            let meaning = match Answer::find(&ended.stdout) {
-                Some(Answer::Probed { reach, reason }) if reach > Reach::Nothing => Probed::Try {
-                    reach,
-                    shortfall: reason,
-                },
-                Some(Answer::Probed { reason, .. } | Answer::CouldNotTell { reason }) => {
-                    Probed::Skip(Outcome::CouldNotTell(reason))
-                }
-                Some(Answer::Result { .. }) | None => Probed::Skip(no_answer(&ended)),
-            };
-            probed.insert(probe, meaning);
+            probed.insert(probe, Probed::from_answer(&ended));
             Ok(())
         })?;
         Ok(probed)
@@ -154,7 +152,7 @@ impl Campaign<'_> {
             issue: &run.issue.id,
             control: run.variant.control.map(|control| control.name.as_str()),
             env: run.env,
-            probed: runs_where_probed.then_some(attempt.reach),
+            probed: runs_where_probed.then_some(attempt.probe.reach),
         };
         self.task(scripts, run.issue_id, &request)
     }
@@ -174,17 +172,37 @@ impl Campaign<'_> {
     }
 }
 
-impl Attempt<'_> {
-    /// A run that was told how far the probe got does not know why, so that is added here.
-    fn could_not_tell(&self, reason: String) -> Outcome {
-        if self.shortfall.is_empty() || reason.contains(self.shortfall) {
-            return Outcome::CouldNotTell(reason);
+impl Probed {
+    fn from_answer(ended: &Ended) -> Self {
+        match Answer::find(&ended.stdout) {
+            Some(Answer::Probed { reach, reason }) if reach > Reach::Nothing => {
+                Self::Try(ProbeResult {
+                    reach,
+                    shortfall: reason,
+                })
+            }
+            Some(Answer::Probed { reason, .. } | Answer::CouldNotTell { reason }) => {
+                Self::Skip(Outcome::CouldNotTell(reason))
+            }
+            Some(Answer::Result { .. }) | None => Self::Skip(no_answer(ended)),
         }
-        Outcome::CouldNotTell(format!("{reason}; {}", self.shortfall))
     }
 }
 
-/// A launcher says last why it gave up, so its last lines are the reason.
+impl Attempt<'_> {
+    /// Adds to the runner's reason why the probe fell short. The runner may not know that, as it is
+    /// told only how far the probe got.
+    fn could_not_tell(&self, reason: String) -> Outcome {
+        let shortfall = &self.probe.shortfall;
+        if shortfall.is_empty() || reason.contains(shortfall) {
+            return Outcome::CouldNotTell(reason);
+        }
+        Outcome::CouldNotTell(format!("{reason}; {shortfall}"))
+    }
+}
+
+/// The outcome of a job that ended without the runner's answer. It quotes the last two lines of
+/// standard error, where a launcher says why it gave up.
 fn no_answer(ended: &Ended) -> Outcome {
     let lines: Vec<&str> = ended
         .stderr

@@ -43,17 +43,12 @@ impl Observation<'_> {
         let (toolchain, target) = config.at(self.cell);
         let name = self.issue.row_name(self.variant);
         let stage_line = stage_line(self.step, self.status, self.variant.rules.compile_only)?;
-        let mode = target
-            .mode
-            .parse::<u32>()
-            .ok()
-            .filter(|mode| mode.to_string() == target.mode);
         let mut row = json!({
             "case": name.case,
             "variant": name.variant,
             "tc": toolchain.id,
             "machine": target.machine,
-            "mode": mode.map_or_else(|| Value::from(target.mode.as_str()), Value::from),
+            "mode": mode_as_json(&target.mode),
             "env": self.env,
             "sha": self.variant.sha().to_string(),
             "date": self.date.rfc3339(),
@@ -76,18 +71,19 @@ impl Observation<'_> {
     }
 }
 
+/// A mode such as `1` is written as a number. Any other, such as `unified` or `01`, stays a string.
+fn mode_as_json(mode: &str) -> Value {
+    match mode.parse::<u32>() {
+        Ok(number) if number.to_string() == mode => number.into(),
+        _ => mode.into(),
+    }
+}
+
 /// The first line of a row's `obs`, such as `RUN_FAIL rc=139 signal=11`.
 fn stage_line(step: Step, status: i32, is_compile_only: bool) -> Checked<String> {
-    let status = if status < 0 {
-        SIGNAL_BASE - status
-    } else {
-        status
-    };
-    let signal = Some(status - SIGNAL_BASE).filter(|signal| (1..=LAST_SIGNAL).contains(signal));
-    if FROM_OUTSIDE
-        .iter()
-        .any(|outside| Some(outside.as_raw()) == signal)
-    {
+    let status = as_a_shell_reports(status);
+    let signal = signal_in(status);
+    if signal.is_some_and(is_sent_from_outside) {
         return Err(Problem::new(
             format!("status {status} means that it was stopped from outside, which is no result"),
             "run it again; if your harness stopped it at a time limit, give --status 124",
@@ -117,6 +113,25 @@ fn stage_line(step: Step, status: i32, is_compile_only: bool) -> Checked<String>
         Some(signal) => format!("{} rc={status} signal={signal}", stage.as_str()),
         None => format!("{} rc={status}", stage.as_str()),
     })
+}
+
+/// Python reports signal 11 as -11, and a shell as 139.
+fn as_a_shell_reports(status: i32) -> i32 {
+    if status < 0 {
+        SIGNAL_BASE + status.abs()
+    } else {
+        status
+    }
+}
+
+/// The signal that a shell's exit status stands for, if any: 11 for 139.
+fn signal_in(status: i32) -> Option<i32> {
+    let signal = status - SIGNAL_BASE;
+    (1..=LAST_SIGNAL).contains(&signal).then_some(signal)
+}
+
+fn is_sent_from_outside(signal: i32) -> bool {
+    FROM_OUTSIDE.map(Signal::as_raw).contains(&signal)
 }
 
 #[cfg(test)]

@@ -12,7 +12,8 @@ pub struct Goal {
     pub runs: u32,
     /// At least one run in each of these.
     pub envs: Vec<Env>,
-    /// With `--all`, the rows that this campaign has made so far. No others count then.
+    /// Set for `--all`: the rows that this campaign has made so far. Then only these count toward
+    /// the goal, and not the runs that the cells had before.
     pub only_rows: Option<Vec<WrittenRow>>,
 }
 
@@ -28,7 +29,7 @@ pub struct PlannedRun<'a> {
 /// Why a cell is run.
 #[derive(Clone, Copy)]
 pub enum Need {
-    /// It has no result of the catalog's own.
+    /// It has no result, or only one at second hand.
     Missing,
     /// Its results are of an earlier text of the program.
     Stale,
@@ -37,7 +38,7 @@ pub enum Need {
 }
 
 /// The runs of a cell that count toward the goal.
-struct Had {
+struct RunsSoFar {
     runs: u32,
     envs: Vec<Env>,
 }
@@ -57,11 +58,11 @@ pub fn plan<'a>(
             if cell.state == State::NotApplicable {
                 continue;
             }
-            let had = match &goal.only_rows {
-                Some(rows) => Had::among(rows, issue, variant),
-                None => Had::in_cell(cell),
+            let so_far = match &goal.only_rows {
+                Some(rows) => RunsSoFar::among(rows, issue, variant),
+                None => RunsSoFar::in_cell(cell),
             };
-            for env in had.lacks(goal) {
+            for env in so_far.still_to_make(goal) {
                 runs.push(PlannedRun {
                     issue_id,
                     issue,
@@ -76,7 +77,8 @@ pub fn plan<'a>(
 }
 
 impl PlannedRun<'_> {
-    /// Its issue, and its control and environment unless those are the usual ones.
+    /// Its name in messages: `heap-race` for the program in the first environment, and at the most
+    /// ``heap-race, control `locked`, env b``.
     pub fn label(&self) -> String {
         let mut label = self.issue.id.clone();
         if self.variant.id != VariantId::Program {
@@ -101,7 +103,7 @@ impl Need {
     }
 }
 
-impl Had {
+impl RunsSoFar {
     fn in_cell(cell: &Cell) -> Self {
         let runs = cell.own_runs();
         let envs = Env::ALL.iter().filter(|&&env| runs.envs.contains(env));
@@ -111,6 +113,7 @@ impl Had {
         }
     }
 
+    /// Counts those of these rows that ran the present text of this variant.
     fn among(rows: &[WrittenRow], issue: &Issue, variant: Variant) -> Self {
         let name = issue.row_name(variant);
         let sha = variant.sha().to_string();
@@ -126,23 +129,34 @@ impl Had {
     }
 
     /// The environment of each run that is still to make.
-    fn lacks(&self, goal: &Goal) -> Vec<Env> {
-        let mut lacking = Vec::new();
+    fn still_to_make(&self, goal: &Goal) -> Vec<Env> {
+        let mut to_make = Vec::new();
+        // One run in each environment that was asked for and has none.
         for env in &goal.envs {
-            if !self.envs.contains(env) && !lacking.contains(env) {
-                lacking.push(*env);
+            if !self.envs.contains(env) && !to_make.contains(env) {
+                to_make.push(*env);
             }
         }
-        while self.runs + (lacking.len() as u32) < goal.runs {
-            let has_first = self.envs.contains(&Env::First) || lacking.contains(&Env::First);
-            lacking.push(match goal.envs[..] {
-                // Where one such environment was asked for, the further runs are made there too.
-                [env @ (Env::OtherDirectory | Env::OtherNode)] => env,
-                _ if has_first => Env::Repeat,
-                _ => Env::First,
-            });
+        // Then more, until there are as many runs as were asked for.
+        while self.runs + (to_make.len() as u32) < goal.runs {
+            let has_first_run = self.envs.contains(&Env::First) || to_make.contains(&Env::First);
+            to_make.push(goal.env_of_further_run(has_first_run));
         }
-        lacking
+        to_make
+    }
+}
+
+impl Goal {
+    /// The environment of a run that is made only to reach the number of runs.
+    fn env_of_further_run(&self, has_first_run: bool) -> Env {
+        // With `--env b` or `--env c` alone, all runs are made there.
+        if self.envs == [Env::OtherDirectory] || self.envs == [Env::OtherNode] {
+            self.envs[0]
+        } else if has_first_run {
+            Env::Repeat
+        } else {
+            Env::First
+        }
     }
 }
 
@@ -150,13 +164,14 @@ impl Had {
 mod tests {
     use super::*;
 
-    /// Environments are written as their letters.
+    /// What a cell with the runs `had` lacks for `--repeat runs --env envs`. Each run is written as
+    /// the letter of its environment.
     fn lacks(had: &str, runs: u32, envs: &str) -> String {
         let parse = |letters: &str| -> Vec<Env> {
             let letters = letters.chars().map(String::from);
             letters.map(|letter| Env::parse(&letter).unwrap()).collect()
         };
-        let had = Had {
+        let so_far = RunsSoFar {
             runs: had.len() as u32,
             envs: parse(had),
         };
@@ -165,7 +180,8 @@ mod tests {
             envs: parse(envs),
             only_rows: None,
         };
-        had.lacks(&goal).into_iter().map(Env::as_str).collect()
+        let to_make = so_far.still_to_make(&goal);
+        to_make.into_iter().map(Env::as_str).collect()
     }
 
     #[test]

@@ -33,6 +33,7 @@ pub(super) struct Ended {
 
 /// A task that has started. Dropping it stops it.
 struct Process<T> {
+    /// The caller's own value for this task, by which it knows which one has ended.
     tag: T,
     child: Child,
     stdout: File,
@@ -40,17 +41,19 @@ struct Process<T> {
 }
 
 impl Launcher {
-    /// Starts the tasks in order, and hands the tag of each to `ended` as soon as it ends. After an
-    /// error, or once `stop` is set, those that still run are stopped and no more are started.
+    /// Starts the tasks in order. Each comes with a tag of the caller's, and as soon as it ends,
+    /// `on_end` gets that tag and what the task printed. After an error, or once `stop` is set, the
+    /// tasks that still run are stopped and no more are started.
     pub(super) fn run<T>(
         &self,
         mut tasks: impl Iterator<Item = (T, Task)>,
         stop: &AtomicBool,
-        mut ended: impl FnMut(&T, Ended) -> Result<(), Diagnostic>,
+        mut on_end: impl FnMut(&T, Ended) -> Result<(), Diagnostic>,
     ) -> Result<(), Diagnostic> {
         let mut running: Vec<Process<T>> = Vec::new();
         while !stop.load(Ordering::Relaxed) {
-            for (tag, task) in tasks.by_ref().take(self.at_once - running.len()) {
+            let free_places = self.at_once - running.len();
+            for (tag, task) in tasks.by_ref().take(free_places) {
                 running.push(self.start(tag, &task).map_err(cannot_run)?);
             }
             if running.is_empty() {
@@ -58,15 +61,16 @@ impl Launcher {
             }
             std::thread::sleep(PAUSE);
             for mut process in running.extract_if(.., Process::has_ended) {
-                let left = process.wait().map_err(cannot_run)?;
-                ended(&process.tag, left)?;
+                let ended = process.wait().map_err(cannot_run)?;
+                on_end(&process.tag, ended)?;
             }
         }
+
+        // Only a stop leaves any running. One may have printed its result just before.
         running.iter_mut().for_each(Process::terminate);
-        // A task may have printed its result just before it was stopped.
         for mut process in running {
-            let left = process.wait().map_err(cannot_run)?;
-            ended(&process.tag, left)?;
+            let ended = process.wait().map_err(cannot_run)?;
+            on_end(&process.tag, ended)?;
         }
         Ok(())
     }
@@ -80,12 +84,8 @@ impl Launcher {
         let stdout = tempfile::tempfile()?;
         let stderr = tempfile::tempfile()?;
 
-        let mut command = Command::new("bash");
-        if let Some(launcher) = &self.command {
-            let line = format!("{} \"$@\"", launcher.trim_end());
-            command.args(["-c", &line, "--launcher", "bash"]);
-        }
-        let child = command
+        let child = self
+            .bash()
             .args(["-s", "--"])
             .args(&task.arguments)
             .stdin(stdin)
@@ -98,6 +98,19 @@ impl Launcher {
             stdout,
             stderr,
         })
+    }
+
+    /// The command `bash`, or with a launcher `srun -N1 bash`, ready for bash's arguments.
+    fn bash(&self) -> Command {
+        let mut command = Command::new("bash");
+        if let Some(launcher) = &self.command {
+            // The launcher is shell text, so an outer bash reads it. That one puts its `$0` before
+            // its error messages, and gets the inner bash with its arguments as `$@`.
+            let line = format!("{} \"$@\"", launcher.trim_end());
+            let name_in_errors = "--launcher";
+            command.args(["-c", &line, name_in_errors, "bash"]);
+        }
+        command
     }
 }
 
