@@ -3,7 +3,7 @@
 use crate::support::*;
 use offtarget_site::input::Input;
 use offtarget_site::pipeline::Job;
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::{BufRead, BufReader, Write};
 use std::net::TcpStream;
 use std::process::{Child, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -15,6 +15,7 @@ const PATIENCE: Duration = Duration::from_secs(60);
 
 struct Server {
     process: Child,
+    /// The lines of its standard error.
     said: Receiver<String>,
     address: String,
     said_at_start: String,
@@ -28,25 +29,29 @@ impl Server {
             .spawn()
             .unwrap();
         let (sender, said) = mpsc::channel();
-        let mut lines = BufReader::new(process.stderr.take().unwrap()).lines();
-        std::thread::spawn(move || lines.try_for_each(|line| sender.send(line.ok()?).ok()));
+        let lines = BufReader::new(process.stderr.take().unwrap()).lines();
+        std::thread::spawn(move || {
+            for line in lines.map_while(Result::ok) {
+                // Nobody listens once the test is over.
+                let _ = sender.send(line);
+            }
+        });
+        // This is made first, so that the process is killed if the wait below fails.
         let mut server = Self {
             process,
             said,
             address: String::new(),
             said_at_start: String::new(),
         };
-        let mut lines = std::iter::from_fn(|| server.said.recv_timeout(PATIENCE).ok());
-        let mut before = String::new();
-        let serving = loop {
-            match lines.next().unwrap() {
-                line if line.starts_with("Serving http://127.0.0.1:") => break line,
-                line => before += &line,
+        loop {
+            let line = server.said.recv_timeout(PATIENCE).unwrap();
+            if let Some(rest) = line.strip_prefix("Serving http://127.0.0.1:") {
+                let (port, _) = rest.split_once('/').unwrap();
+                server.address = format!("127.0.0.1:{port}");
+                return server;
             }
-        };
-        server.address = serving.split('/').nth(2).unwrap().to_owned();
-        server.said_at_start = before;
-        server
+            server.said_at_start += &line;
+        }
     }
 
     /// A file as `build` would write it: without the headers and the reloading script.
@@ -69,7 +74,7 @@ impl Server {
         }
     }
 
-    /// The next line that starts so.
+    /// Waits until the server prints a line with this start.
     fn until(&self, start: &str) -> String {
         std::iter::repeat_with(|| self.said.recv_timeout(PATIENCE).unwrap())
             .find(|line| line.starts_with(start))
@@ -81,14 +86,13 @@ impl Server {
     }
 
     fn get_as(&self, host: &str, path: &str) -> String {
-        let (mut stream, mut answer) = (TcpStream::connect(&self.address).unwrap(), String::new());
+        let mut stream = TcpStream::connect(&self.address).unwrap();
         write!(
             stream,
             "GET {path} HTTP/1.1\r\nHost: {host}\r\nConnection: close\r\n\r\n"
         )
         .unwrap();
-        stream.read_to_string(&mut answer).unwrap();
-        answer
+        std::io::read_to_string(stream).unwrap()
     }
 }
 
@@ -222,9 +226,10 @@ fn edit_at_random(catalog: &Catalog, random: &mut fastrand::Rng, id: &str, title
         "[[controls]]\nid = 'c'\nchange = 'at -O0'\nopt = '-O0'",
     ];
     let keys = keys[random.usize(..keys.len())];
-    let is_possible =
-        !(keys.contains("same_as") && id == "x" || keys.contains("aliases") && id != "y");
-    let keys = if is_possible { keys } else { "" };
+    // No issue may be the same as itself, and only one may have the alias.
+    let is_error =
+        (keys.contains("same_as") && id == "x") || (keys.contains("aliases") && id != "y");
+    let keys = if is_error { "" } else { keys };
     match random.u8(..5) {
         0 => catalog.append(&format!("issues/{id}/repro.c"), "// a comment\n"),
         1 => catalog.write("static/site.css", format!("/* {title} */")),

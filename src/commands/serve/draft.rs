@@ -11,13 +11,15 @@ use std::sync::{Arc, Mutex};
 
 /// A patched catalog, and the files that have been rendered from it.
 pub struct Draft {
+    /// The catalog of the last good build, with the edits since then patched in.
     kept: Arc<Mutex<Option<Kept>>>,
-    /// Apart from the threads that build the whole site, so that it never waits behind them.
+    /// A draft has threads of its own, so that it never waits behind a build of the whole site.
     threads: Arc<ThreadPool>,
     rendered: Mutex<Files>,
 }
 
 impl Draft {
+    /// Renders nothing yet.
     pub fn new(kept: Arc<Mutex<Option<Kept>>>, threads: Arc<ThreadPool>) -> Self {
         Self {
             kept,
@@ -26,7 +28,8 @@ impl Draft {
         }
     }
 
-    /// `None` for a file that only a whole build can make, or whose template has an error.
+    /// A file of the site, which is rendered the first time that it is asked for. `None` if only a
+    /// whole build can make it, or if its template has an error.
     pub fn file(&self, path: &str) -> Option<Bytes> {
         let mut rendered = lock(&self.rendered);
         if !rendered.contains_key(path) {
@@ -46,7 +49,8 @@ impl Draft {
         rendered.get(path).cloned()
     }
 
-    /// Whether all that browsers may have been given is what the whole build made.
+    /// Whether each file that this draft has rendered is the same in a whole build. If so, open
+    /// pages need not reload.
     pub fn agrees_with(&self, built: &Files) -> bool {
         lock(&self.rendered)
             .iter()

@@ -23,10 +23,11 @@ const MOST_ERRORS_SHOWN: usize = 100;
 pub struct Edition {
     /// The last good build. Empty if there has been none.
     pub files: Arc<Files>,
-    /// Newer than `files`, while a build is under way.
+    /// Set between an edit and the end of the build that follows it. It is newer than `files`.
     pub draft: Option<Arc<Draft>>,
     /// An open page reloads when this changes. It differs across restarts too.
     pub generation: String,
+    /// The errors of the last build, which open pages show in an overlay.
     pub errors: Vec<String>,
 }
 
@@ -34,17 +35,23 @@ pub struct Edition {
 pub struct Editions {
     pub input: Input,
     current: watch::Sender<Edition>,
-    /// Of the last good build, with the drafted edits patched in.
+    /// The catalog of the last good build, with the drafted edits patched in.
     kept: Arc<Mutex<Option<Kept>>>,
     unbuilt: Mutex<Unbuilt>,
     draft_threads: Arc<ThreadPool>,
 }
 
-/// The edits that no good build is known to hold. Holding its lock is the right to publish.
+/// The edits that are not yet in a good build. Drafts and builds run on different threads, and each
+/// holds the lock on this while it replaces the edition.
 #[derive(Default)]
 struct Unbuilt {
     files: BTreeSet<PathBuf>,
-    /// Counts all edits, and all drafts, so that a build can tell whether any came while it ran.
+    counts: Counts,
+}
+
+/// How many edits and drafts there have been, so that a build can tell if any came while it ran.
+#[derive(Clone, Copy, Default)]
+struct Counts {
     edits: usize,
     drafts: usize,
 }
@@ -72,7 +79,8 @@ impl Editions {
         !self.current.borrow().files.is_empty()
     }
 
-    /// Shows an edit at once, if it can be patched into what was kept. Says whether it was.
+    /// Shows an edit at once, if it can be patched into the catalog of the last good build. The
+    /// result says whether it could.
     pub fn draft(&self, edit: Edit) -> bool {
         let mut unbuilt = lock(&self.unbuilt);
         // New rows need a whole build. They do not stand in the way of later drafts, since a
@@ -81,14 +89,14 @@ impl Editions {
             return false;
         };
         unbuilt.files.extend(files);
-        unbuilt.edits += 1;
+        unbuilt.counts.edits += 1;
         let is_patched = self.draft_threads.install(|| {
             let diagnostics = Diagnostics::default();
             self.job(&diagnostics)
                 .revise(&mut lock(&self.kept), &unbuilt.files)
         });
         if is_patched {
-            unbuilt.drafts += 1;
+            unbuilt.counts.drafts += 1;
             let draft = Draft::new(self.kept.clone(), self.draft_threads.clone());
             self.current.send_modify(|edition| {
                 edition.draft = Some(Arc::new(draft));
@@ -102,16 +110,13 @@ impl Editions {
     /// Builds the whole site, and shows it or its errors. `None` if a draft of a later edit has
     /// appeared meanwhile: showing this build would take that edit back.
     pub fn build(&self) -> Option<Vec<Diagnostic>> {
-        let (edits_before, drafts_before) = {
-            let unbuilt = lock(&self.unbuilt);
-            (unbuilt.edits, unbuilt.drafts)
-        };
+        let before = lock(&self.unbuilt).counts;
         let diagnostics = Diagnostics::default();
         let built = self.render_all(&diagnostics);
         let diagnostics = diagnostics.into_sorted();
 
         let mut unbuilt = lock(&self.unbuilt);
-        let newer_draft_is_shown = unbuilt.drafts != drafts_before;
+        let newer_draft_is_shown = unbuilt.counts.drafts != before.drafts;
         if newer_draft_is_shown {
             return None;
         }
@@ -120,13 +125,13 @@ impl Editions {
             return Some(diagnostics);
         };
         // A file that was saved during the build may have been read before that, and stays unbuilt.
-        let holds_every_edit = unbuilt.edits == edits_before;
+        let holds_every_edit = unbuilt.counts.edits == before.edits;
         if holds_every_edit {
             unbuilt.files.clear();
         }
         self.show_files(files);
         let replaced = lock(&self.kept).replace(kept);
-        // The next draft need not wait while a large catalog is freed.
+        // Unlock first, so that the next draft need not wait while a large catalog is freed.
         drop(unbuilt);
         drop(replaced);
         Some(diagnostics)
@@ -140,7 +145,7 @@ impl Editions {
         }
     }
 
-    /// `None` after an error.
+    /// Reads the catalog, and renders the whole site into memory. `None` after an error.
     fn render_all(&self, diagnostics: &Diagnostics) -> Option<(Kept, Files)> {
         let job = self.job(diagnostics);
         let kept = job.prepare_to_keep(&job.open()?)?;
@@ -157,6 +162,8 @@ impl Editions {
         (!diagnostics.has(Severity::Error)).then_some((kept, files))
     }
 
+    /// Makes a good build the current edition. Open pages reload, unless a draft has already given
+    /// them the same files.
     fn show_files(&self, files: Files) {
         let before = self.current.borrow().clone();
         let pages_are_right = before.draft.is_some_and(|draft| draft.agrees_with(&files));

@@ -6,7 +6,7 @@ use axum::body::Bytes;
 use rustc_hash::FxHashMap;
 use std::sync::{Arc, Mutex};
 
-/// By path in the site.
+/// The bytes of each file, by its path in the site.
 pub type Files = FxHashMap<String, Bytes>;
 
 /// Takes the files of a build.
@@ -17,7 +17,8 @@ pub struct Collector {
 }
 
 impl Collector {
-    /// A file that has not changed shares its bytes with the one in `previous`.
+    /// For the build that follows `previous`. To save memory, a file that has not changed shares
+    /// its bytes with the earlier one.
     pub fn after(previous: Arc<Files>) -> Self {
         Self {
             previous,
@@ -25,6 +26,7 @@ impl Collector {
         }
     }
 
+    /// All files that were put here.
     pub fn into_files(self) -> Files {
         std::mem::take(&mut lock(&self.files))
     }

@@ -27,7 +27,16 @@ pub(super) fn start(listener: TcpListener, editions: Receiver<Edition>) -> io::R
         .build()?;
     listener.set_nonblocking(true)?;
     let listener = runtime.block_on(async { tokio::net::TcpListener::from_std(listener) })?;
-    let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
+    let listener = listener.tap_io(|stream| {
+        // Without this an answer only comes a little later.
+        let _ = stream.set_nodelay(true);
+    });
+    let router = router(editions, is_loopback);
+    std::thread::spawn(move || runtime.block_on(axum::serve(listener, router).into_future()));
+    Ok(())
+}
+
+fn router(editions: Receiver<Edition>, is_loopback: bool) -> Router {
     let script = ([(header::CONTENT_TYPE, "text/javascript")], RELOAD_SCRIPT);
     let refuse_strangers = move |request: Request, next: Next| async move {
         if is_stranger(request.headers(), is_loopback) {
@@ -35,29 +44,32 @@ pub(super) fn start(listener: TcpListener, editions: Receiver<Edition>) -> io::R
         }
         next.run(request).await
     };
-    let app = Router::new()
+    Router::new()
         .route("/.offtarget/events", get(events))
         .route("/.offtarget/reload.js", get(script))
         .fallback(get(file))
         .layer(middleware::from_fn(refuse_strangers))
-        .with_state(editions);
-    std::thread::spawn(move || runtime.block_on(axum::serve(listener, app).into_future()));
-    Ok(())
+        .with_state(editions)
 }
 
-/// Whether a page of another site is asking: directly, or through a name that it has pointed at
-/// loopback.
+/// Whether the request comes from a page of another site. `is_loopback` says that the server
+/// listens on this machine alone.
 fn is_stranger(headers: &HeaderMap, is_loopback: bool) -> bool {
     let text = |name| headers.get(name).and_then(|value| value.to_str().ok());
+    // Every browser sends this header.
     let Some(host) = text(header::HOST) else {
         return false;
     };
+    // Our own pages send `Origin: http://localhost:8000` with `Host: localhost:8000`.
     let is_other_origin =
         text(header::ORIGIN).is_some_and(|origin| origin.split("://").nth(1) != Some(host));
-    is_other_origin || (is_loopback && !is_local(host))
+    // Another site can point its own name at 127.0.0.1, and then passes the test above.
+    let is_foreign_name = is_loopback && !is_localhost_or_address(host);
+    is_other_origin || is_foreign_name
 }
 
-fn is_local(host: &str) -> bool {
+/// Takes a `Host` header, such as `localhost:8000` or `[::1]:8000`.
+fn is_localhost_or_address(host: &str) -> bool {
     let Ok(authority) = host.parse::<axum::http::uri::Authority>() else {
         return false;
     };
@@ -65,12 +77,9 @@ fn is_local(host: &str) -> bool {
     name == "localhost" || name.ends_with(".localhost") || name.parse::<IpAddr>().is_ok()
 }
 
+/// Answers from the draft if there is one, and else from the last good build.
 async fn file(State(mut editions): State<Receiver<Edition>>, uri: Uri) -> Response {
-    let path = percent_encoding::percent_decode_str(uri.path().trim_start_matches('/'));
-    let mut path = path.decode_utf8_lossy().into_owned();
-    if path.is_empty() || path.ends_with('/') {
-        path += paths::INDEX;
-    }
+    let path = path_in_site(&uri);
     loop {
         let edition = editions.borrow_and_update().clone();
         let Some(draft) = edition.draft.clone() else {
@@ -80,13 +89,24 @@ async fn file(State(mut editions): State<Receiver<Edition>>, uri: Uri) -> Respon
         if let Ok(Some(body)) = tokio::task::spawn_blocking(move || draft.file(&wanted)).await {
             return answer(&edition, &path, body);
         }
-        // The build that is under way will have it.
+        // The draft cannot make this file, so wait for the build that is under way.
         if editions.changed().await.is_err() {
             return StatusCode::SERVICE_UNAVAILABLE.into_response();
         }
     }
 }
 
+/// `/issues/a%20b.html` gives `issues/a b.html`, and `/` gives `index.html`.
+fn path_in_site(uri: &Uri) -> String {
+    let path = percent_encoding::percent_decode_str(uri.path().trim_start_matches('/'));
+    let mut path = path.decode_utf8_lossy().into_owned();
+    if path.is_empty() || path.ends_with('/') {
+        path += paths::INDEX;
+    }
+    path
+}
+
+/// The file, or a redirect if the path is a folder that lacks its last `/`, or the 404 page.
 fn from_build(edition: &Edition, path: &str) -> Response {
     if let Some(body) = edition.files.get(path) {
         return answer(edition, path, body.clone());
@@ -113,22 +133,30 @@ fn answer(edition: &Edition, path: &str, mut body: Bytes) -> Response {
         );
         body = [&body, script.as_bytes()].concat().into();
     }
-    // Programs and scripts are for reading.
-    let is_download = path.starts_with("files/");
-    let guessed = mime_guess::from_path(path)
-        .first_raw()
-        .filter(|_| !is_download);
-    let mut kind = guessed.unwrap_or("text/plain").to_owned();
-    if kind.starts_with("text/") {
-        kind += "; charset=utf-8";
-    }
     let headers = [
-        (header::CONTENT_TYPE, kind.as_str()),
-        (header::CACHE_CONTROL, "no-store"),
+        (header::CONTENT_TYPE, content_type(path)),
+        (header::CACHE_CONTROL, "no-store".to_owned()),
     ];
     (headers, body).into_response()
 }
 
+fn content_type(path: &str) -> String {
+    // As plain text, an issue's programs and scripts are shown and not downloaded.
+    let kind = if path.starts_with("files/") {
+        "text/plain"
+    } else {
+        mime_guess::from_path(path)
+            .first_raw()
+            .unwrap_or("text/plain")
+    };
+    if kind.starts_with("text/") {
+        format!("{kind}; charset=utf-8")
+    } else {
+        kind.to_owned()
+    }
+}
+
+/// Opens the WebSocket on which `reload.js` listens.
 async fn events(State(editions): State<Receiver<Edition>>, upgrade: WebSocketUpgrade) -> Response {
     upgrade.on_upgrade(|socket| follow(socket, editions))
 }
@@ -150,6 +178,7 @@ async fn follow(mut socket: WebSocket, mut editions: Receiver<Edition>) {
         }
         tokio::select! {
             Ok(()) = editions.changed() => {}
+            // A page sends nothing, so this is the socket closing.
             _ = socket.recv() => return,
         }
     }

@@ -19,7 +19,7 @@ use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 use watch::Watcher;
 
-/// After a draft, browsers get the machine to themselves for this long.
+/// After a draft, the whole build waits this long, so that it does not slow the reload of a page.
 const HEAD_START: Duration = Duration::from_millis(150);
 
 /// Serve the site from memory, and reload it on every edit
@@ -64,17 +64,23 @@ pub fn run(args: &Args) -> Done {
         );
     }
 
+    follow_edits(watcher, &editions).map_err(|error| cannot_watch(args, &error))?;
+    Ok(())
+}
+
+/// Drafts each edit, and then builds the whole site. It goes on until the watcher fails.
+fn follow_edits(watcher: Watcher, editions: &Arc<Editions>) -> notify::Result<()> {
     let edits = draft_each_edit(watcher, editions.clone());
-    while let Ok(first) = edits.recv() {
-        let is_drafted = first.map_err(|error| cannot_watch(args, &error))?;
+    while let Ok(edit) = edits.recv() {
+        let is_drafted = edit?;
         if is_drafted {
             std::thread::sleep(HEAD_START);
         }
-        // One build covers every edit so far.
-        for edit in edits.try_iter() {
-            edit.map_err(|error| cannot_watch(args, &error))?;
+        // One build covers every edit so far, so those that wait are taken off the queue.
+        for waiting in edits.try_iter() {
+            waiting?;
         }
-        build(&editions);
+        build(editions);
     }
     Ok(())
 }
@@ -97,14 +103,14 @@ fn draft_each_edit(
     receiver
 }
 
+/// Builds the whole site, and says on the terminal how that went.
 fn build(editions: &Editions) {
     let start = Instant::now();
     let Some(diagnostics) = editions.build() else {
         return;
     };
     terminal::diagnostics(&editions.input.folder, &diagnostics);
-    let is_error = |each: &Diagnostic| each.severity == Severity::Error;
-    if !diagnostics.iter().any(is_error) {
+    if terminal::count_errors(&diagnostics) == 0 {
         terminal::note(&format!("Built in {} ms.", start.elapsed().as_millis()));
     } else if editions.has_site() {
         terminal::note("Not built: the last good site stays.");

@@ -5,8 +5,9 @@
   overlay.id = "offtarget-errors";
   overlay.setAttribute("role", "alert");
   overlay.style.cssText =
-    "position:fixed;inset:auto 1rem 1rem;z-index:99;max-height:60vh;margin:0;padding:1rem;overflow:auto;" +
-    "white-space:pre-wrap;font:14px/1.5 ui-monospace,monospace;color:#fff;background:#4a1010;border-radius:8px";
+    "position:fixed;inset:auto 1rem 1rem;z-index:99;max-height:60vh;margin:0;padding:1rem;" +
+    "overflow:auto;white-space:pre-wrap;font:14px/1.5 ui-monospace,monospace;" +
+    "color:#fff;background:#4a1010;border-radius:8px";
 
   function connect() {
     const socket = new WebSocket(`ws://${location.host}/.offtarget/events`);

@@ -36,27 +36,20 @@ pub struct Watcher {
     root: PathBuf,
     watcher: RecommendedWatcher,
     events: Receiver<notify::Result<Event>>,
-    /// Watched with all that is in them, whether they exist yet or not.
+    /// The folders of the input, other than `rows/`. A missing one is watched once it is made.
     folders: Vec<PathBuf>,
+    /// The files of the input that lie outside those folders, such as `catalog.toml`.
     files: Vec<PathBuf>,
+    /// How `rows/` looked the last time.
     rows: RowFiles,
     next_look_at_rows: Instant,
 }
 
 impl Watcher {
-    /// Edits from now on are seen.
+    /// Starts to watch. An edit that comes before the first [`wait`](Self::wait) is not lost.
     pub fn new(input: &Input) -> notify::Result<Self> {
         let root = input.folder.canonicalize()?;
-        let names: &[&str] = if checkout::is_checkout(&root) {
-            &checkout::FOLDERS
-        } else {
-            &input::FOLDERS
-        };
-        let folders: Vec<PathBuf> = names
-            .iter()
-            .filter(|name| **name != "rows")
-            .map(|name| root.join(name))
-            .collect();
+        let folders = folders_to_watch(&root);
         let mut files = vec![root.join(input::CONFIG), root.join(checkout::SETTINGS)];
         files.extend(input.settings.iter().flat_map(|file| file.canonicalize()));
 
@@ -64,6 +57,7 @@ impl Watcher {
         let kinds = EventKindMask::CORE | EventKindMask::ACCESS_CLOSE;
         let mut watcher =
             RecommendedWatcher::new(sender, notify::Config::default().with_event_kinds(kinds))?;
+        // An editor may save by replacing a file, so it is the file's folder that is watched.
         for folder in files.iter().filter_map(|file| file.parent()) {
             watcher.watch(folder, RecursiveMode::NonRecursive)?;
         }
@@ -81,16 +75,20 @@ impl Watcher {
         })
     }
 
-    /// Returns once a save is complete.
+    /// Waits until the rows have changed, or until a save of other files is complete.
     pub fn wait(&mut self) -> notify::Result<Edit> {
-        let first_event = loop {
+        loop {
             if let Some(event) = self.next_event(self.next_look_at_rows)? {
-                break event;
+                return self.wait_for_end_of_save(event);
             }
             if self.rows_changed() {
                 return Ok(Edit::Rows);
             }
-        };
+        }
+    }
+
+    /// Gathers the files of one save, from its first event until no more events come.
+    fn wait_for_end_of_save(&mut self, first_event: Event) -> notify::Result<Edit> {
         let mut edit = BTreeSet::new();
         self.record(&first_event, &mut edit)?;
         let mut complete_at = completion_after(&first_event);
@@ -107,9 +105,10 @@ impl Watcher {
         while let Some(time_left) = deadline.checked_duration_since(Instant::now()) {
             match self.events.recv_timeout(time_left) {
                 Ok(Ok(event)) if self.changes_input(&event) => return Ok(Some(event)),
-                // An error is a folder that vanished while it was being added. Its removal is an
-                // event too.
-                Ok(_) | Err(RecvTimeoutError::Timeout) => {}
+                Ok(Ok(_other_event)) => {}
+                // A folder vanished while it was being added. Its removal comes as an event too.
+                Ok(Err(_)) => {}
+                Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => {
                     return Err(notify::Error::generic("the watcher stopped"));
                 }
@@ -156,6 +155,19 @@ impl Watcher {
         let is_in_folder = self.folders.iter().any(|folder| path.starts_with(folder));
         self.files.iter().any(|file| file == path) || (is_in_folder && !is_editors)
     }
+}
+
+fn folders_to_watch(root: &Path) -> Vec<PathBuf> {
+    let names: &[&str] = if checkout::is_checkout(root) {
+        &checkout::FOLDERS
+    } else {
+        &input::FOLDERS
+    };
+    names
+        .iter()
+        .filter(|name| **name != "rows")
+        .map(|name| root.join(name))
+        .collect()
 }
 
 /// When a save counts as complete, if no further event follows this one.
