@@ -9,6 +9,7 @@ pub struct Args {
     shell: clap_complete::Shell,
 }
 
+/// Prints the script. `commands` describes the whole command line.
 pub fn run(args: &Args, mut commands: clap::Command) -> Done {
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut commands, "offtarget-site", &mut script);

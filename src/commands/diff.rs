@@ -39,6 +39,7 @@ enum FailOn {
     Change,
 }
 
+/// Prints the changes, and fails if `--fail-on` names one of them.
 pub fn run(args: &Args) -> Done {
     // Both sides are read before either can end the command, so that all errors are reported.
     let old = snapshot(&args.site_options.for_folder(&args.old));

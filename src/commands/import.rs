@@ -21,6 +21,7 @@ pub struct Args {
     site_options: SiteOptions,
 }
 
+/// Writes the catalog, and says how many files it has.
 pub fn run(args: &Args) -> Done {
     let input = args.site_options.for_folder(&args.checkout);
     let files = run_job_and_report(&input, |job| write_catalog(job, &args.catalog))?;
@@ -34,8 +35,10 @@ pub fn run(args: &Args) -> Done {
 
 /// Writes nothing until the catalog is known to load. The result is the number of files.
 fn write_catalog(job: Job, folder: &Path) -> Option<usize> {
-    let tree = job.diagnostics.ok(open(&job.input.folder, folder))?;
+    let tree = job.diagnostics.ok(open_checkout(&job.input.folder))?;
+    job.diagnostics.ok(check_destination(&tree, folder))?;
     let tree = checkout::convert(tree, job.input, checkout::Names::InUse, job.diagnostics)?;
+    // The catalog is read here only to find its errors.
     job.publish(&tree, &|_, _| ());
     if job.diagnostics.has(Severity::Error) {
         return None;
@@ -44,21 +47,27 @@ fn write_catalog(job: Job, folder: &Path) -> Option<usize> {
     let written = paths
         .par_iter()
         .try_for_each(|path| create_new(&folder.join(path), &mut tree.reader(path)?));
-    job.diagnostics.ok(written).map(|()| paths.len())
+    job.diagnostics.ok(written)?;
+    Some(paths.len())
 }
 
-/// The checkout's files, if `to` is a folder that may take the catalog.
-fn open(from: &Path, to: &Path) -> Result<Tree, Diagnostic> {
-    let tree = Tree::open(from).ok();
-    let Some(tree) = tree.filter(|_| checkout::is_checkout(from)) else {
-        let fix = "name the folder that holds data/findings/index.yaml";
-        return Err(Place::absolute(from).error("this is not an OffTarget checkout", fix));
-    };
-    Protected::new(tree.root(), &checkout::FOLDERS).admit(to)?;
-    let is_empty = std::fs::read_dir(to).is_ok_and(|mut entries| entries.next().is_none());
-    if to.exists() && !is_empty {
-        let fix = "name a folder that is new or empty";
-        return Err(Place::absolute(to).error("this is not an empty folder", fix));
+fn open_checkout(folder: &Path) -> Result<Tree, Diagnostic> {
+    match Tree::open(folder) {
+        Ok(tree) if checkout::is_checkout(folder) => Ok(tree),
+        _ => Err(Place::absolute(folder).error(
+            "this is not an OffTarget checkout",
+            "name the folder that holds data/findings/index.yaml",
+        )),
     }
-    Ok(tree)
+}
+
+/// The catalog's folder must be new or empty, and apart from the checkout's own files.
+fn check_destination(source: &Tree, folder: &Path) -> Result<(), Diagnostic> {
+    Protected::new(source.root(), &checkout::FOLDERS).admit(folder)?;
+    let is_empty = std::fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_none());
+    if folder.exists() && !is_empty {
+        let fix = "name a folder that is new or empty";
+        return Err(Place::absolute(folder).error("this is not an empty folder", fix));
+    }
+    Ok(())
 }

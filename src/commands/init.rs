@@ -4,7 +4,7 @@ use super::{Done, terminal};
 use crate::diagnostic::Place;
 use crate::output::create_new;
 use include_dir::{Dir, File, include_dir};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 static STARTER: Dir = include_dir!("$CARGO_MANIFEST_DIR/starter");
 
@@ -15,15 +15,11 @@ pub struct Args {
     dir: PathBuf,
 }
 
+/// Writes all files of `starter/`, or none if one of them is there already.
 pub fn run(Args { dir }: &Args) -> Done {
-    // Under their real names, these two would act on the folder that they are kept in.
-    let destination = |file: &File| match file.path().to_str() {
-        Some("pages.yml") => dir.join(".github/workflows/pages.yml"),
-        Some("gitignore") => dir.join("site/.gitignore"),
-        _ => dir.join(file.path()),
-    };
     let starter = files_under(&STARTER);
-    for path in starter.iter().map(|file| destination(file)) {
+    for file in &starter {
+        let path = dir.join(path_in_catalog(file));
         if path.symlink_metadata().is_ok() {
             let fix = "start the catalog in another folder";
             return Err(Place::absolute(&path)
@@ -32,13 +28,22 @@ pub fn run(Args { dir }: &Args) -> Done {
         }
     }
     for file in starter {
-        create_new(&destination(file), &mut file.contents())?;
+        create_new(&dir.join(path_in_catalog(file)), &mut file.contents())?;
     }
     let dir = dir.display();
     terminal::note(&format!(
         "Started a catalog. See it with: offtarget-site serve {dir} --open"
     ));
     Ok(())
+}
+
+/// Two files have other names in `starter/`, so that they do not act on this repository itself.
+fn path_in_catalog<'a>(file: &File<'a>) -> &'a Path {
+    match file.path().to_str() {
+        Some("pages.yml") => Path::new(".github/workflows/pages.yml"),
+        Some("gitignore") => Path::new("site/.gitignore"),
+        _ => file.path(),
+    }
 }
 
 fn files_under<'a>(dir: &'a Dir<'a>) -> Vec<&'a File<'a>> {

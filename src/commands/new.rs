@@ -36,7 +36,7 @@ pub struct Args {
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// How it fails: wrong_answer, crash, run_error, timeout, ice, rejected or fell_back_to_host
-    #[arg(long, value_parser = outcome)]
+    #[arg(long, value_parser = parse_outcome)]
     outcome: Option<Outcome>,
     /// It is only compiled, and neither linked nor run
     #[arg(long, requires = "outcome")]
@@ -46,7 +46,7 @@ pub struct Args {
     catalog: PathBuf,
 }
 
-fn outcome(word: &str) -> Result<Outcome, String> {
+fn parse_outcome(word: &str) -> Result<Outcome, String> {
     checked(Outcome::parse(word).ok_or_else(|| names::unknown("outcome", word, Outcome::names())))
 }
 
@@ -55,7 +55,9 @@ struct NewFile {
     from: PathBuf,
     /// Its path in that folder.
     name: String,
+    /// As they were read. These are what is copied.
     bytes: Vec<u8>,
+    /// The bytes as text, to look for includes and the main program in.
     text: String,
     /// Set for a source, and not for a header.
     dialect: Option<Dialect>,
@@ -75,6 +77,7 @@ impl NewFile {
         })
     }
 
+    /// `None` for a header.
     fn as_source(&self) -> Option<Candidate<'_>> {
         Some(Candidate {
             name: &self.name,
@@ -101,34 +104,14 @@ pub fn run(args: &Args) -> Done {
 
     let folder = args.catalog.join("issues").join(&args.id);
     let issue_file = folder.join("issue.md");
-    let mut paths = files.iter().map(|file| folder.join(&file.name));
-    if let Some(taken) = paths.find(|path| path.symlink_metadata().is_ok()) {
-        let error =
-            Place::absolute(&taken).error("this file is there already", "choose another id");
-        return Err(error.into());
-    }
-    for file in &files {
-        create_new(&folder.join(&file.name), &mut file.bytes.as_slice())?;
-    }
-    create_new(
-        &issue_file,
-        &mut front_matter(args, outcome, &sources).as_bytes(),
-    )?;
+    copy_into(&folder, &files)?;
+    let issue_text = front_matter(args, outcome, &sources);
+    create_new(&issue_file, &mut issue_text.as_bytes())?;
 
     let copied = files.iter().map(|file| &file.name).join(", ");
     terminal::note(&format!("Made {}, beside {copied}.", issue_file.display()));
     if args.outcome.is_none() {
-        let prints = if checks_itself {
-            "prints"
-        } else {
-            "does not print"
-        };
-        let warning = format!(
-            "outcome = \"{}\" is only a guess, because the program {prints} check=\n  \
-             fix: correct it in issue.md; next time, give --outcome",
-            outcome.as_str()
-        );
-        terminal::labelled(Severity::Warning, &warning);
+        warn_of_guess(outcome, checks_itself);
     } else if outcome == Outcome::WrongAnswer && !checks_itself {
         terminal::note("The program does not check its answer, so set `expected`.");
     }
@@ -139,6 +122,36 @@ pub fn run(args: &Args) -> Done {
     Ok(())
 }
 
+/// Copies all files, or none if one of them is there already.
+fn copy_into(folder: &Path, files: &[NewFile]) -> Result<(), Diagnostic> {
+    for file in files {
+        let path = folder.join(&file.name);
+        if path.symlink_metadata().is_ok() {
+            let place = Place::absolute(&path);
+            return Err(place.error("this file is there already", "choose another id"));
+        }
+    }
+    for file in files {
+        create_new(&folder.join(&file.name), &mut file.bytes.as_slice())?;
+    }
+    Ok(())
+}
+
+fn warn_of_guess(outcome: Outcome, checks_itself: bool) {
+    let prints = if checks_itself {
+        "prints"
+    } else {
+        "does not print"
+    };
+    let warning = format!(
+        "outcome = \"{}\" is only a guess, because the program {prints} check=\n  \
+         fix: correct it in issue.md; next time, give --outcome",
+        outcome.as_str()
+    );
+    terminal::labelled(Severity::Warning, &warning);
+}
+
+/// Fails if this is no catalog, or if one of its issues would get the same page as `id`.
 fn check_id_is_free(catalog: &Path, id: &str) -> Result<(), Diagnostic> {
     let tree = Tree::open(catalog).ok();
     let Some(tree) = tree.filter(|tree| tree.exists(input::CONFIG)) else {
@@ -177,11 +190,12 @@ fn read_files(paths: &[PathBuf]) -> Result<Vec<NewFile>, Diagnostic> {
     Ok(files)
 }
 
+/// Names the main source as a catalog expects it: `close.f90` becomes `repro.f90`.
 fn rename_main_source(files: &mut [NewFile]) -> Result<(), Diagnostic> {
     let sources: Vec<Candidate> = files.iter().filter_map(NewFile::as_source).collect();
-    let position = main_position(&sources);
-    let mut sources = files.iter_mut().filter(|file| file.dialect.is_some());
-    let Some(main) = sources.nth(position) else {
+    let position_among_sources = main_position(&sources);
+    let mut source_files = files.iter_mut().filter(|file| file.dialect.is_some());
+    let Some(main) = source_files.nth(position_among_sources) else {
         let place = Place::absolute(&files[0].from);
         return Err(place.error(
             "its extension names no language",
@@ -208,23 +222,16 @@ fn check_names(files: &[NewFile]) -> Result<(), Diagnostic> {
     Ok(())
 }
 
-/// Adds each file that one of these includes, and that stands beside it or below.
+/// Adds each file that one of these includes, and those that the added ones include in turn.
 fn add_included(files: &mut Vec<NewFile>) -> Result<(), Diagnostic> {
+    // The list grows while it is walked.
     let mut next = 0;
-    while let Some(file) = files.get(next) {
-        let mut included = Vec::new();
-        for include in includes(&file.text) {
-            let from = file.from.with_file_name(include.name);
-            let name = relative::join_written(relative::parent(&file.name), include.name);
-            if let Some(name) = name.filter(|_| from.is_file()) {
-                included.push(NewFile::read(from, name)?);
-            }
-        }
-        for file in included {
-            match files.iter_mut().find(|known| known.name == file.name) {
-                // It was named, but it is not to be compiled by itself.
+    while next < files.len() {
+        for included in read_included(&files[next])? {
+            match files.iter_mut().find(|known| known.name == included.name) {
+                // A file that is included is not compiled by itself, even if it was named.
                 Some(known) => known.dialect = None,
-                None => files.push(file),
+                None => files.push(included),
             }
         }
         next += 1;
@@ -232,6 +239,22 @@ fn add_included(files: &mut Vec<NewFile>) -> Result<(), Diagnostic> {
     Ok(())
 }
 
+/// The files that this one includes. It leaves out those that are not found from its own folder,
+/// such as a system's headers, and those that would land outside the issue's folder.
+fn read_included(file: &NewFile) -> Result<Vec<NewFile>, Diagnostic> {
+    let mut included = Vec::new();
+    for include in includes(&file.text) {
+        let from = file.from.with_file_name(include.name);
+        if let Some(name) = relative::join_written(relative::parent(&file.name), include.name)
+            && from.is_file()
+        {
+            included.push(NewFile::read(from, name)?);
+        }
+    }
+    Ok(included)
+}
+
+/// The text of the new `issue.md`.
 fn front_matter(args: &Args, outcome: Outcome, sources: &[Candidate]) -> String {
     let mut text = format!("+++\n# One of {}.\n", Outcome::names().join(", "));
     let remark = if args.outcome.is_none() {

@@ -43,13 +43,13 @@ pub struct SiteOptions {
     settings: Option<PathBuf>,
 }
 
-/// A problem as clap prints it.
+/// Turns the result of checking an option's value into what clap's `value_parser` wants.
 pub fn checked<T>(result: Checked<T>) -> Result<T, String> {
     result.map_err(|problem| format!("{}; {}", problem.cause, problem.fix))
 }
 
 impl SiteOptions {
-    /// The input that these options make of a folder.
+    /// The catalog or checkout in this folder, with these options applied to it.
     pub fn for_folder(&self, folder: &std::path::Path) -> Input {
         Input {
             folder: folder.to_owned(),

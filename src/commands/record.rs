@@ -43,6 +43,7 @@ pub struct Args {
     source: Option<String>,
 }
 
+/// Appends the row to `rows/recorded.jsonl`, and prints what it changed.
 pub fn run(args: &Args) -> Done {
     let published = args.column.read()?;
     let site = SiteView::new(&published);
@@ -77,7 +78,7 @@ fn find_variant<'a>(issue: &'a Issue, control: Option<&str>) -> Checked<Variant<
     }
 }
 
-/// Standard input, up to a length that is too much for a row in any case.
+/// Reads standard input. It stops at the limit for a row, since so long a row is refused anyway.
 fn read_output() -> Checked<String> {
     let stdin = std::io::stdin();
     if stdin.is_terminal() {

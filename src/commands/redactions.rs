@@ -8,6 +8,8 @@ use serde::Serialize;
 
 /// More texts than this that differ only in their numbers share one line.
 const MOST_ALIKE: usize = 10;
+/// A word of at least this many hexadecimal digits is taken for a hash.
+const SHORTEST_HASH: usize = 6;
 
 /// The entries of a review, as a person or a program reads them. It holds private text.
 #[derive(Serialize)]
@@ -27,6 +29,7 @@ struct Item {
 }
 
 impl Listing {
+    /// Keeps the review's order, and only the first three characters of a secret.
     pub fn new(review: Review) -> Self {
         Self(review.into_entries().into_iter().map(Item::new).collect())
     }
@@ -36,26 +39,30 @@ impl Listing {
         if self.0.is_empty() {
             return "Nothing is removed, and no path or host-like word is published.\n".to_owned();
         }
-        let mut text = String::new();
-        for section in self.0.chunk_by(|a, b| a.fate == b.fate) {
-            let fate = match section[0].fate {
-                Fate::Removed(_) | Fate::RemovedByRule => "Removed",
-                Fate::InOutput(_) => "Published from runs",
-                Fate::InFiles(_) => "Published from the catalog's files",
-            };
-            text += &format!("{fate}: {} ({})\n", section[0].kind, section.len());
-            let groups = section.iter().into_group_map_by(|item| shape(&item.text));
-            for alike in groups.into_values().sorted_by_key(|alike| &alike[0].text) {
-                if alike.len() > MOST_ALIKE {
-                    text += &line(&alike);
-                } else {
-                    text.extend(alike.chunks(1).map(line));
-                }
-            }
-            text.push('\n');
-        }
-        text
+        let sections = self.0.chunk_by(|a, b| a.fate == b.fate);
+        sections.map(section).collect()
     }
+}
+
+/// A heading, and the lines of these items, which all have the same fate.
+fn section(items: &[Item]) -> String {
+    let fate = match items[0].fate {
+        Fate::Removed(_) | Fate::RemovedByRule => "Removed",
+        Fate::InOutput(_) => "Published from runs",
+        Fate::InFiles(_) => "Published from the catalog's files",
+    };
+    let mut text = format!("{fate}: {} ({})\n", items[0].kind, items.len());
+    let by_shape = items.iter().into_group_map_by(|item| shape(&item.text));
+    for alike in by_shape.into_values().sorted_by_key(|alike| &alike[0].text) {
+        if alike.len() > MOST_ALIKE {
+            text += &line(&alike);
+        } else {
+            for item in alike {
+                text += &line(&[item]);
+            }
+        }
+    }
+    text + "\n"
 }
 
 impl Item {
@@ -100,7 +107,7 @@ fn kind(fate: Fate) -> &'static str {
     }
 }
 
-/// One line for these items, which shows the first.
+/// One line for these items: how often they occur in all, and the text and place of the first.
 fn line(items: &[&Item]) -> String {
     let total: usize = items.iter().map(|item| item.count).sum();
     let mut shown = prose::clip(&items[0].text.replace(char::is_control, " "), 200);
@@ -110,18 +117,30 @@ fn line(items: &[&Item]) -> String {
     format!("{total:>7}  {shown:<48}  {}\n", items[0].place)
 }
 
-/// A text with `#` for each number, and for each word that is a hash.
+/// A text with `#` for each number, and for each word that is a hash: `/tmp/job12/3f9c2ab` becomes
+/// `/tmp/job#/#`.
 fn shape(text: &str) -> String {
+    let is_separator = |c: char| !c.is_ascii_alphanumeric();
     let mut shape = String::new();
-    for word in text.split_inclusive(|c: char| !c.is_ascii_alphanumeric()) {
-        let letters = word.trim_end_matches(|c: char| !c.is_ascii_alphanumeric());
-        if letters.len() >= 6 && letters.bytes().all(|byte| byte.is_ascii_hexdigit()) {
-            shape.extend(["#", &word[letters.len()..]]);
-        } else {
-            let masked = word
-                .chars()
-                .map(|c| if c.is_ascii_digit() { '#' } else { c });
-            shape.extend(masked.dedup_by(|a, b| *a == '#' && *b == '#'));
+    for piece in text.split_inclusive(is_separator) {
+        let word = piece.trim_end_matches(is_separator);
+        let separator = &piece[word.len()..];
+        shape += &shape_of_word(word);
+        shape += separator;
+    }
+    shape
+}
+
+fn shape_of_word(word: &str) -> String {
+    if word.len() >= SHORTEST_HASH && word.chars().all(|c| c.is_ascii_hexdigit()) {
+        return "#".to_owned();
+    }
+    let mut shape = String::new();
+    for c in word.chars() {
+        if !c.is_ascii_digit() {
+            shape.push(c);
+        } else if !shape.ends_with('#') {
+            shape.push('#');
         }
     }
     shape

@@ -40,7 +40,7 @@ enum Part {
     Body,
 }
 
-/// Prints to standard output.
+/// Prints the report or the digest to standard output.
 pub fn run(args: &Args) -> Done {
     let input = args.settings.for_folder(&args.catalog);
     let published = run_job_and_report(&input, |job| job.verdicts(&|_, _| ()))?;
@@ -49,10 +49,11 @@ pub fn run(args: &Args) -> Done {
         return print(&digest(&site, names::toolchain(site.config, toolchain)?));
     }
 
-    // Without --toolchain, the command line has both.
+    // Without --toolchain, clap insists on both an issue and a family.
     let issue = args.issue.as_deref().unwrap_or_default();
     let family = args.family.as_deref().unwrap_or_default();
     let view = find_issue(&site, issue)?;
+    // A misspelt family is reported as such, and not as one without a report.
     names::family(site.config, family)?;
     let reports = Report::all(&IssueDetails::new(&site, view.id));
     let Some(report) = reports.iter().find(|report| report.family.id == family) else {
@@ -65,6 +66,7 @@ pub fn run(args: &Args) -> Done {
     })
 }
 
+/// Says why an issue has no report for this family. `others` are the reports that it does have.
 fn no_report(view: IssueView, family: &str, others: &[Report]) -> Problem {
     let why = if view.issue.is_withdrawn() {
         "it is withdrawn"

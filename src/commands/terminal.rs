@@ -11,9 +11,10 @@ use std::time::{Duration, Instant};
 
 /// Work that ends sooner shows no progress bar.
 const PATIENCE: Duration = Duration::from_millis(400);
+/// How many diagnostics are printed at most.
 const MOST_SHOWN: usize = 200;
 
-/// `false` when the result could not be written, as on a full disk.
+/// Writes a command's result to standard output. `false` if that failed, as on a full disk.
 #[must_use]
 pub fn result(text: &str) -> bool {
     let mut out = std::io::stdout().lock();
@@ -28,10 +29,12 @@ pub fn result(text: &str) -> bool {
     }
 }
 
+/// Writes a line to standard error.
 pub fn note(text: &str) {
     let _ = writeln!(anstream::stderr(), "{text}");
 }
 
+/// Writes a message to standard error, after a coloured `warning:` or `error:`.
 pub fn labelled(severity: Severity, text: &str) {
     let (label, colour) = match severity {
         Severity::Warning => ("warning", AnsiColor::Yellow),
@@ -51,7 +54,7 @@ pub fn diagnostics(folder: &Path, all: &[Diagnostic]) {
     if all.is_empty() {
         return;
     }
-    // Errors are sorted last, so it is the end that is shown.
+    // Of too many, the first are left out: errors are sorted last, and matter most.
     let left_out = all.len().saturating_sub(MOST_SHOWN);
     for diagnostic in &all[left_out..] {
         let path = folder.join(&*diagnostic.place.file);
@@ -60,16 +63,21 @@ pub fn diagnostics(folder: &Path, all: &[Diagnostic]) {
         shown.place.file = path.to_string_lossy().into();
         labelled(shown.severity, &shown.to_string());
     }
-    let errors = all
-        .iter()
-        .filter(|diagnostic| diagnostic.severity == Severity::Error)
-        .count();
+    let errors = count_errors(all);
     let warnings = all.len() - errors;
     let mut totals = format!("{}, {}", count(errors, "error"), count(warnings, "warning"));
     if left_out > 0 {
         totals += &format!("; {MOST_SHOWN} are shown, and `check --format json` has all");
     }
     note(&totals);
+}
+
+/// How many of these are errors. The others are warnings.
+pub fn count_errors(diagnostics: &[Diagnostic]) -> usize {
+    diagnostics
+        .iter()
+        .filter(|diagnostic| diagnostic.severity == Severity::Error)
+        .count()
 }
 
 /// A progress bar that appears on a terminal once work has gone on for a while.
@@ -80,6 +88,7 @@ pub struct Meter {
 }
 
 impl Meter {
+    /// Starts the clock. The bar is cleared when the value is dropped.
     pub fn new() -> Self {
         Self {
             start: std::io::stderr().is_terminal().then(Instant::now),
@@ -87,6 +96,8 @@ impl Meter {
         }
     }
 
+    /// Counts one step of the work called `doing`, which has `steps` in all. The bar starts again
+    /// when `doing` changes.
     pub fn step(&self, doing: &'static str, steps: usize) {
         let Some(start) = self.start else { return };
         let bar = self.bar.get_or_init(hidden_bar);

@@ -1,8 +1,9 @@
 //! Warnings about controls that prove nothing.
 
+use crate::catalog::ToolchainId;
 use crate::diagnostic::Diagnostic;
 use crate::verdict::Cell;
-use crate::view::SiteView;
+use crate::view::{IssueView, SiteView};
 use crate::wording::cells;
 
 /// Controls that fail somewhere.
@@ -29,26 +30,33 @@ pub fn unrun(site: &SiteView) -> Vec<Diagnostic> {
     let has_run = |cell: &Cell| cell.runs() > 0;
     let mut warnings = Vec::new();
     for view in site.listed_issues() {
-        let mut toolchains = Vec::new();
-        for family in &view.verdict.families {
-            if family.has_issue() {
-                toolchains.extend_from_slice(site.config.toolchains_of(family.family));
-            }
-        }
+        let toolchains = toolchains_of_failing_families(site, view);
         for (control, matrix) in view.issue.controls.iter().zip(&view.verdict.controls) {
-            let whereabouts = if !matrix.values().any(has_run) {
-                ""
-            } else if !toolchains.is_empty() && !matrix.rows(&toolchains).any(has_run) {
-                " with a compiler that has the issue"
+            let ran_at_all = matrix.values().any(has_run);
+            let ran_where_it_matters =
+                toolchains.is_empty() || matrix.rows(&toolchains).any(has_run);
+            let name = &control.name;
+            let cause = if !ran_at_all {
+                format!("the control `{name}` never ran")
+            } else if !ran_where_it_matters {
+                format!("the control `{name}` never ran with a compiler that has the issue")
             } else {
                 continue;
             };
-            let name = &control.name;
-            warnings.push(control.keys.start.warning(
-                format!("the control `{name}` never ran{whereabouts}"),
-                format!("run it: run.sh takes `--control {name}`"),
-            ));
+            let fix = format!("run it: run.sh takes `--control {name}`");
+            warnings.push(control.keys.start.warning(cause, fix));
         }
     }
     warnings
+}
+
+/// Every toolchain of each family that has the issue.
+fn toolchains_of_failing_families(site: &SiteView, view: IssueView) -> Vec<ToolchainId> {
+    let mut toolchains = Vec::new();
+    for family in &view.verdict.families {
+        if family.has_issue() {
+            toolchains.extend_from_slice(site.config.toolchains_of(family.family));
+        }
+    }
+    toolchains
 }

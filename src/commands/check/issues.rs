@@ -1,12 +1,16 @@
 //! Warnings about issues whose evidence or settings are weak.
 
+use crate::catalog::Issue;
 use crate::diagnostic::Diagnostic;
 use crate::prose;
 use crate::verdict::{Cell, Shows};
 use crate::view::{IssueView, SiteView};
 use std::collections::{BTreeMap, BTreeSet};
 
-/// Some cells rest on an earlier text of the program.
+/// A cause of fewer words than this says too little to link two issues.
+const FEWEST_WORDS_OF_RARE_CAUSE: usize = 3;
+
+/// Warns if some cells have only runs of an earlier text of the program.
 pub fn stale(IssueView { issue, verdict, .. }: IssueView) -> Option<Diagnostic> {
     let stale = verdict.all_cells().filter(|cell| cell.is_stale()).count();
     if stale == 0 {
@@ -22,7 +26,7 @@ pub fn stale(IssueView { issue, verdict, .. }: IssueView) -> Option<Diagnostic> 
     ))
 }
 
-/// No compiler that should show the issue does.
+/// Warns if no toolchain in `affected` shows the issue. Where that list is empty, any one will do.
 pub fn unshown(IssueView { issue, verdict, .. }: IssueView) -> Option<Diagnostic> {
     let mut shown = verdict.program.cells_where(Cell::has_issue);
     if shown.any(|cell| issue.affected.is_empty() || issue.is_affected(cell.toolchain)) {
@@ -35,7 +39,7 @@ pub fn unshown(IssueView { issue, verdict, .. }: IssueView) -> Option<Diagnostic
     ))
 }
 
-/// A wrong answer would pass too.
+/// Warns if the issue is a wrong answer, but nothing says what the right answer is.
 pub fn unfailable(IssueView { issue, .. }: IssueView) -> Option<Diagnostic> {
     if !issue.program.rules.cannot_fail {
         return None;
@@ -51,7 +55,7 @@ pub fn unfailable(IssueView { issue, .. }: IssueView) -> Option<Diagnostic> {
     ))
 }
 
-/// The output that readers are shown as right would not pass.
+/// Warns if `expected`, the output that readers are shown as right, would not pass `expect`.
 pub fn unsatisfiable(IssueView { issue, .. }: IssueView) -> Option<Diagnostic> {
     let expect = &issue.program.rules.expect;
     let expected = issue.notes.expected.as_ref()?;
@@ -67,21 +71,19 @@ pub fn unsatisfiable(IssueView { issue, .. }: IssueView) -> Option<Diagnostic> {
     ))
 }
 
-/// Issues of different groups that fail in one and the same rare way.
+/// Warns of each issue that fails in the same rare way as an earlier one outside its group.
 pub fn shared_signatures(site: &SiteView) -> Vec<Diagnostic> {
-    let mut first_with = BTreeMap::<String, IssueView>::new();
+    let mut first_issue_with_key = BTreeMap::<String, &Issue>::new();
     let mut warnings = Vec::new();
     for view in site.listed_issues() {
+        let issue = view.issue;
+        // One warning for an issue is enough, however many causes it shares.
         let mut warning = None;
         for key in rare_causes(site, view) {
-            let other = first_with.entry(key.clone()).or_insert(view).issue;
-            if other.head != view.issue.head {
-                let key = prose::clip(&key, 100);
-                let id = &view.issue.id;
-                warning = Some(view.issue.keys.start.warning(
-                    format!("`{id}` and `{}` have one signature: {key}", other.id),
-                    format!("if they are one defect, add `same_as = {:?}`", other.id),
-                ));
+            let first = *first_issue_with_key.entry(key.clone()).or_insert(issue);
+            let is_same_group = first.head == issue.head;
+            if !is_same_group {
+                warning = Some(shared_signature(issue, first, &key));
             }
         }
         warnings.extend(warning);
@@ -89,11 +91,28 @@ pub fn shared_signatures(site: &SiteView) -> Vec<Diagnostic> {
     warnings
 }
 
+fn shared_signature(issue: &Issue, other: &Issue, key: &str) -> Diagnostic {
+    let key = prose::clip(key, 100);
+    issue.keys.start.warning(
+        format!(
+            "`{}` and `{}` have one signature: {key}",
+            issue.id, other.id
+        ),
+        format!("if they are one defect, add `same_as = {:?}`", other.id),
+    )
+}
+
 /// The keys of an issue's causes that two unrelated defects are unlikely to share.
 fn rare_causes(site: &SiteView, view: IssueView) -> BTreeSet<String> {
-    let outputs = view.verdict.program.values().flat_map(Cell::outputs);
-    let shown = outputs.filter(|output| output.shows == Shows::Issue);
-    let causes = shown.filter_map(|output| output.log(&site.config.log_reader).cause());
-    let rare = causes.filter(|cause| !cause.is_common() && cause.key.split(' ').count() >= 3);
-    rare.map(|cause| cause.key).collect()
+    let mut keys = BTreeSet::new();
+    for output in view.verdict.program.values().flat_map(Cell::outputs) {
+        if output.shows == Shows::Issue
+            && let Some(cause) = output.log(&site.config.log_reader).cause()
+            && !cause.is_common()
+            && cause.key.split(' ').count() >= FEWEST_WORDS_OF_RARE_CAUSE
+        {
+            keys.insert(cause.key);
+        }
+    }
+    keys
 }

@@ -9,13 +9,8 @@ const MOST_LISTED: usize = 8;
 
 /// Adds every warning about a catalog that has no errors.
 pub fn lint(site: &SiteView, diagnostics: &Diagnostics) {
-    let report = |what: &str, mut warnings: Vec<Diagnostic>| {
-        let count = warnings.len();
-        if count > MOST_LISTED {
-            warnings.truncate(1);
-            warnings[0].cause = format!("{count} {what}; the first: {}", warnings[0].cause);
-        }
-        for warning in warnings {
+    let report = |what: &str, warnings: Vec<Diagnostic>| {
+        for warning in sum_up_if_many(what, warnings) {
             diagnostics.push(warning);
         }
     };
@@ -51,4 +46,15 @@ pub fn lint(site: &SiteView, diagnostics: &Diagnostics) {
         "issues share a signature with another, without `same_as`",
         issues::shared_signatures(site),
     );
+}
+
+/// Leaves a few warnings as they are. Many become one, such as "12 controls fail; the first: ...",
+/// where `what` is "controls fail".
+fn sum_up_if_many(what: &str, mut warnings: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    let count = warnings.len();
+    if count > MOST_LISTED {
+        warnings.truncate(1);
+        warnings[0].cause = format!("{count} {what}; the first: {}", warnings[0].cause);
+    }
+    warnings
 }

@@ -8,7 +8,7 @@ mod set_aside;
 use super::options::CatalogArgs;
 use super::redactions::Listing;
 use super::{Done, print, run_job, succeed_if, terminal};
-use crate::diagnostic::Severity;
+use crate::diagnostic::{Diagnostic, Severity};
 use crate::pipeline::{Job, Prepared};
 use crate::prose::count;
 use crate::site::Discard;
@@ -43,27 +43,12 @@ pub fn run(args: &Args) -> Done {
     let (checked, diagnostics) = run_job(&input, check);
     let mut redactions = None;
     if args.redactions {
-        // Its diagnostics are those that the check has just given.
+        // This reads the catalog again, and would only repeat the diagnostics.
         let (review, _) = run_job(&input, |job| job.review(&job.open()?));
         redactions = review.map(Listing::new);
     }
-    let errors = diagnostics
-        .iter()
-        .filter(|each| each.severity == Severity::Error)
-        .count();
     match args.format {
-        Format::Json => {
-            let warnings = diagnostics.len() - errors;
-            let mut json = serde_json::json!({
-                "errors": errors,
-                "warnings": warnings,
-                "diagnostics": diagnostics,
-            });
-            if let Some(redactions) = &redactions {
-                json["redactions"] = serde_json::json!(redactions);
-            }
-            print(&format!("{json:#}\n"))?;
-        }
+        Format::Json => print(&as_json(&diagnostics, redactions.as_ref()))?,
         Format::Text => {
             if let Some(redactions) = &redactions {
                 print(&redactions.text())?;
@@ -74,7 +59,24 @@ pub fn run(args: &Args) -> Done {
             }
         }
     }
-    succeed_if(errors == 0 && (!args.strict || diagnostics.is_empty()))
+    if args.strict {
+        succeed_if(diagnostics.is_empty())
+    } else {
+        succeed_if(terminal::count_errors(&diagnostics) == 0)
+    }
+}
+
+fn as_json(diagnostics: &[Diagnostic], redactions: Option<&Listing>) -> String {
+    let errors = terminal::count_errors(diagnostics);
+    let mut json = serde_json::json!({
+        "errors": errors,
+        "warnings": diagnostics.len() - errors,
+        "diagnostics": diagnostics,
+    });
+    if let Some(redactions) = redactions {
+        json["redactions"] = serde_json::json!(redactions);
+    }
+    format!("{json:#}\n")
 }
 
 fn print_summary(checked: &Prepared) {
@@ -87,6 +89,7 @@ fn print_summary(checked: &Prepared) {
     }
 }
 
+/// Lints the catalog, and renders every page to find the errors of templates and links.
 fn check(job: Job) -> Option<Prepared> {
     let prepared = job.prepare(&job.open()?)?;
     let site = SiteView::new(&prepared.published);

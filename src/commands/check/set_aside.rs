@@ -6,12 +6,15 @@ use crate::verdict::{Loss, Why};
 use crate::view::SiteView;
 use crate::wording::runs;
 
-/// One warning for each reason on each toolchain and target, while it leaves cells without a
-/// result. Where all have been run again, nothing is left to mend.
+/// One warning for each reason for which runs of a toolchain on a target were set aside.
 pub fn warnings(site: &SiteView) -> Vec<Diagnostic> {
     let mut warnings = Vec::new();
     for loss in Loss::all(site.listed_issues().map(|view| view.verdict)) {
-        let Some(example) = loss.example.filter(|_| loss.empty_cells > 0) else {
+        if loss.empty_cells == 0 {
+            // Each cell has a result from another run, so nothing is left to mend.
+            continue;
+        }
+        let Some(example) = loss.example else {
             continue;
         };
         let cells = count(loss.empty_cells, "cell");

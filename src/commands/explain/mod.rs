@@ -27,16 +27,14 @@ pub fn run(args: &Args) -> Done {
         job.verdicts(&|catalog, row| trace.record(catalog, row))
     })?;
     let site = SiteView::new(&published);
-    let toolchain = args
-        .toolchain
-        .as_ref()
-        .map(|name| names::toolchain(site.config, name))
-        .transpose()?;
-    let target = args
-        .target
-        .as_ref()
-        .map(|id| names::target(site.config, id))
-        .transpose()?;
+    let toolchain = match &args.toolchain {
+        Some(id) => Some(names::toolchain(site.config, id)?),
+        None => None,
+    };
+    let target = match &args.target {
+        Some(id) => Some(names::target(site.config, id)?),
+        None => None,
+    };
     let view = find_issue(&site, &args.subject.issue)?;
     let explanation = Explanation {
         site: &site,

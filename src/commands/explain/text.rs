@@ -10,7 +10,8 @@ use crate::wording::{labels, runs};
 use itertools::Itertools;
 use std::fmt::{self, Display, Formatter};
 
-/// The cells of one toolchain or target; with neither, each cell that has rows.
+/// What `explain` prints about one issue. `toolchain` and `target`, where set, narrow it to their
+/// cells.
 pub struct Explanation<'a> {
     pub site: &'a SiteView<'a>,
     pub view: IssueView<'a>,
@@ -34,7 +35,7 @@ impl Display for Explanation<'_> {
         }
         for variant in issue.variants() {
             write_heading(out, variant)?;
-            for cell in config.cells().filter(|&cell| self.is_asked(variant, cell)) {
+            for cell in config.cells().filter(|&cell| self.is_shown(variant, cell)) {
                 self.write_cell(out, variant, cell)?;
             }
         }
@@ -50,12 +51,16 @@ impl Explanation<'_> {
             .filter(move |run| run.variant == variant && run.cell == cell)
     }
 
-    /// A cell without rows is explained only for the program, on a toolchain that was named.
-    fn is_asked(&self, variant: Variant, cell: CellId) -> bool {
-        let is_named = self.toolchain.is_some() && variant.id == VariantId::Program;
-        self.toolchain.is_none_or(|wanted| wanted == cell.toolchain)
-            && self.target.is_none_or(|wanted| wanted == cell.target)
-            && (is_named || self.runs_of(variant, cell).next().is_some())
+    fn is_shown(&self, variant: Variant, cell: CellId) -> bool {
+        let is_asked_for = self.toolchain.is_none_or(|wanted| wanted == cell.toolchain)
+            && self.target.is_none_or(|wanted| wanted == cell.target);
+        if !is_asked_for {
+            return false;
+        }
+        let has_rows = self.runs_of(variant, cell).next().is_some();
+        // Whoever names a toolchain also wants to know why the program has no result there.
+        let is_shown_without_rows = self.toolchain.is_some() && variant.id == VariantId::Program;
+        has_rows || is_shown_without_rows
     }
 
     fn write_cell(&self, out: &mut Formatter, variant: Variant, id: CellId) -> fmt::Result {
@@ -118,28 +123,12 @@ fn write_run(out: &mut Formatter, variant: Variant, cell: &Cell, run: &TracedRun
         write!(out, " {}", date.day())?;
     }
     write!(out, " {}: ", run.stage.as_str())?;
-    let blames_the_install = run
-        .cause
-        .is_some_and(|cause| cell.blames_the_install(cause, run.date));
-    let class = if blames_the_install {
-        Class::SetAside(Why::BrokenInstall)
-    } else {
-        run.class
-    };
-    match class {
-        Class::Pass => write!(out, "pass: `expect` matches")?,
-        Class::Symptom => write!(out, "symptom")?,
-        Class::OtherFailure => {
-            write!(out, "other failure: neither `expect` nor a symptom matches")?
-        }
-        Class::PassOnHost => write!(out, "no result: a pass that ran on the host")?,
-        Class::Unchecked => write!(out, "no result: nothing shows that its answer was checked")?,
-        Class::SetAside(why) => write!(out, "set aside, because {}", runs::why(why))?,
-        Class::NoResult | Class::NotApplicable => write!(out, "no result")?,
-    }
+    write!(out, "{}", class_in_words(final_class(cell, run)))?;
     if run.before_since {
         write!(out, "; not counted: dated before the toolchain's `since`")?;
-    } else if let Some(sha) = run.sha.filter(|&sha| !variant.is_current(Some(sha))) {
+    } else if let Some(sha) = run.sha
+        && !variant.is_current(run.sha)
+    {
         if cell.is_stale() {
             write!(out, "; stale: sha {sha}")?;
         } else {
@@ -156,7 +145,30 @@ fn write_run(out: &mut Formatter, variant: Variant, cell: &Cell, run: &TracedRun
     Ok(())
 }
 
-/// The rule that gave a cell its state.
+/// A run's class once all rows are in: only then does a broken install show.
+fn final_class(cell: &Cell, run: &TracedRun) -> Class {
+    match run.cause {
+        Some(cause) if cell.blames_the_install(cause, run.date) => {
+            Class::SetAside(Why::BrokenInstall)
+        }
+        _ => run.class,
+    }
+}
+
+fn class_in_words(class: Class) -> String {
+    let words = match class {
+        Class::Pass => "pass: `expect` matches",
+        Class::Symptom => "symptom",
+        Class::OtherFailure => "other failure: neither `expect` nor a symptom matches",
+        Class::PassOnHost => "no result: a pass that ran on the host",
+        Class::Unchecked => "no result: nothing shows that its answer was checked",
+        Class::NoResult | Class::NotApplicable => "no result",
+        Class::SetAside(why) => return format!("set aside, because {}", runs::why(why)),
+    };
+    words.to_owned()
+}
+
+/// The rule that gave a cell its state. `has_target` says whether its toolchain has its target.
 fn rule(cell: &Cell, has_target: bool) -> String {
     let runs = count(cell.runs(), "counted run");
     let reason = cell.reason.as_str();

@@ -4,6 +4,7 @@ use crate::catalog::{Catalog, CellId, Date, Env, Row, Sha, Stage, VariantId};
 use crate::diagnostic::{Place, lock};
 use crate::prose::clip;
 use crate::verdict::{CauseId, Class, Signature, classify, read_output};
+use std::collections::BTreeMap;
 use std::sync::Mutex;
 
 /// The most of a line or a signature that is shown, in bytes.
@@ -18,20 +19,23 @@ pub struct TracedRun {
     pub date: Option<Date>,
     pub sha: Option<Sha>,
     pub stage: Stage,
-    /// By its own row alone.
+    /// Its class by this row alone. Other rows may yet show that the install was broken.
     pub class: Class,
+    /// Whether it is dated before its toolchain's `since`, and so does not count.
     pub before_since: bool,
-    /// The lines of its cause, or the one that shows the machine's failure.
+    /// The lines that say why it failed, or why it was set aside.
     pub cause_lines: Vec<String>,
-    /// For a failure: its class and its words.
+    /// The signature of a failure, in words.
     pub signature: Option<String>,
+    /// The cause of a failure, by which its cell can tell whether the install is to blame.
     pub cause: Option<CauseId>,
 }
 
 /// The rows of one issue.
 pub struct Trace<'a> {
     name: &'a str,
-    runs: Mutex<Vec<TracedRun>>,
+    /// By variant and place. The rows may be read more than once, and the last reading stands.
+    runs: Mutex<BTreeMap<(VariantId, Place), TracedRun>>,
 }
 
 impl<'a> Trace<'a> {
@@ -59,8 +63,7 @@ impl<'a> Trace<'a> {
             _ if class.is_failure() => log.cause().map(|cause| cause.lines).unwrap_or_default(),
             _ => Vec::new(),
         };
-        let signature = class.is_failure().then(|| Signature::of(&row.obs, &log));
-        lock(&self.runs).push(TracedRun {
+        let mut run = TracedRun {
             variant: row.variant,
             cell: row.cell,
             place: row.file.at_line(row.line),
@@ -74,23 +77,21 @@ impl<'a> Trace<'a> {
                 .iter()
                 .map(|&line| clip(log.line(line).trim(), SHOWN))
                 .collect(),
-            cause: signature
-                .as_ref()
-                .map(|signature| CauseId::of(&row.obs, signature)),
-            signature: signature.map(|signature| {
-                format!("{}, {:?}", signature.class, clip(&signature.text(), SHOWN))
-            }),
-        });
+            signature: None,
+            cause: None,
+        };
+        if class.is_failure() {
+            let signature = Signature::of(&row.obs, &log);
+            let words = clip(&signature.text(), SHOWN);
+            run.signature = Some(format!("{}, {words:?}", signature.class));
+            run.cause = Some(CauseId::of(&row.obs, &signature));
+        }
+        lock(&self.runs).insert((run.variant, run.place.clone()), run);
     }
 
-    /// The runs in the order of their files. The rows may have been read more than once, and the
-    /// last reading stands.
+    /// The runs of each variant, in the order of their files and lines.
     pub fn into_runs(self) -> Vec<TracedRun> {
-        let mut runs = std::mem::take(&mut *lock(&self.runs));
-        // The sort is stable, and of equal runs the first is kept.
-        runs.reverse();
-        runs.sort_by(|a, b| (a.variant, &a.place).cmp(&(b.variant, &b.place)));
-        runs.dedup_by(|a, b| (a.variant, &a.place) == (b.variant, &b.place));
-        runs
+        let runs = std::mem::take(&mut *lock(&self.runs));
+        runs.into_values().collect()
     }
 }

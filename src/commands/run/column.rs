@@ -25,7 +25,7 @@ pub struct ColumnArgs {
 }
 
 impl ColumnArgs {
-    /// Reads and judges the catalog, which must be one that takes rows.
+    /// Reads and judges the catalog. An OffTarget checkout is refused: no row may be added to it.
     pub fn read(&self) -> Result<Published, Failure> {
         if checkout::is_checkout(&self.catalog) {
             return Err(Failure::Usage(Problem::new(

@@ -53,7 +53,7 @@ impl Drop for Progress {
     }
 }
 
-/// Gives each reason that left runs without a row once, with the first of those runs.
+/// Prints one warning for each reason that left runs without a row, and names the first few runs.
 pub fn warn_of_runs_without_row(summary: &Summary) {
     for (reason, labels) in &summary.without_row {
         let mut message = format!("no result from {}: {reason}", count(labels.len(), "run"));
