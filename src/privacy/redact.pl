@@ -2,14 +2,16 @@
 use strict;
 use warnings;
 
-# What stands in place of a text that a rule found: the text itself if it is public. What
-# the program itself has is public, and may be the right answer.
+# What stands in place of a text that a rule found. It stays if the rule calls it public, or if the
+# script publishes it anyway: it may be the program's right answer.
 sub redacted_form {
     my ( $found, $rule, $names, $published ) = @_;
     return $found if index( $published, $found ) >= 0;
     if ( $rule->{public} && $found =~ $rule->{public} ) {
         return $found if !$rule->{but_not} || $found !~ $rule->{but_not};
     }
+
+    # A name with a digit, such as node17, is no ordinary word: it will go wherever else it stands.
     if ( $rule->{is_name} && $found =~ m/\A(?=[\w-]*\d)([[:alpha:]][\w-]{3,})/xmsa ) {
         $names->{ lc $1 } = $rule->{becomes};
     }
@@ -17,14 +19,15 @@ sub redacted_form {
     return $rule->{becomes} . ( $tail // q{} );
 }
 
-# A rule's find has the private text in a group. A match with no group is passed over.
+# The private text is the last group of a rule's find that matched. With no group, a match stays.
 sub apply_rule {
     my ( $text, $rule, $names, $published ) = @_;
     my $public = q{};
     my $copied = 0;
     while ( $text =~ m/$rule->{find}/gxms ) {
-        next if !$#-;
-        my ( $start, $end ) = ( $-[$#-], $+[$#-] );
+        my $group = $#-;    # @- and @+ say where each group starts and ends
+        next if !$group;
+        my ( $start, $end ) = ( $-[$group], $+[$group] );
         $public .= substr $text, $copied, $start - $copied;
         my $found = substr $text, $start, $end - $start;
         $public .= redacted_form( $found, $rule, $names, $published );
@@ -33,13 +36,20 @@ sub apply_rule {
     return $public . substr $text, $copied;
 }
 
-# This machine's account and host names, but for those that are ordinary words here.
+# The placeholder for each of this machine's account and host names, in lower case. A name that is
+# short, common or a word of the published text is left out.
 sub own_names {
     my ( $own, $common ) = @_;
-    my %names = map { ( lc, '<host>' ) } map { ( $_, m/\A([^.]+)/xms ) } @{ $own->{hosts} // [] };
+    my %names;
+    for my $host ( @{ $own->{hosts} // [] } ) {
+        $names{ lc $host } = '<host>';
+        if ( $host =~ m/\A([^.]+)/xms ) { $names{ lc $1 } = '<host>' }    # without its domain
+    }
     $names{ lc( $own->{user} // q{} ) } = '<user>';
-    my %is_used = map { ( lc, 1 ) } ( $own->{keep} // q{} ) =~ m/([\w-]+)/gxmsa;
-    delete @names{ grep { length() < 4 || $is_used{$_} || $_ =~ $common } keys %names };
+    my %is_published = map { ( lc, 1 ) } ( $own->{keep} // q{} ) =~ m/([\w-]+)/gxmsa;
+    for my $name ( keys %names ) {
+        delete $names{$name} if length $name < 4 || $is_published{$name} || $name =~ $common;
+    }
     return \%names;
 }
 
@@ -48,11 +58,11 @@ sub own_names {
 sub redact {
     my ( $text, $rules, $own ) = @_;
     my $names = own_names( $own, $rules->{common} );
-    my @dirs  = grep { m{\A/.*/.}xms } @{ $own->{dirs} // [] };
+    my @dirs  = grep { m{\A/.*/.}xms } @{ $own->{dirs} // [] };    # /a/b, but not /root
     for my $dir ( sort { length $b <=> length $a } @dirs ) {
         $text =~ s/\Q$dir\E(?![\w-])/<dir>/gxmsa;
     }
-    my $published = ( $own->{keep} // q{} ) =~ tr/\\//dr;
+    my $published = ( $own->{keep} // q{} ) =~ tr/\\//dr;    # without the escapes of its patterns
     for my $rule ( @{ $rules->{shapes} } ) {
         $text = apply_rule( $text, $rule, $names, $published );
     }

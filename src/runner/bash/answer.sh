@@ -6,7 +6,7 @@ usage() {
   common_usage
 }
 
-read_own_switch() { false; }
+read_own_switch() { false; } # there are none
 
 read_own_option() {
   case $1 in
@@ -17,6 +17,7 @@ read_own_option() {
   esac
 }
 
+# answer WORD...: prints them on one line, between the marks that the caller looks for, and ends.
 answer() {
   printf '\nofftarget-answer %s offtarget-end\n' "${*//$'\n'/; }"
   finish 0
@@ -35,7 +36,8 @@ main() {
     probe "$wanted_probe"
     answer probed "$reach" "$reason"
   fi
-  [[ -z $probed_reach ]] || probed_earlier=${probes[0]}=$probed_reach
+  # The caller has made the program's first probe on this machine already.
+  [[ -z $probed_reach ]] || earlier_probe=${probes[0]} earlier_reach=$probed_reach
   if attempt prepare_machine && attempt try_program; then
     answer result "$(<"$work/verdict")" "$(<"$work/row")"
   fi

@@ -6,11 +6,13 @@ make_work_folder() {
   local parent=${TMPDIR:-/tmp}
   [[ $parent == /* ]] || parent=$PWD/$parent
   work=$(mktemp -d "${parent%/}/offtarget.XXXXXX") || give_up "cannot make a folder in $parent"
-  # A translated message would not be recognised.
-  if ! { LANGUAGE=C TMPDIR=$work/tmp env -0 >"$work/environment" && mkdir "$work/tmp" &&
-    : >"$work/limits" && write_helpers; }; then
-    give_up "cannot write in $work"
-  fi
+  fill_work_folder || give_up "cannot write in $work"
+}
+
+fill_work_folder() {
+  # The variables that each step gets. A translated message would not be recognised.
+  LANGUAGE=C TMPDIR=$work/tmp env -0 >"$work/environment" &&
+    mkdir "$work/tmp" && : >"$work/limits" && write_helpers
 }
 
 # helper NAME ARGUMENT...: runs one of the Perl programs at the end of this file.
@@ -18,7 +20,7 @@ helper() {
   perl -I "$work" "$work/$1.pl" "${@:2}"
 }
 
-# write_files FOLDER (NAME TEXT)...: never overwrites a file.
+# write_files FOLDER (NAME TEXT)...: with `set -C`, it never overwrites a file.
 write_files() {
   local folder=$1
   shift

@@ -1,6 +1,6 @@
 # ---- Which GPU this is ----
 
-# A line for each GPU: its instruction set, then its name.
+# A line for each GPU, such as "gfx942 AMD Instinct MI300A" or "sm_90 NVIDIA H100".
 list_gpus() {
   rocminfo | awk '
     /^ *Name: *gfx/ { printf "\n%s", $2; is_gpu = 1 }
@@ -23,9 +23,10 @@ list_gpu_software() {
 # its name tells which.
 compare_gpus() {
   # The tools list gfx942:xnack+ as gfx942, and sm_90a as sm_90.
-  local listed_isa=${isa%%:*} same_isa other_names
+  local listed_isa=${isa%%:*} model_number='[A-Z]+[0-9]+[A-Z]*' same_isa other_names
   if [[ $isa == sm_* ]]; then listed_isa=${isa%[a-z]}; fi
   same_isa=$(grep -E "^$listed_isa( |\$)" "$work/gpus")
+  # The names of those with the target's instruction set that are not called $gpu_model.
   other_names=$(cut -s -d ' ' -f 2- <<<"$same_isa" | grep -iwv -- "$gpu_model")
   if [[ ! $isa =~ ^(gfx|sm_) ]]; then
     echo unchecked
@@ -36,13 +37,14 @@ compare_gpus() {
   elif grep -qiw -- "$gpu_model" <<<"$same_isa"; then
     # Of several models, any might be the one that runs.
     if [[ -z $other_names ]]; then echo same; else echo unnamed; fi
-  elif grep -qEw '[A-Z]+[0-9]+[A-Z]*' <<<"$other_names"; then
+  elif grep -qEw "$model_number" <<<"$other_names"; then
     echo other-model
   else
     echo unnamed
   fi
 }
 
+# Before anything is built: a row must not name another GPU than this machine has.
 check_gpu_model() {
   case $(compare_gpus) in
     other-isa)
@@ -56,7 +58,7 @@ check_gpu_model() {
   esac
 }
 
-# Whether a run on the device says anything about the target.
+# Before a program runs on the device: gives up if that would say nothing about the target.
 check_device() {
   case $(compare_gpus) in
     other-isa) give_up "this machine has no $isa: choose another target, or add --set isa=NAME" ;;

@@ -2,10 +2,11 @@
 
 prepare_machine() {
   run_setup
-  printf 'OS:       %s, %s\n' "$(sed -n 's/^PRETTY_NAME=//p' /etc/os-release 2>/dev/null |
-    tr -d '"')" "$(uname -srm)"
-  printf 'CPU:      %s\n' "$(sed -n '/^model name/{s/.*: //p;q;}' /proc/cpuinfo 2>/dev/null |
-    grep . || uname -m)"
+  local system cpu
+  system=$(sed -n 's/^PRETTY_NAME=//p' /etc/os-release 2>/dev/null | tr -d '"')
+  cpu=$(sed -n '/^model name/{s/.*: //p;q;}' /proc/cpuinfo 2>/dev/null)
+  printf '%s\n' "OS:       $system, $(uname -srm)" "CPU:      ${cpu:-$(uname -m)}"
+  # These run as steps, since the setup lines may be what puts the GPU's tools on PATH.
   run_step 60 "$PWD" "$(declare -f list_gpus); list_gpus 2>/dev/null | sort -u"
   cp "$work/log" "$work/gpus"
   printf 'GPU:      %s\n' "$(grep . "$work/gpus" || echo 'none found')"
@@ -20,6 +21,7 @@ run_setup() {
   [[ -z $setup ]] || printf '%s\n' "$setup" | sed 's/^/$ /'
   local saved
   saved=$(printf %q "$work/saved")
+  # A line that fails makes the file saved.failure. `set -a` exports all that the lines define.
   run_step 600 "$PWD" "$(declare -f offtarget_save_shell)
 trap $(printf %q ": >$saved.failure") ERR
 set -a
@@ -31,13 +33,14 @@ offtarget_save_shell $saved"
     mv "$work/saved.environment" "$work/environment"
     mv "$work/saved.limits" "$work/limits"
   else
-    : >"$work/saved.failure"
+    : >"$work/saved.failure" # the shell ended before its last line
   fi
   require_placeholders "$setup"
   [[ ! -e $work/saved.failure ]] ||
     give_up 'a setup line failed' 'if this shell is ready without the setup lines, add --no-setup'
 }
 
+# Writes the shell's variables to $1.environment, and commands that restore its limits to $1.limits.
 offtarget_save_shell() {
   command -p env -0 >"$1.environment"
   for limit in d f l m n s t u v; do

@@ -9,18 +9,19 @@ usage() {
   ((${#controls[@]} == 0)) || printf '  controls: %s\n' "${controls[*]}"
 }
 
+# This script has only the common options.
 read_own_switch() { false; }
 read_own_option() { false; }
 
 main() {
   start
   issue=${issues[0]}
-  load_issue
+  load_issue # for its title and its controls
   read_options "$@"
   is_among "$variant" repro "${controls[@]}" ||
     give_up "there is no control $variant; there are: ${controls[*]:-none}"
   choose_toolchain
-  load_issue
+  load_issue # again, for the variant, the toolchain and the target that were chosen
   printf '%s\n' "$issue: $title" "$family_name $version on $target_name, $variant"
   prepare_machine
   try_program

@@ -24,7 +24,8 @@ list_toolchains() {
   done
 }
 
-# Leaves the words that are not options in $operands.
+# Leaves the words that are not options in $operands. Each kind of script adds its options without a
+# value in read_own_switch, and those with one in read_own_option.
 read_options() {
   row_file='' environment=a release='' build='' timeout='' preprocessed_file=''
   use_setup=true check_version=true assume_gpu=false operands=() changed_vars=()
@@ -34,7 +35,10 @@ read_options() {
       --no-setup) use_setup=false ;;
       --any-version) check_version=false ;;
       --assume-gpu) assume_gpu=true ;;
-      --*=*) set -- '' "${1%%=*}" "${1#*=}" "${@:2}" ;;
+      --*=*) # --name=value is read again as two words
+        set -- "${1%%=*}" "${1#*=}" "${@:2}"
+        continue
+        ;;
       -*)
         if ! read_own_switch "$1"; then
           read_option "$1" "${2-}"
@@ -87,6 +91,7 @@ is_changed() {
   return 1
 }
 
+# is_among WORD ITEM...
 is_among() {
   local item
   for item in "${@:2}"; do

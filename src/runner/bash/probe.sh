@@ -15,16 +15,26 @@ probe() {
   reach=$(<"$folder/reach") reason=$(<"$folder/reason")
 }
 
+# try_probe NAME FOLDER: gives up where the probe stops, and leaves its reach in FOLDER/reach.
 try_probe() {
-  local name=$1 folder=$2 failure
+  local name=$1 folder=$2
   choose_compiler "${name%.host}"
   check_compiler
-  if [[ $name == "${probed_earlier%=*}" ]]; then
-    echo "${probed_earlier#*=}" >"$folder/reach"
-    [[ $probed_earlier == *=run ]] || give_up 'the probe did not get that far'
+  if [[ $name == "$earlier_probe" ]]; then # `offtarget-site run` has made it already
+    echo "$earlier_reach" >"$folder/reach"
+    [[ $earlier_reach == run ]] || give_up 'the probe did not get that far'
     return
   fi
   load_probe "$name"
+  build_probe "$folder"
+  echo link >"$folder/reach"
+  run_probe "$folder"
+  [[ $name == *.host ]] || check_device
+  echo run >"$folder/reach"
+}
+
+build_probe() {
+  local folder=$1 failure
   write_files "$folder" "$probe_file" "$probe_text"
   run_step "${timeout:-300}" "$folder" "$compiler $probe_file -o repro"
   require_compiler_found
@@ -35,16 +45,16 @@ try_probe() {
     echo object >"$folder/reach"
     give_up "the compiler cannot link a tiny correct program: $failure"
   fi
-  echo link >"$folder/reach"
+}
+
+run_probe() {
   require_placeholders "$probe_run"
-  run_step "${timeout:-120}" "$folder" "$probe_run"
+  run_step "${timeout:-120}" "$1" "$probe_run"
   if grep -q 'the probe ran on the host' "$work/log"; then
     give_up 'no GPU is in reach: a tiny offloading program ran on the host'
   elif [[ $ending != OK* ]] || ! grep -q 'the probe passed' "$work/log"; then
     give_up "a tiny correct program does not run here: $(cause_of_failure RUN)"
   fi
-  [[ $name == *.host ]] || check_device
-  echo run >"$folder/reach"
 }
 
 # require_reach REACH...: gives up unless each probe of this program reached one of these.
@@ -56,7 +66,7 @@ require_reach() {
   done
 }
 
-probes_link() {
+all_probes_link() {
   local name
   for name in "${probes[@]}"; do
     probe "$name"

@@ -2,11 +2,11 @@
 
 # Only a verdict ends the script with 0 or 1. Whatever else ends it gives 125.
 start() {
-  declare -g +x work='' child='' keeper='' exit_status=125
+  declare -g +x work='' child='' keeper='' exit_status=125 # global, and not exported
   trap 'stop_children; [[ -z $work ]] || rm -rf -- "$work"; exit "$exit_status"' EXIT
   trap 'exit' HUP INT QUIT TERM PIPE
   make_work_folder
-  toolchain='' target='' variant=repro probed_earlier=''
+  toolchain='' target='' variant=repro earlier_probe='' earlier_reach=''
   files=() rules=() own_placeholders=()
 }
 
@@ -21,8 +21,8 @@ give_up() {
   exit 125
 }
 
-# Gives them up to ten seconds to tidy up. `wait` will not do here: after a signal has interrupted
-# it, it can miss that a child has ended, and block for good.
+# Stops the running step and keeper.pl, and gives each five seconds to tidy up. `wait` will not do:
+# after a signal has interrupted it, it can miss that a child has ended, and block for good.
 stop_children() {
   local process tries
   trap '' HUP INT QUIT TERM PIPE
@@ -52,7 +52,7 @@ wait_for_child() {
 attempt() {
   local errors=$work/errors.$BASHPID
   (
-    keeper=''
+    keeper='' # an earlier one is not this subshell's to stop
     trap 'stop_children' EXIT
     trap 'exit 125' HUP TERM PIPE
     "$@"
@@ -65,8 +65,10 @@ attempt() {
 # run_step SECONDS FOLDER COMMAND: runs a shell command as the setup lines left the shell. Its
 # output goes to $work/log, and $ending says how it ended: OK rc=0, FAIL rc=2, TIMEOUT rc=124.
 run_step() {
-  perl "$work/limit.pl" "$$" "$1" "$2" "$work/environment" "$work/log" \
-    "$BASH" -c '. "$1"; exec "$0" -c "$2"' "$BASH" "$work/limits" "$3" >"$work/ending" &
+  # One bash sets the limits, and then becomes a fresh one that runs the command.
+  local with_limits=("$BASH" -c '. "$1"; exec "$0" -c "$2"' "$BASH" "$work/limits" "$3")
+  perl "$work/limit.pl" "$$" "$1" "$2" "$work/environment" "$work/log" "${with_limits[@]}" \
+    >"$work/ending" &
   wait_for_child || give_up 'the run was stopped from outside'
   ending=$(<"$work/ending")
 }

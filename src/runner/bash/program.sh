@@ -25,7 +25,7 @@ try_program() {
   echo "$verdict" >"$work/verdict"
 }
 
-# Sets $folder. An issue with a build_dir depends on that very path. Its keeper waits for other
+# Sets $folder. An issue with a build_dir depends on that very path. There keeper.pl waits for other
 # runs to leave it, refuses if a file there would be overwritten, and tidies up when it is stopped.
 take_build_folder() {
   if [[ -z $build_dir ]]; then
@@ -35,7 +35,8 @@ take_build_folder() {
   fi
   local answer names=() index
   for ((index = 0; index < ${#files[@]}; index += 2)); do names+=("${files[index]}"); done
-  [[ $build_dir == /* ]] && folder=$build_dir || folder=$PWD/$build_dir
+  folder=$build_dir
+  [[ $folder == /* ]] || folder=$PWD/$folder
   printf '$ cd %s\n' "$build_dir"
   coproc KEEPER {
     exec perl "$work/keeper.pl" "$folder" "$row_file" "$preprocessed_file" "${names[@]}" 2>&1
@@ -57,7 +58,7 @@ compile() {
     run_step "${timeout:-$compile_seconds}" "$folder" "$command"
     stage_line=COMPILE_$ending
     if [[ $ending != OK* ]]; then
-      probes_link || require_failure_before_link "$command"
+      all_probes_link || require_failure_before_link "$command"
       return
     fi
     cat "$work/log" >>"$work/warnings"
@@ -65,7 +66,8 @@ compile() {
   cp "$work/warnings" "$work/log"
 }
 
-# Where not even the probe links, only a failure that comes before the link is a result.
+# Where not even the probe links, only a failure that comes before the link is a result. For any
+# other, `require_reach link run` gives up with the probe's reason.
 require_failure_before_link() {
   local command=$1 source_count=$((${#sources[@]} / 2))
   if [[ $command != *' -o repro' ]]; then

@@ -23,30 +23,32 @@ choose_toolchain() {
 }
 
 # Sets $install, the toolchain's name in a row. Another release, another build or other variables
-# make another install, which must not pass for the listed one.
+# make another install, which must not pass for the listed one. Its name is such as cce_22_0_1.
 name_the_install() {
   install=$toolchain release_was_given=$release
+  # From here on, $release and $build are set only if they differ from the listed toolchain's.
   if [[ $release == "$version" ]]; then release=''; fi
   if [[ -z $release && $build == "$listed_build" ]]; then build=''; fi
+  if [[ -z $release$build ]] && ((${#changed_vars[@]} == 0)); then return; fi
+
   version=${release:-$version}
-  local name=$version checksum
-  if [[ -n $release || -n $build ]]; then
-    (refuse_listed_install) || exit
-    name+=${build:+_$build}
-  elif ((${#changed_vars[@]} == 0)); then
-    return
+  local name=$version${build:+_$build} checksum
+  if [[ -n $release$build ]]; then
+    (refuse_listed_install) || exit # in a subshell, since it loads every toolchain
   fi
   if ((${#changed_vars[@]})); then
     checksum=$(printf '%s\n' "${changed_vars[@]}" | cksum | awk '{ printf "%04x", $1 % 65536 }')
     name+=_$checksum
   fi
-  if [[ -z $release && -z $build ]]; then
-    build=${changed_vars[*]//*\/*/path-$checksum} # the path itself may be private
+  if [[ -z $release$build ]]; then
+    # The variables name the build. A value with a slash may be private, and becomes path-CHECKSUM.
+    build=${changed_vars[*]//*\/*/path-$checksum}
   fi
   install=${family}_${name//[^A-Za-z0-9]/_}
   while is_among "$install" "${toolchains[@]}"; do install+=_; done
 }
 
+# Gives up if another toolchain of the catalog is the release and the build that were asked for.
 refuse_listed_install() {
   local wanted="$family $version"
   for toolchain in "${toolchains[@]}"; do
@@ -81,12 +83,14 @@ choose_compiler() {
 require_placeholders() {
   local name
   for name in "${placeholders[@]}" "${own_placeholders[@]}"; do
+    # Only those that TEXT uses, as $NAME or ${NAME}.
     [[ "$1 " =~ \$(${name}[^A-Za-z0-9_]|\{$name\}) ]] || continue
     grep -qz "^$name=." "$work/environment" || give_up \
       "\$$name is not set: export it first, as the directory or the value that the recipe needs"
   done
 }
 
+# For an install that the catalog lacks, prints the table that would add it.
 show_toolchain_lines() {
   [[ $install != "$toolchain" && (-n $row_file || -n $release) ]] || return 0
   local own=("${toolchain_vars[@]}" "${install_vars[@]}" "${changed_vars[@]}") shown=()

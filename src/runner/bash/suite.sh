@@ -108,7 +108,7 @@ compare_with_catalog() {
       ;;
     */reproduced)
       result='still there'
-      [[ $fail_on == any ]] && counts_as=failed || counts_as=skipped
+      if [[ $fail_on == any ]]; then counts_as=failed; else counts_as=skipped; fi
       ;;
     fails/not-reproduced | another-way/not-reproduced) result='now correct' counts_as=passed ;;
     intermittent/not-reproduced)
@@ -117,7 +117,7 @@ compare_with_catalog() {
     */not-reproduced) result='correct' counts_as=passed ;;
     another-way/*)
       result='could not tell' reason='it still fails another way'
-      [[ $fail_on == any ]] && counts_as=error || counts_as=skipped
+      if [[ $fail_on == any ]]; then counts_as=error; else counts_as=skipped; fi
       ;;
     *) result='could not tell' counts_as=error reason='it fails another way' ;;
   esac
@@ -125,11 +125,12 @@ compare_with_catalog() {
 
 # record NAME SECONDS: prints the result, and keeps it for the summary and for JUnit.
 record() {
-  ! $verbose || cat "$work/transcript"
-  printf '%-15s %s%s\n' "$result" "$1" "${reason:+: ${reason%%$'\n'*}}"
+  local first_line=${reason%%$'\n'*}
+  if $verbose; then cat "$work/transcript"; fi
+  printf '%-15s %s%s\n' "$result" "$1" "${reason:+: $first_line}"
   echo "$result" >>"$work/results"
   echo "$counts_as" >>"$work/counts"
-  {
+  { # five fields for junit.pl
     printf '%s\0' "$1" "$2" "$counts_as" "$result${reason:+: $reason}"
     tr -d '\0' <"$work/transcript"
     printf '\0'
@@ -141,12 +142,15 @@ sum_up() {
   for result in 'still there' 'now correct' 'newly failing' 'could not tell' correct skipped; do
     summary+=", $(grep -cx "$result" "$work/results") $result"
   done
-  [[ -z $junit_file ]] || helper junit "$work/cases" "$junit_file" "$install.$target" ||
-    give_up "cannot write $junit_file"
-  [[ ! -e $work/verdict ]] || show_toolchain_lines
+  if [[ -n $junit_file ]]; then
+    helper junit "$work/cases" "$junit_file" "$install.$target" ||
+      give_up "cannot write $junit_file"
+  fi
+  if [[ -e $work/verdict ]]; then show_toolchain_lines; fi # some issue had a verdict
   printf '\n%s\n' "$family_name $version on $target_name: ${summary#, }"
-  ! grep -qx failed "$work/counts" || finish 1
-  ! grep -qx error "$work/counts" || finish 125
+  if grep -qx failed "$work/counts"; then finish 1; fi
+  if grep -qx error "$work/counts"; then finish 125; fi
+  # Issues were chosen, and no result is other than "skipped".
   if ((${#chosen[@]})) && ! grep -qvx skipped "$work/results"; then
     give_up 'nothing was run'
   fi
@@ -178,7 +182,7 @@ main() {
   else
     result='could not tell' counts_as=error
     record 'this machine' 0
-    tail -n +2 <<<"$reason"
+    tail -n +2 <<<"$reason" # record has printed its first line
   fi
   sum_up
 }

@@ -1,6 +1,6 @@
 # ---- From an output to a verdict and a row ----
 
-# observe STAGE: reads $work/log, without host names or private paths, into three files: obs is
+# observe STAGE_LINE: reads $work/log, without host names or private paths, into three files: obs is
 # what a row holds, excerpt is what is worth showing, and cause tells this failure from others.
 observe() {
   printf '%s\n' "$machine" "$family_name" "${files[@]}" "${rules[@]}" >"$work/public-words"
@@ -8,7 +8,7 @@ observe() {
     give_up 'cannot read the output'
 }
 
-# Says what the last step printed, in a few lines.
+# cause_of_failure COMPILE|RUN: says in a few lines why the last step failed.
 cause_of_failure() {
   observe "$1_$ending"
   if [[ $ending == TIMEOUT* ]]; then
@@ -20,18 +20,12 @@ cause_of_failure() {
 
 # Sets $verdict from $work/obs, by the rules of the site.
 judge() {
-  local compare=false is_seen=false verdicts
+  local compare seen verdicts row_verdict
   local symptom_hint='if that is the issue, give it a symptom that says so'
-  ((${#affected[@]} == 0)) || compare=true
-  if [[ $install == "$toolchain" ]] && $check_version; then
-    ! is_among "$toolchain" "${affected[@]}" || compare=false
-    ! is_among "$toolchain/$target" "${seen_on[@]}" || is_seen=true
-  elif ((${#seen_on[@]})) && is_among broad "${rules[@]}"; then
-    is_seen=true # an install that is not listed must show a known refusal
-  fi
-  verdicts=$(helper judge "$work" "${rules[@]}" compare "$compare" seen "$is_seen") ||
+  choose_comparison
+  verdicts=$(helper judge "$work" "${rules[@]}" compare "$compare" seen "$seen") ||
     give_up 'perl cannot read a pattern of this issue'
-  verdict=${verdicts% *}
+  verdict=${verdicts% *} row_verdict=${verdicts#* }
   case $verdict in
     machine-failure) give_up "this is a failure of the machine: $(<"$work/cause")" ;;
     on-host) give_up 'it passed, but ran on the host, which says nothing about the GPU' ;;
@@ -41,22 +35,34 @@ judge() {
     mistake) give_up "a file, a flag or main is missing: $(<"$work/cause")" "$symptom_hint" ;;
     no-crash) give_up "the compiler refuses it, with no crash: $(<"$work/cause")" "$symptom_hint" ;;
   esac
-  [[ -z $row_file || $verdict == "${verdicts#* }" ]] ||
+  [[ -z $row_file || $verdict == "$row_verdict" ]] ||
     give_up 'a row would be misjudged, as the patterns match text that redaction removes' \
       'without --row there is a verdict'
+}
+
+# Says when the symptom alone is not enough, and a failure must also be one that the catalog knows.
+# $compare: for any failure, on an install outside the issue's `affected`. $seen: for a compile
+# error, where the catalog has seen one here, or where any error would match on an unlisted install.
+choose_comparison() {
+  compare=false seen=false
+  if ((${#affected[@]})); then compare=true; fi
+  if [[ $install == "$toolchain" ]] && $check_version; then # it is the listed toolchain
+    if is_among "$toolchain" "${affected[@]}"; then compare=false; fi
+    if is_among "$toolchain/$target" "${seen_on[@]}"; then seen=true; fi
+  elif ((${#seen_on[@]})) && is_among broad "${rules[@]}"; then
+    seen=true
+  fi
 }
 
 # A run that --timeout cut short might have ended in time. It counts only as the hang of an issue
 # that has no limit of its own.
 refuse_early_timeout() {
-  local limit=$run_seconds usual=120
-  if [[ $stage_line == COMPILE* ]]; then limit=$compile_seconds usual=300; fi
-  if [[ $stage_line != *TIMEOUT* ]] || ((${timeout:-$limit} >= limit)); then
-    return
-  fi
-  if ((limit != usual)) || [[ $verdict != reproduced ]]; then
-    give_up "it was stopped after $timeout of the $limit seconds that the issue allows"
-  fi
+  [[ $stage_line == *TIMEOUT* && -n $timeout ]] || return 0
+  local limit=$run_seconds default_limit=120
+  if [[ $stage_line == COMPILE* ]]; then limit=$compile_seconds default_limit=300; fi
+  if ((timeout >= limit)); then return; fi
+  if ((limit == default_limit)) && [[ $verdict == reproduced ]]; then return; fi
+  give_up "it was stopped after $timeout of the $limit seconds that the issue allows"
 }
 
 append_row() {

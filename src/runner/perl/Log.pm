@@ -1,5 +1,5 @@
 # Reads a compiler's or a program's output as the site does: each line gets a role from the site's
-# tables, and the cause is the line that tells this failure from another.
+# tables, and the cause is the line that tells this failure from another. $at is a line's number.
 package Log;
 use strict;
 use warnings;
@@ -8,7 +8,8 @@ use LogTables;
 
 my $tables = LogTables::tables();
 $_->{pattern} = qr/$_->{pattern}/a for @{ $tables->{rules} };
-my ( $prefix, $caret ) = map { qr/$_/a } @{$tables}{qw(prefix caret)};
+my $prefix  = qr/$tables->{prefix}/a;
+my $caret   = qr/$tables->{caret}/a;
 my $no_rule = { role => q{}, label => q{} };
 
 # Takes a stage line, then the output.
@@ -19,7 +20,10 @@ sub new {
     for my $at ( 0 .. $#lines ) {
         my ( $line, $next ) = @{ $self->{lines} }[ $at, $at + 1 ];
         my $rule = rule_for($line);
-        $rule = { role => 'source' } if length $line && grep { defined && /$caret/ } $line, $next;
+
+        # A caret, and the line that it points into, are quoted source.
+        my $has_caret = $line =~ $caret || ( defined $next && $next =~ $caret );
+        $rule = { role => 'source' } if length $line && $has_caret;
         $rule = $no_rule if $rule->{role} eq 'diagnostic' && !$self->is_compiling;
         push @{ $self->{rules} }, $rule;
     }
@@ -39,13 +43,14 @@ sub having {
     return grep { $is_wanted{ $self->role($_) } } 0 .. $#{ $self->{lines} };
 }
 
-# A line without a rank's label.
+# The start of a line, without a launcher's prefix such as "[0] " and without blanks at its end.
 sub bare {
     my ($line) = @_;
     return substr( $line, 0, 4096 ) =~ s/$prefix//r =~ s/(?<!\s)\s+\z//ar;
 }
 
-# In a flood of lines that differ only in their numbers, one that says nothing stands for all.
+# The first rule that matches a line. To be quick in a flood of lines, one that says nothing stands
+# for all that differ from it only in their numbers.
 my ( %rule_of, %quiet_rule_of );
 
 sub rule_for {
@@ -62,32 +67,29 @@ sub rule_for {
 
 sub is_quiet {
     my ($rule) = @_;
-    return scalar $rule->{role} =~ /\A(?:|source|note)\z/;
+    return !$rule->{role} || $rule->{role} eq 'source' || $rule->{role} eq 'note';
 }
 
+# Applies each { find, put } of one of the tables' lists.
 sub rewritten {
-    my ( $text, $rewrites ) = @_;
-    for my $rewrite ( @{ $tables->{$rewrites} } ) {
-        $text =~ s{$rewrite->{find}}{
-            my @groups = ( undef, $1, $2, $3 );
-            $rewrite->{put} =~ s/\$[{]?(\d)[}]?/$groups[$1] \/\/ q{}/ger
-        }gea;
+    my ( $text, $list ) = @_;
+    for my $rewrite ( @{ $tables->{$list} } ) {
+        $text =~ s/$rewrite->{find}/with_groups( $rewrite->{put}, $1, $2, $3 )/gea;
     }
     return $text;
 }
 
-# The words of a text that stay the same from run to run.
-sub key {
-    my ($text) = @_;
-    return join q{ }, grep { /\A\D/ } ( rewritten( $text, 'rewrites' ) =~ tr/A-Z/a-z/r ) =~ /\w+/ga;
+# Puts these groups in place of $1 or ${1}, and so on.
+sub with_groups {
+    my ( $put, @groups ) = @_;
+    return $put =~ s{\$[{]?([1-9])[}]?}{$groups[ $1 - 1 ] // q{}}ger;
 }
 
-# The unknown line that this one closes, if there is one.
-sub line_before {
-    my ( $self, $at ) = @_;
-    my $before = first { !$self->is_quoted($_) } reverse 0 .. $at - 1;
-    return if !defined $before || !length $self->line($before) || $self->role($before);
-    return $before;
+# The words of a text that stay the same from run to run: none that starts with a digit.
+sub key {
+    my ($text) = @_;
+    my $lower_case = rewritten( $text, 'rewrites' ) =~ tr/A-Z/a-z/r;
+    return join q{ }, grep { /\A\D/ } $lower_case =~ /\w+/ga;
 }
 
 sub is_quoted {
@@ -96,8 +98,8 @@ sub is_quoted {
     return $self->role($at) ne 'closing' && $self->line($at) =~ /\A[ \t]/;
 }
 
-# The line in which this one goes on, if there is one.
-sub line_after {
+# An opening line has its message on one of the next four lines. Gives that one, if there is one.
+sub message_after {
     my ( $self, $at ) = @_;
     my $after = first { length $self->line($_) && $self->role($_) !~ /\A(?:source|note)\z/ }
       $at + 1 .. min( $at + 4, $#{ $self->{lines} } );
@@ -106,7 +108,7 @@ sub line_after {
     return $after;
 }
 
-# Gives { kind, lines, key }, or nothing.
+# Why the run failed, as { kind, lines, key }, or nothing.
 sub cause {
     my ($self) = @_;
     return $self->first_error // $self->top_frames // $self->last_resort;
@@ -116,21 +118,28 @@ sub first_error {
     my ($self) = @_;
     for my $at ( $self->having(qw(error diagnostic opening closing)) ) {
         if ( $self->role($at) eq 'closing' ) {
-            return $self->closed_error($at) // next;
+            my $error = $self->error_before($at);
+            return $error if $error;
+            next;
         }
-        my @lines = ( $at, $self->role($at) eq 'opening' ? $self->line_after($at) : () );
-        my @keys  = grep { length } map { key( $self->line($_) ) } @lines;
+        my @lines = ($at);
+        push @lines, $self->message_after($at) if $self->role($at) eq 'opening';
+        my @keys = grep { length } map { key( $self->line($_) ) } @lines;
         return { kind => 'error', lines => \@lines, key => "@keys" };
     }
     return;
 }
 
-sub closed_error {
+# A closing line, such as "Broken module found", ends a message. That is the nearest line above
+# which is not quoted code, if it has text and no role.
+sub error_before {
     my ( $self, $at ) = @_;
-    my $before = $self->line_before($at) // return;
+    my $before = first { !$self->is_quoted($_) } reverse 0 .. $at - 1;
+    return if !defined $before || !length $self->line($before) || $self->role($before);
     return { kind => 'error', lines => [ $before, $at ], key => key( $self->line($before) ) };
 }
 
+# The first two functions that a backtrace names.
 sub top_frames {
     my ($self) = @_;
     my ( @lines, @keys );
@@ -138,26 +147,33 @@ sub top_frames {
         my $key = key( rewritten( $self->line($at), 'frame_rewrites' ) );
         next if !length $key;
         push @lines, $at;
-        last if push( @keys, $key ) == 2;
+        push @keys,  $key;
+        last if @keys == 2;
     }
     return if !@lines;
     return { kind => 'frames', lines => \@lines, key => "@keys" };
 }
 
+# A line that says only that something failed, or else one that names a signal.
 sub last_resort {
-    my ($self)    = @_;
-    my ($vague)   = $self->having(qw(vague closing));
+    my ($self)  = @_;
+    my ($vague) = $self->having(qw(vague closing));
+    return $self->vague_cause($vague) if defined $vague;
+
+    # What a compiler printed just before its driver gave up is its message.
     my ($trailer) = $self->having('trailer');
-    my ($signal)  = $self->having('signal');
-    if ( !defined $vague && defined $trailer && $self->is_compiling ) {
-        my $error = $self->closed_error($trailer);
-        return $error if $error;
+    if ( defined $trailer ) {
+        my $error = $self->is_compiling && $self->error_before($trailer);
+        return $error || $self->vague_cause($trailer);
     }
-    $vague //= $trailer;
-    return { kind => 'vague', lines => [$vague], key => key( $self->line($vague) ) }
-      if defined $vague;
+    my ($signal) = $self->having('signal');
     return if !defined $signal;
     return { kind => 'signal', lines => [$signal], key => $self->label($signal) };
+}
+
+sub vague_cause {
+    my ( $self, $at ) = @_;
+    return { kind => 'vague', lines => [$at], key => key( $self->line($at) ) };
 }
 
 # What stands for a run with no cause: the lines that the tables do not know, or else all but the
@@ -175,7 +191,7 @@ sub machine_lines {
     return $self->having(qw(machine machine-if-first machine-if-last machine-if-alone));
 }
 
-# The lines of a role that may have ended the step. One that succeeded did without what was missing.
+# The lines of a machine's role. If the step succeeded, a missing command or library does not count.
 sub suspects {
     my ( $self, $role ) = @_;
     my @lines = $self->having($role);
@@ -183,7 +199,7 @@ sub suspects {
     return grep { $self->label($_) !~ /\A(?:command|library)\z/ } @lines;
 }
 
-# A launcher that is stopped while it waits says so, and nothing else follows.
+# The line in which a launcher says that the job waits, if only the machine's lines follow it.
 sub still_waiting {
     my ($self) = @_;
     for my $at ( reverse 0 .. $#{ $self->{lines} } ) {
@@ -197,8 +213,10 @@ sub still_waiting {
 sub has_status_of_a_kill {
     my ($self) = @_;
     return 0 if $self->{stage_line} =~ / signal=/;
-    my ($status) = $self->{stage_line} =~ /\A\w+_FAIL.* rc=(137|143)\b/ or return 0;
-    return !$self->cause && !grep { $_ eq $status } map { /[[:alnum:]]+/ga } $self->own_lines;
+    my ($status) = $self->{stage_line} =~ /\A\w+_FAIL.* rc=(137|143)\b/;
+    return 0 if !$status || $self->cause;
+    my $prints_it = grep { $_ eq $status } map { /[[:alnum:]]+/ga } $self->own_lines;
+    return !$prints_it;
 }
 
 # The number of a line which says that the machine failed, or undef. Where only the status says so,
@@ -214,7 +232,7 @@ sub machine_failure {
     return if $self->{stage_line} =~ /TIMEOUT/;
     my ($early)   = $self->suspects('machine-if-first');
     my ($failure) = $self->having(qw(error diagnostic opening closing vague signal exit));
-    return $early if defined $early && !( defined $failure && $failure < $early );
+    return $early if defined $early && ( !defined $failure || $early < $failure );
     my ($alone) = $self->suspects('machine-if-alone');
     return $alone if defined $alone && !$self->own_lines && !$self->cause;
     return 0      if $self->has_status_of_a_kill;

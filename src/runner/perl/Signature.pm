@@ -1,5 +1,5 @@
-# What a failing run looks like, paths and line numbers aside: a shape, perhaps a second shape,
-# and the numbers that it printed. The catalog's failures come as hashes, which quote no output.
+# What a failing run looks like, paths and line numbers aside: { shape, also, numbers }. A shape is
+# such as "run:bus error". The catalog's failures come as hashes, which quote no output.
 package Signature;
 use strict;
 use warnings;
@@ -14,28 +14,40 @@ my $crash_words = join q{|}, '\binternal\b', 'segmentation fault', 'please submi
 
 sub of {
     my ( $obs, $log ) = @_;
-    my ($stage)   = $obs =~ /\A(\w+)/;
-    my $cause     = $log->cause;
-    my @own       = $log->own_lines;
-    my $own_words = words( $own[0] );
+    my ($stage) = $obs =~ /\A(\w+)/;
     return { shape => "$stage:" } if $stage =~ /TIMEOUT/;
+    my $cause = $log->cause;
+    my @own   = $log->own_lines;
     if ( $stage eq 'COMPILE_FAIL' ) {
         return { shape => $cause ? "compile:$cause->{key}" : unknown_refusal( $obs, @own ) };
     }
     if ( $stage eq 'RUN_FAIL' ) {
-        return { shape => "run:$cause->{key}" } if $cause && $cause->{kind} ne 'signal';
-        if ($cause) {
-            my $words = $cause->{key} eq 'aborted' ? "aborted $own_words" : $cause->{key};
-            return { shape => "run:$words", also => "crash:$own_words" };
-        }
-        return { shape => "crash:$own_words" } if $obs =~ /\A.* signal=[1-9A-Za-z]/;
+        return of_signal( $cause->{key}, @own ) if $cause && $cause->{kind} eq 'signal';
+        return { shape => "run:$cause->{key}" } if $cause;
+        return { shape => 'crash:' . words( $own[0] ) } if $obs =~ /\A.* signal=[1-9A-Za-z]/;
     }
-    my $values = first { /=/ } reverse @own;
-    my $stop   = stop_message(@own);
-    return { shape => "wrong:$own_words$stop" } if !defined $values;
-    $values = join q{ }, $values =~ tr/\0/?/r =~ /\S+/ga;
-    my $shape = $values =~ s/$number/\0/gr;
-    return { shape => "wrong:$shape$stop", numbers => [ $values =~ /$number/g ] };
+    return of_wrong_answer(@own);
+}
+
+# Only a shell or a launcher names the signal, so "also" is the shape that the run has without one.
+# What was printed before an abort is likely its reason.
+sub of_signal {
+    my ( $signal, @own ) = @_;
+    my $words = words( $own[0] );
+    my $shape = $signal eq 'aborted' ? "run:aborted $words" : "run:$signal";
+    return { shape => $shape, also => "crash:$words" };
+}
+
+# The shape is the last line with a "=", with a NUL in place of each of its numbers.
+sub of_wrong_answer {
+    my (@own) = @_;
+    my $line  = first { /=/ } reverse @own;
+    my $stop  = stop_message(@own);
+    return { shape => 'wrong:' . words( $own[0] ) . $stop } if !defined $line;
+    $line =~ tr/\0/?/;
+    $line = join q{ }, $line =~ /\S+/ga;
+    my $shape = $line =~ s/$number/\0/gr;
+    return { shape => "wrong:$shape$stop", numbers => [ $line =~ /$number/g ] };
 }
 
 # What the message of an ERROR STOP adds to the shape of a wrong answer.
@@ -46,7 +58,7 @@ sub stop_message {
     return length $words ? "; stop: $words" : q{};
 }
 
-# A compiler's output in which the tables know no cause.
+# The shape of a failed compile in which the tables know no cause.
 sub unknown_refusal {
     my ( $obs, @own ) = @_;
     my $output = $obs =~ s/\A.*\n//r;
@@ -64,15 +76,19 @@ sub has_crashed {
     return scalar $log->having(qw(frame vague closing signal));
 }
 
-# Whether a signature is a known failure: "SHAPE ALSO NUMBER...", each a hash, or - for none or any.
+# Whether a signature is a known failure, which is "SHAPE ALSO NUMBER...", each as a hash. A "-"
+# stands for no ALSO, or for a number that differs from run to run.
 sub fits {
     my ( $signature, $known ) = @_;
-    my ( $shape, $also, @steady ) = split q{ }, $known;
+    my ( $shape, $also, @known_numbers ) = split q{ }, $known;
     return 1 if hash( $signature->{shape} ) eq $also;
     return 1 if defined $signature->{also} && hash( $signature->{also} ) eq $shape;
     return 0 if hash( $signature->{shape} ) ne $shape;
     my @numbers = map { hash($_) } @{ $signature->{numbers} // [] };
-    return !grep { $steady[$_] ne q{-} && $steady[$_] ne $numbers[$_] } 0 .. $#steady;
+    for my $at ( 0 .. $#known_numbers ) {
+        return 0 if $known_numbers[$at] ne q{-} && $known_numbers[$at] ne $numbers[$at];
+    }
+    return 1;
 }
 
 # A line's words, without paths, file names, placeholders and anything with a digit.

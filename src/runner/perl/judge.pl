@@ -1,5 +1,5 @@
 #!/usr/bin/perl
-# Prints what the site would make of a run, and then of its redacted row.
+# Prints two verdicts: what the site would make of a run, and of its redacted row.
 # The issue's rules come as words, each with its values:
 #   expect STAGE PART TEST   a pass: STAGE matches the run, and TEST its PART, obs or output
 #   symptom STAGE PART TEST  the same for the issue's symptom; there may be several
@@ -7,7 +7,7 @@
 #   on-host VERDICT          what a pass on the host counts as: a verdict, or "symptom"
 #   known HASHES             a failure that the catalog has seen; there may be several
 #   compare BOOLEAN          whether the symptom must also be a known failure
-#   seen BOOLEAN             whether a refusal must be one, as this very toolchain has shown one
+#   seen BOOLEAN             whether a compile error must also be a known failure
 #   broad KIND               any compile error is the symptom: of an "ice", or of an "error"
 use strict;
 use warnings;
@@ -28,11 +28,8 @@ while ( defined( my $word = shift @words ) ) {
 my ( $raw, $redacted ) = map { read_file("$work/$_") } qw(raw obs);
 my $verdict     = verdict($raw);
 my $row_verdict = $redacted eq $raw ? $verdict : verdict($redacted);
-if (   $row_verdict eq 'reproduced'
-    && $verdict =~ /\A(?:another-way|unlike-before|mistake|no-crash)\z/ )
-{
-    $verdict = $row_verdict;
-}
+my $is_unknown  = $verdict =~ /\A(?:another-way|unlike-before|mistake|no-crash)\z/;
+$verdict = 'reproduced' if $is_unknown && $row_verdict eq 'reproduced';
 print "$verdict $row_verdict";
 
 sub verdict {
@@ -51,12 +48,15 @@ sub classify {
     if ( !matches( $obs, @expect ) ) {
         return matches( $obs, @symptoms ) ? 'symptom' : 'another-way';
     }
-    return 'too-long'          if $obs =~ /\ARUN/ && -s "$work/log" > 4 << 20;
+    my $was_cut     = ( -s "$work/log" ) > 4 * 1024 * 1024;
+    my $ran_on_host = $obs =~ /ran_on_host=[ \t]*(?:T|[-+0]*[1-9])/;    # true, or not zero
+    return 'too-long'          if $obs =~ /\ARUN/ && $was_cut;
     return 'unchecked'         if $setting{needs} && index( $obs, $setting{needs} ) < 0;
-    return $setting{'on-host'} if $obs =~ /ran_on_host=[ \t]*(?:T|[-+0]*[1-9])/;
+    return $setting{'on-host'} if $ran_on_host;
     return 'not-reproduced';
 }
 
+# The verdict of a run that has the symptom.
 sub compare_with_known {
     my ( $obs, $log ) = @_;
     my $signature = Signature::of( $obs, $log );
@@ -78,12 +78,16 @@ sub is_a_mistake {
     my ( $obs, $log ) = @_;
     my $cause = $log->cause;
     my $text  = $cause ? join "\n", map { $log->line($_) } @{ $cause->{lines} } : $obs;
-    return scalar grep { $text =~ /$_/i } 'no such file|(?:file|\x27) (?:was )?not found',
-      '(?:open|read) (?:source|module|included?) file',
-      '(?:unknown|unrecognized|unsupported) (?:command.line )?(?:argument|option|switch)',
-      'undefined (?:reference to|symbol:) \W*main_*\b';
+    my @mistakes = (
+        'no such file|(?:file|\x27) (?:was )?not found',
+        '(?:open|read) (?:source|module|included?) file',
+        '(?:unknown|unrecognized|unsupported) (?:command.line )?(?:argument|option|switch)',
+        'undefined (?:reference to|symbol:) \W*main_*\b',
+    );
+    return scalar grep { $text =~ /$_/i } @mistakes;
 }
 
+# Whether any of these [ STAGE, PART, TEST ] matches.
 sub matches {
     my ( $obs, @patterns ) = @_;
     utf8::decode($obs);
@@ -103,11 +107,13 @@ sub machine_failed {
     return $obs =~ /\A\w+_FAIL.* signal=(?:9|15)\b/ && !$log->cause;
 }
 
-# Such a symptom does not match once other errors stand in place of the machine's lines.
+# Whether the machine's failure is the very issue. Then a symptom matches the run, but no longer
+# once a commonplace error stands for each of the machine's lines, and an abort for a kill.
 sub symptom_names_the_fault {
     my ( $obs,        $log )   = @_;
     my ( $stage_line, @lines ) = split /\n/, $obs;
     $lines[$_] = Log::decoy() for $log->machine_lines;
-    my $without = join "\n", $stage_line =~ s/ signal=(?:9|15)\b/ signal=6/r, @lines, q{};
-    return scalar grep { matches( $obs, $_ ) && !matches( $without, $_ ) } @symptoms;
+    $stage_line =~ s/ signal=(?:9|15)\b/ signal=6/;
+    my $with_decoys = join "\n", $stage_line, @lines, q{};
+    return scalar grep { matches( $obs, $_ ) && !matches( $with_decoys, $_ ) } @symptoms;
 }

@@ -24,6 +24,7 @@ write_file(
     "$cases</testsuite>\n"
 );
 
+# A text as XML, with "?" for what is not UTF-8 and for each character that XML forbids.
 sub escaped {
     my ($text) = @_;
     utf8::decode($text) or $text =~ s/[\x80-\xff]/?/g;

@@ -33,17 +33,22 @@ END {
     rmdir for reverse @made_folders;
 }
 
-# The run before this one removes the lock file, and perhaps the directory, as it leaves.
+# Sets $lock. The run before this one removes the lock file, and perhaps the directory, as it
+# leaves. So try again if the directory has gone, or if the file that was locked has.
 sub take_turn {
-    $folder =~ s{(?<=.)/+\z}{};
+    $folder =~ s{(?<=.)/+\z}{};    # no slash at the end
     until ($lock) {
         push @made_folders, make_path( $folder, { error => \my $errors } );
-        open my $file, '>>', $lock_file or do {    ## no critic (RequireBriefOpen)
+        my $is_open = open my $file, '>>', $lock_file;    ## no critic (RequireBriefOpen)
+        if ( !$is_open ) {
             next if $!{ENOENT} && !@{$errors};
-            die join( ', ', map { values %{$_} } @{$errors} ) || $!, "\n";
-        };
+            my $why = join ', ', map { values %{$_} } @{$errors};
+            die $why || $!, "\n";
+        }
         flock $file, LOCK_EX or die "cannot lock it: $!\n";
-        $lock = $file if ( stat $file )[1] == ( ( stat $lock_file )[1] // -1 );
+        my $locked_inode  = ( stat $file )[1];
+        my $present_inode = ( stat $lock_file )[1] // -1;
+        $lock = $file if $locked_inode == $present_inode;
     }
     return;
 }
@@ -55,6 +60,7 @@ sub entries {
     return grep { !/\A\.\.?\z/ && !$is_spared{ identity("$folder/$_") } } readdir $directory;
 }
 
+# A file's device and inode, which are the same by whatever path it is named.
 sub identity {
     my ($path) = @_;
     return join q{:}, ( stat $path )[ 0, 1 ];

@@ -6,7 +6,8 @@ use warnings;
 
 my ( $script_pid, $seconds, $folder, $environment_file, $log, @command ) = @ARGV;
 
-# The guard leads the command's process group, and kills it when the pipe closes.
+# The guard leads the command's process group. It waits on a pipe, which closes however this program
+# ends, and then kills that group. Both sides set the group, since either may run first.
 pipe my $pipe_out, my $pipe_in or die "no pipe: $!\n";
 my $guard = fork // die "cannot fork: $!\n";
 if ( !$guard ) {
@@ -21,10 +22,11 @@ my $worker = fork // die "cannot fork: $!\n";
 become_command() if !$worker;
 
 my ( $elapsed, $stopped ) = ( 0, 0 );
-local @SIG{qw(HUP INT TERM)} = ( sub { $stopped = 1; kill 'KILL', -$guard, $worker } ) x 3;
-local $SIG{ALRM} = sub {
-    $stopped ||= !kill 0, $script_pid;
-    kill 'KILL', -$guard, $worker if ++$elapsed >= $seconds || $stopped;
+local @SIG{qw(HUP INT TERM)} = ( sub { $stopped = 1; kill_command() } ) x 3;
+local $SIG{ALRM} = sub {    # once a second
+    $elapsed++;
+    $stopped = 1   if !kill 0, $script_pid;    # the script has gone
+    kill_command() if $stopped || $elapsed >= $seconds;
     alarm 1;
 };
 alarm 1;
@@ -40,13 +42,16 @@ if    ( $elapsed >= $seconds ) { print 'TIMEOUT rc=124' }
 elsif ($signal)                { printf 'FAIL rc=%d signal=%d', 128 + $signal, $signal }
 else                           { print $status ? "FAIL rc=$status" : 'OK rc=0' }
 
+sub kill_command { return kill 'KILL', -$guard, $worker }
+
 sub become_command {
     setpgrp 0, $guard;
     local @SIG{qw(INT QUIT PIPE)} = ('DEFAULT') x 3;
     open my $saved, '<', $environment_file or die "$environment_file: $!\n";
     my @variables = do { local $/ = "\0"; <$saved> };
     close $saved;
-    local %ENV = ( ( map { /\A([^=]+)=(.*)\0\z/s } @variables ), PWD => $folder );
+    local %ENV = map { /\A([^=]+)=(.*)\0\z/s } @variables;    # each is NAME=VALUE and a NUL
+    local $ENV{PWD} = $folder;
     open STDOUT, '>',  $log     or die "$log: $!\n";
     open STDERR, '>&', \*STDOUT or die "$log: $!\n";
     chdir $folder or die "$folder: $!\n";

@@ -4,47 +4,61 @@
 use strict;
 use warnings;
 use Cwd        qw(realpath);
+use Fcntl      qw(SEEK_SET SEEK_END);
 use List::Util qw(max min);
 use Files      qw(read_file write_file);
 use Log;
 use Redaction;
 
 my ( $work, $stage_line, $user, @hosts ) = @ARGV;
-my ( $whole_size, $end_size ) = ( 4 << 20, 64 << 10 );
+my ( $whole_size, $end_size ) = ( 4 * 1024 * 1024, 64 * 1024 );
 
-my $raw = "$stage_line\n" . plain( read_log("$work/log") );
+my $raw = plain( read_log("$work/log") );
 my %own = (
     dirs  => [ $work, realpath($work), $ENV{HOME} // () ],
     user  => $user,
     hosts => \@hosts,
     keep  => read_file("$work/public-words"),
 );
-my $output = Redaction::redact( $raw =~ s/\A.*\n//r, Redaction::redaction_rules(), \%own );
+my $output = Redaction::redact( $raw, Redaction::redaction_rules(), \%own );
 my @lines  = split /\n/, $output;
 my $log    = Log->new("$stage_line\n$output");
-my @cause  = $log->machine_failure // @{ ( $log->cause // {} )->{lines} // [] };
-@cause = grep { length $lines[$_] } 0 .. min( 2, $#lines ) if !@cause;
+my @cause  = lines_of_cause();
 
-write_file( "$work/raw",     $raw );
+write_file( "$work/raw",     "$stage_line\n$raw" );
 write_file( "$work/obs",     "$stage_line\n$output" );
 write_file( "$work/cause",   join q{ }, map { clipped( $log->line($_) ) } @cause );
 write_file( "$work/excerpt", excerpt() );
 
-# Of a very long log: its start, its end, and what is around the first telling lines in between.
+# The numbers of the lines that say why it failed, or else of the first lines.
+sub lines_of_cause {
+    my $machine_line = $log->machine_failure;
+    return $machine_line if defined $machine_line;
+    my $cause = $log->cause;
+    return @{ $cause->{lines} } if $cause;
+    return grep { length $lines[$_] } 0 .. min( 2, $#lines );
+}
+
+# A whole log. Of a very long one: its start, its end, and its first messages in between.
 sub read_log {
     my ($path) = @_;
     return read_file($path) if -s $path <= $whole_size;
     open my $file, '<:raw', $path or die "$path: $!\n";
     read $file, my ($start), $end_size;
-    seek $file, 0, 0;
-    my @middle = $stage_line =~ /TIMEOUT/ ? () : telling_parts( line_reader($file) );
-    seek $file, -$end_size, 2;
+    seek $file, 0, SEEK_SET;
+    my @middle = $stage_line =~ /TIMEOUT/ ? () : first_messages( line_reader($file) );
+    seek $file, -$end_size, SEEK_END;
     read $file, my ($end), $end_size;
     close $file;
-    return join "\n[cut]\n", $start =~ s/(?<!\S)\S*\z//r, @middle, $end =~ s/\A\S*//r;
+
+    # A word that was cut in two goes: redaction would not know half of a private name.
+    $start =~ s/(?<!\S)\S*\z//;
+    $end   =~ s/\A\S*//;
+    return join "\n[cut]\n", $start, @middle, $end;
 }
 
-sub telling_parts {
+# The first lines that the tables take for a message, each with the lines around it.
+sub first_messages {
     my ($next_line) = @_;
     my ( $most_parts, $lines_before, $lines_after ) = ( 20, 5, 30 );
     my ( @parts, @before );
@@ -61,7 +75,8 @@ sub telling_parts {
     return @parts;
 }
 
-# Gives a function that gives the next line, cut short if it is long: a line may fill the memory.
+# Makes a function that gives the file's next line. It reads blocks, and cuts a long line short at a
+# blank, since one line might fill the memory.
 sub line_reader {
     my ($file) = @_;
     my ( $block_size, $longest ) = ( 1 << 20, 4096 );
@@ -87,6 +102,7 @@ sub plain {
     return $text;
 }
 
+# The first 2000 bytes of a line, and the rest of the UTF-8 character that they end in.
 sub clipped {
     my ($line) = @_;
     return $line =~ s/\A(.{2000}[\x80-\xbf]*+).+/$1 [cut]/r;
@@ -94,7 +110,7 @@ sub clipped {
 
 # The first and the last lines, and those around the cause.
 sub excerpt {
-    my @wanted = ( 0 .. ( @lines <= 60 ? $#lines : 9 ), max( 0, @lines - 10 ) .. $#lines );
+    my @wanted = @lines <= 60 ? ( 0 .. $#lines ) : ( 0 .. 9, $#lines - 9 .. $#lines );
     push @wanted, max( 0, $_ - 5 ) .. min( $_ + 15, $#lines ) for @cause;
     my ( $text, $next ) = ( q{}, 0 );
     for my $at ( sort { $a <=> $b } @wanted ) {

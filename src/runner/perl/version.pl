@@ -6,9 +6,14 @@ use Files qw(read_file);
 
 my ( $log, $version, $pattern, $unlisted_release ) = @ARGV;
 my $said = read_file($log);
+
+# A toolchain that misnames itself has a pattern, which holds for its listed release alone.
 exit( $said =~ /$pattern/ ? 0 : 1 ) if length $pattern && !length $unlisted_release;
 
-# A path may hold any number. It counts only for a compiler that is known to misname itself.
-my ($installed) = length $pattern ? $said =~ /^InstalledDir:(.*)/m : ();
-$said = ( $said =~ s{\S*/\S*}{}gr ) . ( $installed // q{} );
+# A path may hold any number, so paths go. Only a toolchain with a pattern may go by its directory.
+my ($directory) = $said =~ /^InstalledDir:(.*)/m;
+$said =~ s{\S*/\S*}{}g;
+$said .= $directory if length $pattern && defined $directory;
+
+# 16.0 is found in 16.0.6, but not in 116.0 or 16.01.
 exit( $said =~ /(?<![\d.])\Q$version\E(?!\d)/ ? 0 : 1 );
