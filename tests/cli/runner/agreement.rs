@@ -1,15 +1,16 @@
 //! The script's judge, which is Perl, gives each row the verdict that the site gives it.
 
+use super::{add_toolchain, row};
 use crate::support::*;
 use offtarget_site::catalog::{Catalog as Read, CellId, IssueId, Row, VariantId};
 use offtarget_site::diagnostic::Diagnostics;
 use offtarget_site::input::Input;
 use offtarget_site::pipeline::Job;
+use offtarget_site::privacy::Published;
 use offtarget_site::runner::Scripts;
 use offtarget_site::verdict::{Class, Shows, classify, read_output};
 use offtarget_site::view::SiteView;
 use rayon::prelude::*;
-use serde_json::json;
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Mutex;
@@ -37,24 +38,22 @@ struct Run {
     obs: String,
 }
 
-/// Each run of a catalog on which the two disagree, and how many runs were compared.
-fn disagreements(folder: &Path) -> (Vec<String>, usize) {
+/// How many runs one start of a script judges.
+const BATCH: usize = 40;
+
+/// Reads a catalog, and gives each of its distinct runs with the class that the site gives it.
+fn read_and_classify(folder: &Path) -> (Published, Vec<(Run, Class)>) {
     let classes = Mutex::new(BTreeMap::new());
     let watch = |catalog: &Read, row: &Row| {
         let issue = &catalog.issues[row.issue];
+        let rules = issue.variant(row.variant).rules;
         let log = read_output(&catalog.config.log_reader, row.obs.stage, row.obs.output());
-        let class = classify(
-            issue.outcome,
-            issue.variant(row.variant).rules,
-            &row.obs,
-            &log,
-        );
-        let obs = row.obs.text().to_owned();
+        let class = classify(issue.outcome, rules, &row.obs, &log);
         let run = Run {
             issue: row.issue,
             variant: row.variant,
             cell: row.cell,
-            obs,
+            obs: row.obs.text().to_owned(),
         };
         classes.lock().unwrap().insert(run, class.unwrap());
     };
@@ -69,29 +68,27 @@ fn disagreements(folder: &Path) -> (Vec<String>, usize) {
         progress: &|_, _| (),
     };
     let published = job.verdicts(&watch).expect("the catalog has no errors");
-    let site = SiteView::new(&published);
-    let scripts = Scripts::new(&site);
-
-    let mut runs = Vec::from_iter(classes.into_inner().unwrap());
-    // No script makes these stages.
-    runs.retain(|(_, class)| !matches!(class, Class::NoResult | Class::NotApplicable));
-    let of_issues = runs.chunk_by(|a, b| a.0.issue == b.0.issue);
-    let batches = Vec::from_iter(of_issues.flat_map(|runs| runs.chunks(40)));
-    let faults = batches.par_iter().flat_map_iter(|runs| {
-        let answers = script_verdicts(&site, &scripts.issue(runs[0].0.issue), runs);
-        assert_eq!(answers.len(), runs.len());
-        runs.iter()
-            .zip(answers)
-            .filter_map(|((run, class), answer)| {
-                let wanted = site_verdict(&site, run, *class);
-                let place = (&site.issue(run.issue).issue.id, site.cell_name(run.cell));
-                (answer != wanted)
-                    .then(|| format!("{place:?}: {answer}, not {wanted}\n{}", run.obs))
-            })
-    });
-    (faults.collect(), runs.len())
+    (published, Vec::from_iter(classes.into_inner().unwrap()))
 }
 
+/// Describes each of these runs, which are of one issue, on which its script and the site disagree.
+fn disagreements(site: &SiteView, scripts: &Scripts, runs: &[(Run, Class)]) -> Vec<String> {
+    let issue = runs[0].0.issue;
+    let answers = script_verdicts(site, &scripts.issue(issue), runs);
+    assert_eq!(answers.len(), runs.len());
+    let mut faults = Vec::new();
+    for ((run, class), answer) in runs.iter().zip(answers) {
+        let wanted = site_verdict(site, run, *class);
+        if answer != wanted {
+            let id = &site.issue(issue).issue.id;
+            let cell = site.cell_name(run.cell);
+            faults.push(format!("{id}, {cell}: {answer}, not {wanted}\n{}", run.obs));
+        }
+    }
+    faults
+}
+
+/// The site's verdict on a run, in the script's words.
 fn site_verdict(site: &SiteView, run: &Run, class: Class) -> &'static str {
     let cell = &site.issue(run.issue).verdict.matrix(run.variant)[run.cell];
     match (class, cell.evidence.as_ref().unwrap().symptoms_show) {
@@ -123,16 +120,27 @@ fn script_verdicts(site: &SiteView, script: &str, runs: &[(Run, Class)]) -> Vec<
     judged.stdout.lines().map(str::to_owned).collect()
 }
 
+/// Compares the two on every run of a catalog, and gives the number of runs.
 #[track_caller]
 fn assert_agreement(folder: &Path) -> usize {
-    let (faults, runs) = disagreements(folder);
+    let (published, mut runs) = read_and_classify(folder);
+    // No script makes these stages.
+    runs.retain(|(_, class)| !matches!(class, Class::NoResult | Class::NotApplicable));
+    let site = SiteView::new(&published);
+    let scripts = Scripts::new(&site);
+    let by_issue = runs.chunk_by(|(a, _), (b, _)| a.issue == b.issue);
+    let batches = Vec::from_iter(by_issue.flat_map(|runs| runs.chunks(BATCH)));
+    let faults: Vec<String> = batches
+        .par_iter()
+        .flat_map_iter(|batch| disagreements(&site, &scripts, batch))
+        .collect();
     assert!(
         faults.is_empty(),
         "{}:\n{}",
         folder.display(),
         faults.join("\n")
     );
-    runs
+    runs.len()
 }
 
 /// `.ci/runner.sh` names further catalogs in `MORE_CATALOGS`, with colons between them.
@@ -165,14 +173,12 @@ fn on_the_logs_of_every_tool() {
             log["phase"].as_str().unwrap().to_uppercase()
         );
         let obs = stage + log["output"].as_str().unwrap();
-        let row = |tc| json!({ "case": "x", "tc": tc, "machine": "here", "mode": 0, "obs": obs });
         let id = format!("t{number}");
-        let table =
-            format!("id = '{id}'\nfamily = 'sys'\ntargets = ['cpu']\nversion = '0.{number}'");
-        catalog.append("catalog.toml", &format!("[[toolchains]]\n{table}\n"));
-        catalog
-            .rows([row(id)])
-            .rows((number % 4 != 0).then(|| row("cc".to_owned())));
+        add_toolchain(&catalog, &id, &format!("0.{number}"));
+        catalog.rows([row("x", &id, &obs)]);
+        if number % 4 != 0 {
+            catalog.rows([row("x", "cc", &obs)]);
+        }
     }
     assert!(assert_agreement(&catalog.path("")) > logs.len());
 }
@@ -202,7 +208,8 @@ fn on_runs_that_the_log_alone_does_not_settle() {
         ),
         ("RUN_FAIL rc=127\nsh: 1: repro: not found\n", ASIDE),
         (
-            "RUN_OK rc=0\nlibcuda.so.1: cannot open shared object file: No such file or directory\nsum=10\n",
+            "RUN_OK rc=0\n\
+             libcuda.so.1: cannot open shared object file: No such file or directory\nsum=10\n",
             ASIDE,
         ),
         ("RUN_FAIL rc=137\n", ASIDE),
@@ -225,16 +232,12 @@ fn on_runs_that_the_log_alone_does_not_settle() {
         ),
     ];
     let catalog = super::catalog();
-    let row =
-        |tc: &str, obs| json!({ "case": "x", "tc": tc, "machine": "here", "mode": 0, "obs": obs });
     let keys = "outcome = 'crash'\nexpect = 're:sum=10'\nsymptom = 'crash:'\naffected = ['cc']";
-    catalog.issue("x", keys).rows([row("cc", known)]);
+    catalog.issue("x", keys).rows([row("x", "cc", known)]);
     for (number, (obs, _)) in runs.iter().enumerate() {
         let id = format!("t{number}");
-        let table =
-            format!("id = '{id}'\nfamily = 'sys'\ntargets = ['cpu']\nversion = '0.{number}'");
-        catalog.append("catalog.toml", &format!("[[toolchains]]\n{table}\n"));
-        catalog.rows([row(&id, obs)]);
+        add_toolchain(&catalog, &id, &format!("0.{number}"));
+        catalog.rows([row("x", &id, obs)]);
     }
     assert_eq!(assert_agreement(&catalog.path("")), runs.len() + 1);
     catalog.build();

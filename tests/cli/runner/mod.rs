@@ -8,6 +8,7 @@ mod stopping;
 mod suite;
 
 use crate::support::*;
+use serde_json::{Value, json};
 
 /// A catalog with one real toolchain, `cc`, on the target `cpu`.
 fn catalog() -> Catalog {
@@ -26,6 +27,17 @@ fn catalog() -> Catalog {
         .write("catalog.toml", config)
         .write("rows/.keep", "");
     catalog
+}
+
+/// Lists another release of the family of `cc`.
+fn add_toolchain(catalog: &Catalog, id: &str, version: &str) {
+    let keys = format!("id = '{id}'\nfamily = 'sys'\ntargets = ['cpu']\nversion = '{version}'");
+    catalog.append("catalog.toml", &format!("[[toolchains]]\n{keys}\n"));
+}
+
+/// A row of a run on the target `cpu`.
+fn row(issue: &str, toolchain: &str, obs: &str) -> Value {
+    json!({ "case": issue, "tc": toolchain, "machine": "here", "mode": 0, "obs": obs })
 }
 
 /// Writes an issue whose program has this body in its `main`.

@@ -1,8 +1,15 @@
 //! The options, the guards and the verdicts of `run.sh`.
 
-use super::{catalog, issue, run};
+use super::{add_toolchain, catalog, issue, run};
 use crate::support::*;
 use serde_json::json;
+
+/// The lines for `catalog.toml` that the script prints for an install that is not listed.
+fn toolchain_table(said: &str) -> &str {
+    let mut paragraphs = said.split("\n\n");
+    let table = paragraphs.find(|paragraph| paragraph.starts_with("[[toolchains]]"));
+    table.expect("the script prints a table")
+}
 
 #[test]
 fn a_row_from_the_script_turns_an_unknown_cell_into_its_verdict() {
@@ -58,10 +65,9 @@ fn the_time_limit_of_an_issue_reaches_its_script() {
 
 #[test]
 fn the_script_and_the_site_agree_on_every_kind_of_pattern() {
-    let (sum, crash) = (
-        "puts(\"sum=1078\\nend\");",
-        "puts(\"fault\"); fflush(0); abort();",
-    );
+    let sum = "puts(\"sum=1078\\nend\");";
+    let crash = "puts(\"fault\"); fflush(0); abort();";
+    // The issue's rules, its program, and the script's exit status.
     let cases = [
         ("expect = 'ok'", sum, 0),
         ("expect = 'ok'", "puts(\"check=fail\");", 1),
@@ -104,42 +110,32 @@ fn the_script_and_the_site_agree_on_every_kind_of_pattern() {
         ),
     ];
     let catalog = catalog();
-    cases.iter().enumerate().for_each(|(n, (rules, body, _))| {
-        _ = issue(
-            &catalog,
-            &format!("i{n}"),
-            &format!("{WRONG}{rules}"),
-            &format!("if (0) abort();\n{body}"),
-        )
-    });
-    catalog.build();
-    for (n, (rules, _, status)) in cases.iter().enumerate() {
-        run(
-            &catalog,
-            &format!("i{n}"),
-            if rules.contains("hang'") && !rules.contains('[') {
-                "--timeout 3"
-            } else {
-                ""
-            },
-        )
-        .exits(*status);
+    for (n, (rules, body, _)) in cases.iter().enumerate() {
+        let front_matter = format!("{WRONG}{rules}");
+        let body = format!("if (0) abort();\n{body}");
+        issue(&catalog, &format!("i{n}"), &front_matter, &body);
     }
     catalog.build();
-    for (n, case) in cases.iter().enumerate() {
-        let state = ["correct", "fails-like"]
-            .get(case.2 as usize)
-            .unwrap_or(&"fails-differently");
-        assert_eq!(
-            catalog.cell(&format!("i{n}"), "cc", "cpu")["state"],
-            *state,
-            "{case:?}"
-        );
+    for (n, (rules, body, status)) in cases.iter().enumerate() {
+        let hangs = rules.contains("sleep") || body.contains("sleep");
+        let options = if hangs { "--timeout 3" } else { "" };
+        run(&catalog, &format!("i{n}"), options).exits(*status);
+    }
+    catalog.build();
+    for (n, (rules, body, status)) in cases.iter().enumerate() {
+        let state = match status {
+            0 => "correct",
+            1 => "fails-like",
+            _ => "fails-differently",
+        };
+        let cell = catalog.cell(&format!("i{n}"), "cc", "cpu");
+        assert_eq!(cell["state"], state, "{rules}\n{body}");
     }
 }
 
 #[test]
 fn each_guard_exits_125_and_leaves_no_row() {
+    // A text of catalog.toml and what replaces it, the program, and what the script says.
     let cases = [
         ("c = 'cc'", "c = 'no-such-compiler'", "", "is not there"),
         (
@@ -184,18 +180,9 @@ fn each_guard_exits_125_and_leaves_no_row() {
 #[test]
 fn a_pass_on_the_host_reproduces_an_issue_about_just_that() {
     let catalog = catalog();
-    run(
-        issue(
-            &catalog,
-            "x",
-            "outcome = 'fell_back_to_host'",
-            "puts(\"ran_on_host=1\");",
-        )
-        .build(),
-        "x",
-        "",
-    )
-    .exits(1);
+    let body = "puts(\"ran_on_host=1\");";
+    issue(&catalog, "x", "outcome = 'fell_back_to_host'", body).build();
+    run(&catalog, "x", "").exits(1);
 }
 
 #[test]
@@ -213,10 +200,7 @@ fn an_unlisted_release_is_shown_the_lines_that_its_row_needs() {
         .exits(1)
         .stdout;
     catalog.errors().holds("there is no toolchain `sys_");
-    let table = said
-        .split("\n\n")
-        .find(|part| part.starts_with("[[toolchains]]"))
-        .unwrap();
+    let table = toolchain_table(&said);
     assert_eq!(
         catalog.append("catalog.toml", table).build().data("x")["status"],
         "open"
@@ -241,12 +225,11 @@ fn a_row_holds_no_private_path_or_host() {
         .lacks("offtarget.")
         .lacks("lmoreau3");
     let host = catalog.shell("uname -n").stdout;
-    assert!(
-        !row.contains(&format!("on {}:", host.trim()))
-            || host.trim().len() < 4
-            || host.trim() == "localhost",
-        "{row}"
-    );
+    let host = host.trim();
+    let is_ordinary_word = host.len() < 4 || host == "localhost";
+    if !is_ordinary_word {
+        row.lacks(&format!("on {host}:"));
+    }
 }
 
 #[test]
@@ -291,14 +274,9 @@ fn the_setup_changes_the_commands_environment_and_nothing_of_the_script() {
         "outcome = 'crash'",
         "system(\"echo version=$version files=$(ulimit -n)\");",
     );
-    run(
-        issue(&catalog, "other", "outcome = 'ice'", "abort();").build(),
-        "x",
-        "",
-    )
-    .exits(0)
-    .stdout
-    .holds("version=7 files=77");
+    issue(&catalog, "other", "outcome = 'ice'", "abort();").build();
+    let said = run(&catalog, "x", "").exits(0).stdout;
+    said.holds("version=7 files=77");
     run(&catalog, "other", "").exits(125);
     assert_has(
         &catalog.build().cell("x", "cc", "cpu"),
@@ -349,10 +327,7 @@ fn a_row_with_changed_variables_names_an_install_of_its_own() {
     let said = run(&catalog, "x", "--set rocm=7 --set root=/opt/mine")
         .exits(1)
         .stdout;
-    let table = said
-        .split("\n\n")
-        .find(|part| part.starts_with("[[toolchains]]"))
-        .unwrap()
+    let table = toolchain_table(&said)
         .holds("vars.rocm = \"7\"")
         .holds("build = \"rocm 7 root path-");
     assert_eq!(
@@ -393,18 +368,14 @@ fn two_builds_of_one_version_stay_apart() {
         let options = format!("--build {revision} --row rows/new.jsonl");
         let line = format!("{variable}=1 bash site/files/x/run.sh cc cpu {options}");
         let said = catalog.shell(&line).exits(status).stdout;
-        let table = said
-            .split("\n\n")
-            .find(|part| part.starts_with("[[toolchains]]"));
-        let table = table.unwrap().holds(&format!("build = \"{revision}\""));
+        let table = toolchain_table(&said).holds(&format!("build = \"{revision}\""));
         catalog.append("catalog.toml", &format!("{table}\n"));
     }
     let data = catalog.build().data("x");
-    let state_of = |end: &str| {
+    let state_of = |end_of_id: &str| {
         let mut cells = data["cells"].as_array().unwrap().iter();
-        &cells
-            .find(|cell| cell["tc"].as_str().unwrap().ends_with(end))
-            .unwrap()["state"]
+        let cell = cells.find(|cell| cell["tc"].as_str().unwrap().ends_with(end_of_id));
+        &cell.unwrap()["state"]
     };
     assert_eq!(state_of("_1a2b3c4"), "fails-like");
     assert_eq!(state_of("_5d6e7f8"), "correct");
@@ -465,10 +436,10 @@ fn the_cause_is_shown_however_long_the_log_is() {
 #[test]
 fn an_error_that_is_not_the_known_one_is_not_reproduced() {
     let catalog = catalog();
-    let old = "[[toolchains]]\nid = 'old'\nfamily = 'sys'\ntargets = ['cpu']\nversion = '0.1'\n";
+    add_toolchain(&catalog, "old", "0.1");
     let body = "#ifdef OTHER\n#include <absent.h>\n#endif\n#error the clause is unknown";
     let front_matter = "outcome = 'rejected'\naffected = ['cc']\nflags.all = '${EXTRA:-}'";
-    issue(catalog.append("catalog.toml", old), "x", front_matter, body).build();
+    issue(&catalog, "x", front_matter, body).build();
     let bisect = "bash site/files/x/run.sh old cpu --any-version";
     catalog
         .shell(bisect)
@@ -586,17 +557,14 @@ fn a_last_row_without_a_line_end_is_kept_unless_it_is_cut_short() {
     .build();
     run(&catalog, "x", "").exits(0);
     let row = catalog.read("rows/new.jsonl");
+    // The last line of the file, and how many runs there are once the script has added its own.
     for (last, runs) in [
         (row.trim_end(), 3),
         (&row[..row.find(" end").unwrap()], 2),
         ("{", 2),
     ] {
-        run(
-            catalog.write("rows/new.jsonl", [&row, last].concat()),
-            "x",
-            "",
-        )
-        .exits(0);
+        catalog.write("rows/new.jsonl", [&row, last].concat());
+        run(&catalog, "x", "").exits(0);
         assert_eq!(
             catalog.build().cell("x", "cc", "cpu")["runs"],
             runs,

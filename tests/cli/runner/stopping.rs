@@ -7,8 +7,11 @@ use std::os::unix::process::CommandExt;
 use std::process::{Child, Stdio};
 use std::time::Duration;
 
-/// Sends a signal, to the script or to its group, while a program and its child run. All that the
-/// script starts inherits a pipe, so this returns only when all of it has ended.
+/// Sends a signal while the program of [`sleeper`] runs, and gives the script's exit status. `kill`
+/// is what stands before the process id in a `kill` command: `-HUP -- -` signals the whole group.
+///
+/// All that the script starts inherits a pipe as descriptor 7, so this returns only when all of it
+/// has ended.
 fn stop(catalog: &Catalog, script: &str, kill: &str) -> Option<i32> {
     let line = format!("TMPDIR=scratch exec bash {script} cc cpu --row rows/new.jsonl 7>&1 >log");
     let mut bash = catalog.program("bash");
@@ -40,6 +43,7 @@ fn exit_status(script: &mut Child) -> Option<i32> {
     panic!("the script did not end");
 }
 
+/// Its program forks, writes a byte to descriptor 7, and sleeps. What is not killed writes more.
 fn sleeper() -> Catalog {
     let catalog = catalog();
     let body = "signal(SIGHUP, SIG_IGN); if (fork()) write(7, \"!\", 1);\n\

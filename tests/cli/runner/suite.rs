@@ -1,8 +1,7 @@
 //! `suites/<family>.sh`.
 
-use super::{catalog, issue};
+use super::{add_toolchain, catalog, issue, row};
 use crate::support::*;
-use serde_json::json;
 
 const CRASH: &str = "RUN_FAIL rc=134 signal=6\n";
 const FINE: &str = "RUN_OK rc=0\n";
@@ -10,8 +9,8 @@ const FINE: &str = "RUN_OK rc=0\n";
 /// Issues named for what the suite should say of them.
 fn with_history() -> Catalog {
     let catalog = catalog();
-    let old = "[[toolchains]]\nid = 'old'\nfamily = 'sys'\ntargets = ['cpu']\nversion = '0.1'\n";
-    catalog.append("catalog.toml", old);
+    add_toolchain(&catalog, "old", "0.1");
+    // Each crashed with `old`. After its id: its earlier runs with `cc`, and what it does now.
     let issues: [(&str, &[&str], &str); 6] = [
         ("back", &[FINE], "abort();"),
         ("broken", &[FINE], "#error <new> & \"bad\""),
@@ -21,10 +20,8 @@ fn with_history() -> Catalog {
         ("race", &[CRASH, FINE], ""),
     ];
     for (id, runs, body) in issues {
-        let row =
-            |tc, obs| json!({ "case": id, "tc": tc, "machine": "here", "mode": 0, "obs": obs });
-        issue(&catalog, id, "outcome = 'crash'", body).rows([row("old", CRASH)]);
-        catalog.rows(runs.iter().map(|obs| row("cc", obs)));
+        issue(&catalog, id, "outcome = 'crash'", body).rows([row(id, "old", CRASH)]);
+        catalog.rows(runs.iter().map(|obs| row(id, "cc", obs)));
     }
     issue(&catalog, "never-had", "outcome = 'crash'", "abort();").build();
     catalog
