@@ -8,7 +8,7 @@ shared=$2
 sites=$(mktemp -d)
 trap 'rm -rf "$sites"' EXIT
 
-# absent SITE PATTERN
+# absent NAME PATTERN: fails if that site or file holds the pattern, or if it cannot be searched.
 absent() {
   local status=0
   grep -rlE "$2" "$sites/$1" || status=$?
@@ -25,6 +25,7 @@ done
 "$binary" check "$shared/catalogs/live-shapes" 2>"$sites/live-shapes.txt"
 absent live-shapes.txt 'control .* fails with|controls fail'
 
+# An imported checkout gives the same site as the checkout itself.
 for name in checkout live-shapes; do
   "$binary" import "$shared/catalogs/$name" "$sites/imported-$name"
   "$binary" build "$sites/imported-$name"
@@ -45,6 +46,7 @@ for name in signatures campaigns privacy directives; do
 done
 node "$(dirname "$0")/search-cases.js" "$binary" "$shared"
 
+# Private names and hidden text are gone, and a public name that looks like a private one stays.
 absent llvm-host qbuilder7
 absent rules 'lmoreau3|cn0931|tuolumne2207|Under embargo|issues/hidden'
 absent checkout '[^-]set-aside|--set-aside|end site'

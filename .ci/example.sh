@@ -34,6 +34,7 @@ drop_the_release() {
   fi
 }
 
+# The verdicts are the example's again, and each of its programs has exactly one row.
 check_the_column() {
   "$binary" diff "$example" "$copy" --fail-on change || fail 'the verdicts differ'
   diff <(programs_in "$example/rows/clang16-host.jsonl" | uniq) <(programs_in "$rows") ||

@@ -3,15 +3,18 @@
 # empty folder.
 set -euo pipefail
 
-repository=$(cd "$(dirname "$0")/.." && pwd) scratch=$(mktemp -d) server=''
+repository=$(cd "$(dirname "$0")/.." && pwd)
+scratch=$(mktemp -d)
+server=''
 trap '[[ -z $server ]] || kill "$server"; rm -rf "$scratch"' EXIT
 
-# try NAME CARGO_INSTALL_ARGUMENT...
-# A debug build can reuse the dependencies that the tests compiled.
-try() {
+# install_and_try NAME CARGO_INSTALL_ARGUMENT...
+install_and_try() {
   local binary=$scratch/$1/bin/offtarget-site url=''
+  # A debug build can reuse the dependencies that the tests compiled.
   cargo install --quiet --locked --debug --target-dir "$repository/target" \
     --root "$scratch/$1" "${@:2}"
+  # The binary must not need the sources that it was built from.
   rm -rf "$scratch"/offtarget-site-*
   mkdir "$scratch/$1/empty" && cd "$scratch/$1/empty"
   "$binary" init .
@@ -34,5 +37,5 @@ cd "$repository"
 rm -f target/package/*.crate
 cargo package --quiet --locked --no-verify --allow-dirty
 tar -xzf target/package/offtarget-site-*.crate -C "$scratch"
-try package --path "$scratch"/offtarget-site-*
-try git --git "file://$repository" offtarget-site
+install_and_try package --path "$scratch"/offtarget-site-*
+install_and_try git --git "file://$repository" offtarget-site

@@ -36,9 +36,10 @@ try_archive() {
   test -s "$scratch/catalog/site/index.html"
 }
 
+# binary DIR: leaves there offtarget-site-VERSION-x86_64-linux.tar.gz and its SHA256SUMS.
 binary() {
   local dist=$1 triple built version archive
-  # With --target, the flag spares build scripts and macros, which cannot be static.
+  # With --target, RUSTFLAGS does not apply to build scripts and macros, which cannot be static.
   triple=$(rustc --print host-tuple)
   RUSTFLAGS='-C target-feature=+crt-static -C strip=symbols' \
     cargo build --locked --release --target "$triple"

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Lints the runner, and tries the published scripts with real offloading compilers, CTest and lit.
-# usage: .ci/runner.sh BINARY   (on Debian 12, as root or with sudo: it installs what it needs)
+# usage: .ci/runner.sh BINARY
+# It needs the tools that .ci/run installs.
 set -euo pipefail
 
 binary=$(realpath "$1")
@@ -8,33 +9,32 @@ cd "$(dirname "$0")/.."
 repository=$PWD
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-as_root() { if ((EUID == 0)); then "$@"; else sudo "$@"; fi; }
+lit=/usr/lib/llvm-16/build/utils/lit/lit.py
 
 # expect STATUS TEXT COMMAND...: the command ends with that status, and prints that text.
 expect() {
-  local status=0
-  "${@:3}" >"$scratch/said" 2>&1 || status=$?
-  if ((status != $1)) || ! grep -qF -- "$2" "$scratch/said"; then
+  local wanted_status=$1 text=$2 status=0
+  shift 2
+  "$@" >"$scratch/said" 2>&1 || status=$?
+  if ((status != wanted_status)) || ! grep -qF -- "$text" "$scratch/said"; then
     cat "$scratch/said"
-    echo "wanted status $1 and '$2', got status $status: ${*:3}" >&2
+    echo "wanted status $wanted_status and '$text', got status $status: $*" >&2
     return 1
   fi
 }
 
-# example LANGUAGE: the block of that language in the manual.
+# example LANGUAGE: prints the fenced block of that language in the manual, without its fences.
 example() {
-  sed -n "/^\`\`\`$1\$/,/^\`\`\`\$/{/^\`\`\`/!p}" "$repository/docs/suites.md"
+  local fence='```'
+  sed -n "/^$fence$1\$/,/^$fence\$/p" "$repository/docs/suites.md" | grep -v "^$fence"
 }
 
-if ! command -v perlcritic shellcheck cmake xmllint gfortran | sed -n 5p | grep -q .; then
-  as_root apt-get update -qq
-  as_root apt-get install -y -qq --no-install-recommends \
-    libperl-critic-perl shellcheck cmake make libxml2-utils gfortran >/dev/null
-fi
-[[ -e /usr/lib/llvm-16/lib/libomptarget.so ]] ||
-  as_root examples/llvm-host/install-compilers.sh 16 >/dev/null
-lit=/usr/lib/llvm-16/build/utils/lit/lit.py
-[[ -e $lit ]] || as_root apt-get install -y -qq --no-install-recommends llvm-16-tools >/dev/null
+# Whether a Perl module is on every Debian machine, or else comes with the script itself.
+is_always_there() {
+  local module=$1
+  [[ -e src/runner/perl/$module.pm || $module == LogTables || $module == Redaction ]] ||
+    dpkg -L perl-base | grep "/${module//:://}.pm$" >/dev/null
+}
 
 echo 'Linters'
 "$binary" build examples/llvm-host -o "$scratch/site" 2>/dev/null
@@ -42,9 +42,7 @@ script=$scratch/site/files/target-thread-limit/run.sh
 perlcritic --quiet src/runner/perl src/privacy/redact.pl
 shellcheck "$script" "$scratch/site/suites/clang.sh"
 sed -n 's/^use \([A-Z][A-Za-z:]*\).*/\1/p' src/runner/perl/* | sort -u | while read -r module; do
-  [[ -e src/runner/perl/$module.pm || $module == LogTables || $module == Redaction ]] ||
-    dpkg -L perl-base | grep "/${module//:://}.pm$" >/dev/null ||
-    { echo "$module is not in perl-base" >&2 && exit 1; }
+  is_always_there "$module" || { echo "$module is not in perl-base" >&2 && exit 1; }
 done
 
 echo 'Clang, offloading to the host device'
@@ -80,6 +78,7 @@ family = "gcc"
 version = "$(gcc -dumpfullversion)"
 targets = ["pvc"]
 END
+# An issue for each model and language, and one of several files that does not offload.
 for kind in {omp,acc}.{c,f90}; do
   cp "$repository/src/runner/probes/$kind" "issues/$kind/repro.${kind#*.}"
   printf '+++\noutcome = "crash"\n+++\n' >"issues/$kind/issue.md"

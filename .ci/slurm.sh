@@ -36,7 +36,7 @@ stop_slurm() {
 }
 trap stop_slurm EXIT
 
-# wait_until WHAT COMMAND...
+# wait_until WHAT COMMAND...: tries the command until it succeeds, for two minutes at most.
 wait_until() {
   local deadline=$((SECONDS + 120))
   until "${@:2}"; do
