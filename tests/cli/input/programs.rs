@@ -91,7 +91,7 @@ fn headers_are_found_without_being_listed() {
         ("inc/deep.def", "#define DEEP 1\n"),
         ("body.c", HELPER),
         ("beside.h", "#define BESIDE 1\n"),
-        ("notes.txt", "unrelated\n"),
+        ("notes.txt", "never_included\n"),
         ("inc/unused.h", "#define UNUSED 1\n"),
     ];
     let catalog = issue("", &files);
@@ -100,7 +100,7 @@ fn headers_are_found_without_being_listed() {
     assert!(is_current(&catalog, "repro", &sha(&all)));
     report(&catalog).holds("-O2 repro.c -o repro\n");
     let site = catalog.build().site_text();
-    site.lacks("unrelated").lacks("UNUSED");
+    site.lacks("never_included").lacks("UNUSED");
 }
 
 #[test]
