@@ -123,8 +123,6 @@ fn sorted_once_each(issues: &[String]) -> Vec<String> {
 }
 
 fn unwritable(path: &Path, error: &io::Error) -> Diagnostic {
-    Place::absolute(path).error(
-        format!("it cannot be written: {error}"),
-        "run the campaign in a copy of the catalog that you may write to",
-    )
+    let fix = "run the campaign in a copy of the catalog that you may write to";
+    Place::absolute(path).unwritable(error, fix)
 }

@@ -7,9 +7,9 @@ pub use document::{Document, KeyPlaces};
 pub use hints::*;
 
 use serde::Serialize;
-use std::fmt;
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
+use std::{fmt, io};
 
 /// What is wrong and what to do about it, before it is known where. See [`Place::report`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -59,6 +59,11 @@ impl Place {
             file: self.file.clone(),
             line: Some(line),
         }
+    }
+
+    /// The error for a file that could not be written. What helps depends on who was writing.
+    pub fn unwritable(&self, error: &io::Error, fix: &str) -> Diagnostic {
+        self.error(format!("it cannot be written: {error}"), fix)
     }
 
     /// Something that stops a build.

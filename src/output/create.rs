@@ -12,10 +12,6 @@ pub fn create_new(path: &Path, content: &mut dyn io::Read) -> Result<(), Diagnos
         let mut file = fs::File::create_new(path)?;
         io::copy(content, &mut file).and_then(|_| file.flush())
     };
-    write().map_err(|error| {
-        Place::absolute(path).error(
-            format!("it cannot be written: {error}"),
-            "check the folder's permissions and the room on its disk",
-        )
-    })
+    let fix = "check the folder's permissions and the room on its disk";
+    write().map_err(|error| Place::absolute(path).unwritable(&error, fix))
 }

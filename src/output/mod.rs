@@ -139,7 +139,7 @@ impl Sink for Output<'_> {
 
 fn cannot_write(path: &Path, error: &io::Error) -> Diagnostic {
     let fix = "make room on the disk, check the permissions, or choose another folder with -o";
-    Place::absolute(path).error(format!("it cannot be written: {error}"), fix)
+    Place::absolute(path).unwritable(error, fix)
 }
 
 /// The folder of a path in the site; empty at its root.
