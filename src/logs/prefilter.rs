@@ -7,38 +7,44 @@
 //! here, and aho-corasick, between building its automaton and searching, took a tenth of a build.
 
 use super::required::required_texts;
+use memchr::memmem::Finder;
+use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 
-/// The bytes by which a text is looked up.
+/// Four bytes in a row, by which a text is looked up.
 type Piece = [u8; 4];
 const PIECE: usize = size_of::<Piece>();
-const BUCKET_BITS: u32 = 12;
+
+/// The bits of a [`slot`]. There are so many slots that few pieces of a log hit a taken one.
+const SLOT_BITS: u32 = 15;
 
 /// A search for the plain texts of many patterns.
 #[derive(Debug)]
 pub(super) struct Prefilter {
-    wanted: Vec<Wanted>,
-    /// Those of `wanted` that are shorter than a piece, and are searched for one by one.
-    short: Vec<usize>,
-    /// The others, by the hash of each of their first `stride` pieces.
-    buckets: Vec<Vec<Entry>>,
-    /// A piece is looked up every so many bytes: no text is short enough to slip between two.
+    /// The texts that are shorter than a piece. They are searched for one by one.
+    short: Vec<Short>,
+    /// The other texts, under each of their first `stride` pieces.
+    by_piece: FxHashMap<Piece, Vec<Long>>,
+    /// Whether any piece of `by_piece` has this [`slot`]. It spares most look-ups.
+    is_slot_taken: Vec<bool>,
+    /// A piece is looked up every so many bytes: no long text can slip between two.
     stride: usize,
 }
 
-/// A text, and the numbers of the patterns that require it.
 #[derive(Debug)]
-struct Wanted {
-    text: String,
+struct Short {
+    text: Finder<'static>,
+    /// The numbers of the patterns that require it.
     patterns: Vec<usize>,
 }
 
-#[derive(Clone, Debug)]
-struct Entry {
-    piece: Piece,
-    /// Where the piece stands in the text.
-    offset: usize,
-    wanted: usize,
+#[derive(Debug)]
+struct Long {
+    text: String,
+    /// Where the piece that it is filed under stands in it.
+    piece_offset: usize,
+    /// The numbers of the patterns that require it.
+    patterns: Vec<usize>,
 }
 
 impl Prefilter {
@@ -50,61 +56,53 @@ impl Prefilter {
                 by_text.entry(text).or_default().push(number);
             }
         }
-        let lengths = by_text.keys().map(String::len);
-        let shortest = lengths
-            .filter(|&length| length >= PIECE)
-            .min()
-            .unwrap_or(PIECE);
+        let long_texts = by_text.keys().filter(|text| text.len() >= PIECE);
+        let shortest_long = long_texts.map(String::len).min().unwrap_or(PIECE);
         let mut filter = Self {
-            wanted: Vec::new(),
             short: Vec::new(),
-            buckets: vec![Vec::new(); 1 << BUCKET_BITS],
-            stride: shortest - PIECE + 1,
+            by_piece: FxHashMap::default(),
+            is_slot_taken: vec![false; 1 << SLOT_BITS],
+            stride: shortest_long - PIECE + 1,
         };
-        for (wanted, (text, patterns)) in by_text.into_iter().enumerate() {
-            if text.len() < PIECE {
-                filter.short.push(wanted);
-            }
-            for (offset, &piece) in text
-                .as_bytes()
-                .array_windows()
-                .take(filter.stride)
-                .enumerate()
-            {
-                filter.buckets[bucket(piece)].push(Entry {
-                    piece,
-                    offset,
-                    wanted,
-                });
-            }
-            filter.wanted.push(Wanted { text, patterns });
+        for (text, patterns) in by_text {
+            filter.add(&text, patterns);
         }
         filter
     }
 
+    /// Files a text that these patterns require.
+    fn add(&mut self, text: &str, patterns: Vec<usize>) {
+        if text.len() < PIECE {
+            let text = Finder::new(text).into_owned();
+            self.short.push(Short { text, patterns });
+            return;
+        }
+        let first_pieces = text.as_bytes().array_windows().take(self.stride);
+        for (piece_offset, &piece) in first_pieces.enumerate() {
+            self.is_slot_taken[slot(piece)] = true;
+            self.by_piece.entry(piece).or_default().push(Long {
+                text: text.to_owned(),
+                piece_offset,
+                patterns: patterns.clone(),
+            });
+        }
+    }
+
     /// The numbers of the patterns that might match, in order.
     pub fn candidates(&self, text: &str) -> Vec<usize> {
+        let text = text.as_bytes();
         let mut numbers = Vec::new();
-        let mut add = |wanted: &Wanted| {
-            for pattern in &wanted.patterns {
-                if let Err(position) = numbers.binary_search(pattern) {
-                    numbers.insert(position, *pattern);
-                }
-            }
-        };
-        for wanted in self.short.iter().map(|&short| &self.wanted[short]) {
-            if text.contains(&wanted.text) {
-                add(wanted);
+        for short in &self.short {
+            if short.text.find(text).is_some() {
+                add_in_order(&mut numbers, &short.patterns);
             }
         }
-        let bytes = text.as_bytes();
         let mut position = 0;
-        while let Some(&piece) = bytes.get(position..).and_then(<[u8]>::first_chunk) {
-            for entry in &self.buckets[bucket(piece)] {
-                if entry.piece == piece && entry.offset <= position {
-                    let wanted = &self.wanted[entry.wanted];
-                    if bytes[position - entry.offset..].starts_with(wanted.text.as_bytes()) {
-                        add(wanted);
+        while let Some(&piece) = text.get(position..).and_then(<[u8]>::first_chunk) {
+            if self.is_slot_taken[slot(piece)] {
+                for long in self.by_piece.get(&piece).into_iter().flatten() {
+                    if long.stands_in(text, position) {
+                        add_in_order(&mut numbers, &long.patterns);
                     }
                 }
             }
@@ -114,9 +112,28 @@ impl Prefilter {
     }
 }
 
-fn bucket(piece: Piece) -> usize {
-    let hash = u32::from_le_bytes(piece).wrapping_mul(0x9e37_79b1);
-    (hash >> (u32::BITS - BUCKET_BITS)) as usize
+impl Long {
+    /// Whether all of it is in a text that has its piece at `piece_position`.
+    fn stands_in(&self, text: &[u8], piece_position: usize) -> bool {
+        let start = piece_position.checked_sub(self.piece_offset);
+        start.is_some_and(|start| text[start..].starts_with(self.text.as_bytes()))
+    }
+}
+
+/// A hash of a piece, of [`SLOT_BITS`] bits.
+fn slot(piece: Piece) -> usize {
+    const GOLDEN_RATIO: u32 = 0x9e37_79b1;
+    let hash = u32::from_le_bytes(piece).wrapping_mul(GOLDEN_RATIO);
+    (hash >> (u32::BITS - SLOT_BITS)) as usize
+}
+
+/// Adds to a sorted list the numbers that it lacks.
+fn add_in_order(sorted: &mut Vec<usize>, numbers: &[usize]) {
+    for number in numbers {
+        if let Err(position) = sorted.binary_search(number) {
+            sorted.insert(position, *number);
+        }
+    }
 }
 
 #[cfg(test)]
