@@ -22,7 +22,6 @@ use helpers::Helpers;
 use index_vec::IndexVec;
 use issue::IssueWriter;
 use itertools::Itertools;
-use std::borrow::Cow;
 use std::sync::OnceLock;
 
 const HEADER: &str = include_str!("bash/header.sh");
@@ -44,6 +43,9 @@ const RUNNER: [&str; 10] = [
 /// from standard input.
 const LAST_LINE: &str = "\nmain \"$@\" </dev/null\n";
 
+/// About the bytes that a script has besides its issues.
+const ROOM_FOR_THE_REST: usize = 160 << 10;
+
 /// What a script is for, which decides its `main`.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Purpose {
@@ -58,25 +60,21 @@ pub struct Scripts<'a> {
     recipes: String,
     helpers: Helpers,
     issues: IssueWriter<'a>,
-    /// An issue is often in the suites of several families.
-    suite_arms: IndexVec<IssueId, OnceLock<String>>,
+    /// Each issue's part of `load_issue`. It is in its own script, and in the suites.
+    arms: IndexVec<IssueId, OnceLock<String>>,
 }
 
 impl<'a> Scripts<'a> {
     /// Prepares the recipes and the helpers.
     pub fn new(site: &'a SiteView<'a>) -> Self {
         let config = site.config;
+        let issues = site.published.catalog.issues.iter();
         Self {
             site,
             recipes: recipes::of(config, &config.toolchains.indices().collect_vec()),
             helpers: Helpers::new(&config.log_reader),
             issues: IssueWriter::new(config),
-            suite_arms: site
-                .published
-                .verdicts
-                .iter()
-                .map(|_| OnceLock::new())
-                .collect(),
+            arms: issues.map(|_| OnceLock::new()).collect(),
         }
     }
 
@@ -105,15 +103,9 @@ impl<'a> Scripts<'a> {
 
     fn assemble(&self, purpose: Purpose, issues: &[IssueView]) -> String {
         let config = self.site.config;
-        let arms = issues
-            .iter()
-            .map(|&view| self.arm(purpose, view))
-            .collect_vec();
-        let arms = arms.iter().map(|arm| &**arm).collect_vec();
+        let arms = issues.iter().map(|&view| self.arm(view)).collect_vec();
         let arms_size: usize = arms.iter().map(|arm| arm.len()).sum();
-        let shared_size = self.recipes.len() + self.helpers.common.len();
-        // The shell code is shorter than the helpers, so this is room for all.
-        let mut script = String::with_capacity(2 * (arms_size + shared_size));
+        let mut script = String::with_capacity(arms_size + ROOM_FOR_THE_REST);
         script.push_str(HEADER);
         IssueWriter::write(&mut script, issues, &arms);
         if let Purpose::Suite(family) = purpose {
@@ -137,12 +129,8 @@ impl<'a> Scripts<'a> {
         script + LAST_LINE
     }
 
-    fn arm(&self, purpose: Purpose, view: IssueView) -> Cow<'_, str> {
-        let make = || self.issues.arm(view);
-        match purpose {
-            Purpose::Suite(_) => self.suite_arms[view.id].get_or_init(make).into(),
-            Purpose::OneIssue | Purpose::Campaign => make().into(),
-        }
+    fn arm(&self, view: IssueView) -> &str {
+        self.arms[view.id].get_or_init(|| self.issues.arm(view))
     }
 }
 

@@ -5,11 +5,12 @@ use super::layout::{Layout, Meta};
 use super::links::LinkCheck;
 use crate::diagnostic::{Diagnostics, Place, Severity, lock};
 use crate::paths;
+use crate::runner::Scripts;
 use crate::view::SiteView;
 use crate::wording::titles::{self, About};
 use serde::Serialize;
 use std::cell::RefCell;
-use std::sync::Mutex;
+use std::sync::{Mutex, OnceLock};
 
 /// Takes the files of a site, from any thread.
 pub trait Sink: Sync {
@@ -34,6 +35,7 @@ pub(super) struct SiteWriter<'a> {
     layout_at_root: tera::Value,
     /// The same for a page in a folder.
     layout_in_folder: tera::Value,
+    scripts: OnceLock<Scripts<'a>>,
     links: LinkCheck,
     /// The pages that the sitemap lists.
     indexed: Mutex<Vec<String>>,
@@ -59,9 +61,15 @@ impl<'a> SiteWriter<'a> {
             diagnostics,
             layout_at_root: layout(""),
             layout_in_folder: layout("../"),
+            scripts: OnceLock::new(),
             links: LinkCheck::new(&site.published.catalog, theme),
             indexed: Mutex::default(),
         }
+    }
+
+    /// The maker of each `run.sh` and of the suites, which have most of their text in common.
+    pub fn scripts(&self) -> &Scripts<'a> {
+        self.scripts.get_or_init(|| Scripts::new(self.site))
     }
 
     /// A file as it is.
@@ -180,7 +188,6 @@ impl<'a> SiteWriter<'a> {
 
     /// Writes the files that need only the list of pages, and checks the links.
     pub fn finish(self) {
-        self.static_files();
         self.file(paths::NO_JEKYLL, b"");
         self.forward(paths::OLD_INDEX, paths::INDEX);
         let sitemap = self.site.url(paths::SITEMAP);

@@ -20,7 +20,6 @@ use super::search::Searchable;
 use crate::catalog::{IssueId, page_name};
 use crate::paths;
 use crate::report::Report;
-use crate::runner::Scripts;
 use crate::view::{IssueDetails, IssueView, SiteView};
 use crate::wording::titles;
 use commands::CommandCache;
@@ -42,7 +41,6 @@ pub(super) struct Digest<'a> {
 
 /// What is made once for all issues.
 struct Shared<'a> {
-    scripts: Scripts<'a>,
     cell_writer: CellWriter<'a>,
     commands: CommandCache,
     ways_back: WaysBack,
@@ -51,7 +49,6 @@ struct Shared<'a> {
 impl<'a> Shared<'a> {
     fn new(site: &'a SiteView) -> Self {
         Self {
-            scripts: Scripts::new(site),
             cell_writer: CellWriter::new(site.config),
             commands: CommandCache::default(),
             ways_back: WaysBack::new(site),
@@ -129,7 +126,7 @@ fn write_one<'a>(out: &SiteWriter<'a>, details: &IssueDetails<'a>, shared: &Shar
     }
     out.file(
         &paths::script(&issue.page),
-        shared.scripts.issue(details.view.id).as_bytes(),
+        out.scripts().issue(details.view.id).as_bytes(),
     );
 
     let searchable = Searchable::new(details);

@@ -10,7 +10,6 @@ use super::SiteWriter;
 use super::list::VersionNames;
 use crate::catalog::{FamilyId, ToolchainId};
 use crate::paths;
-use crate::runner::Scripts;
 use crate::verdict::history::{ReleaseRecord, UpgradeTable};
 use crate::wording::titles;
 use compare::ComparePage;
@@ -52,10 +51,9 @@ fn write_compilers(out: &SiteWriter) {
 
 /// Gives the address of each family's suite. A family that has had no issue has none.
 fn write_suites(out: &SiteWriter) -> IndexVec<FamilyId, Option<String>> {
-    let scripts = Scripts::new(out.site);
     let write_suite = |id: FamilyId| {
         let path = paths::suite(&out.site.config.families[id].id);
-        out.file(&path, scripts.suite(id)?.as_bytes());
+        out.file(&path, out.scripts().suite(id)?.as_bytes());
         Some(paths::href(&path))
     };
     let families = (0..out.site.config.families.len()).into_par_iter();
