@@ -90,7 +90,7 @@ proptest! {
     ) {
         let html = serde_json::to_value(markup::highlight(&source, dialect)).unwrap();
         prop_assert_eq!(&shown(html.as_str().unwrap()), &source);
-        let code = Lexed::new(&source, dialect).without_comments(&source);
+        let code = Lexed::new(&source, dialect).code;
         prop_assert_eq!(code.matches('\n').count(), source.matches('\n').count());
     }
 

@@ -4,6 +4,8 @@ use jiff::Timestamp;
 use jiff::fmt::temporal::{DateTimePrinter, Pieces};
 use jiff::tz::Offset;
 
+const MICROSECONDS_IN_A_SECOND: i64 = 1_000_000;
+
 /// An instant, to the microsecond. A time without a zone is taken as UTC.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Date(i64);
@@ -47,7 +49,7 @@ impl Date {
 
     /// Since 1970.
     pub fn seconds(self) -> i64 {
-        self.instant().as_second()
+        self.0 / MICROSECONDS_IN_A_SECOND
     }
 
     fn instant(self) -> Timestamp {

@@ -81,6 +81,17 @@ impl<'a> Obs<'a> {
         &self.text
     }
 
+    /// The first line, such as `RUN_FAIL rc=139 signal=11`, without its line end.
+    pub fn stage_line(&self) -> &str {
+        self.text[..self.output_start].trim_end_matches('\n')
+    }
+
+    /// The value of a word on the stage line: with the prefix `rc=`, the `139` of `rc=139`.
+    pub fn field(&self, prefix: &str) -> Option<&str> {
+        let mut words = self.stage_line().split(' ');
+        words.find_map(|word| word.strip_prefix(prefix))
+    }
+
     /// What follows the stage line.
     pub fn output(&self) -> &str {
         &self.text[self.output_start..]
@@ -88,8 +99,7 @@ impl<'a> Obs<'a> {
 
     /// Whether the stage line says that a signal ended the program.
     pub fn has_signal(&self) -> bool {
-        let stage_line = &self.text[..self.output_start];
-        let Some((_, signal)) = stage_line.split_once(" signal=") else {
+        let Some(signal) = self.field("signal=") else {
             return false;
         };
         signal.starts_with(|c: char| c.is_ascii_alphanumeric() && c != '0')

@@ -88,7 +88,7 @@ impl<'a> Variant<'a> {
     /// Whether any of its files uses a device, or might through a macro.
     pub fn offloads(self) -> bool {
         let mut sources = self.files().into_iter().map(|file| file.source);
-        sources.any(|source| source.lexed.offloads(source.text()))
+        sources.any(|source| source.lexed.offloads())
     }
 
     /// The hash that a new row carries: that of all its files.

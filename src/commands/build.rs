@@ -74,5 +74,7 @@ pub fn run(args: &Args) -> Done {
             changes.summary(MOST_NAMED)
         ));
     }
+    // The process ends here. Freeing a catalog piece by piece would add 2 to 3% to a build's time.
+    std::mem::forget(built);
     Ok(())
 }

@@ -94,7 +94,7 @@ pub fn run(args: &Args) -> Done {
     let sources: Vec<Candidate> = files.iter().filter_map(NewFile::as_source).collect();
     let checks_itself = sources
         .iter()
-        .any(|source| Lexed::new(source.text, source.dialect).checks_itself(source.text));
+        .any(|source| Lexed::new(source.text, source.dialect).prints_any_check());
     let guess = if checks_itself {
         Outcome::WrongAnswer
     } else {

@@ -80,8 +80,7 @@ fn starts_program(source: &Candidate) -> bool {
     static START: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"(?m-u)\bmain\s*\(|^[ \t]*(?i:program)[ \t]+\w").expect("a valid expression")
     });
-    let code = Lexed::new(source.text, source.dialect).without_comments(source.text);
-    START.is_match(&code)
+    START.is_match(&Lexed::new(source.text, source.dialect).code)
 }
 
 #[cfg(test)]

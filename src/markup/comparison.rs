@@ -39,10 +39,8 @@ pub struct Comparison {
 impl Comparison {
     /// What must change in `program` to give `control`.
     pub fn new(program: &Source, control: &Source) -> Self {
-        let old_code = program.lexed.without_comments(program.text());
-        let new_code = control.lexed.without_comments(control.text());
-        let old = filled_lines(&old_code);
-        let new = filled_lines(&new_code);
+        let old = filled_lines(&program.lexed.code);
+        let new = filled_lines(&control.lexed.code);
 
         let mut comparison = Self {
             lines: Vec::new(),

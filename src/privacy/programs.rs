@@ -46,9 +46,8 @@ impl Censor<'_> {
     }
 
     fn program(&self, source: &mut Source, seen: &mut Seen) -> Option<Sha> {
-        let code = source.lexed.without_comments(source.text());
-        self.check_code(source, &code, new_lines(&code, &seen.code));
-        seen.code = code;
+        self.check_code(source, new_lines(&source.lexed.code, &seen.code));
+        seen.code.clone_from(&source.lexed.code);
         let public = self.with_redacted_comments(source, seen);
         self.forbidden.check(
             &public,
@@ -59,7 +58,7 @@ impl Censor<'_> {
             return None;
         }
         let lexed = Lexed::new(&public, source.dialect);
-        if lexed.without_comments(&public) != seen.code {
+        if lexed.code != source.lexed.code {
             self.diagnostics.push(source.document.line(1).error(
                 "redacting its comments would change its code",
                 "keep line ends and comment marks out of the `replace` of each [[redact]]",
@@ -72,8 +71,9 @@ impl Censor<'_> {
         Some(source.sha)
     }
 
-    /// Refuses private names in these `lines` of a source's `code`.
-    fn check_code(&self, source: &Source, code: &str, lines: Range<usize>) {
+    /// Refuses private names in these `lines`, which are bytes of a source's code.
+    fn check_code(&self, source: &Source, lines: Range<usize>) {
+        let code = &source.lexed.code;
         let part = &code[lines.clone()];
         for found in self
             .redactor

@@ -1,5 +1,6 @@
 //! Turns a catalog and its verdicts into what may be published.
 
+use super::censor::Locate;
 use super::redact::Scope;
 use super::{Censor, Forbidden};
 use crate::catalog::{Catalog, Date, FeatureTest, IssueId, PrivateParts};
@@ -7,6 +8,9 @@ use crate::diagnostic::Document;
 use crate::verdict::{Group, Verdict};
 use index_vec::IndexVec;
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use std::borrow::Cow;
+use std::sync::Arc;
 
 /// A catalog and its verdicts with all private text gone. Only [`Censor::seal`] makes one.
 #[non_exhaustive]
@@ -76,22 +80,39 @@ impl Censor<'_> {
         *groups = Group::all(&catalog.config, &catalog.issues, verdicts);
     }
 
+    /// Redacts the outputs of all cells.
     fn verdict(&self, verdict: &mut Verdict) {
+        // Many cells printed the same, and each text is redacted once.
+        let mut public_by_raw = FxHashMap::<Arc<str>, Arc<str>>::default();
         for cell in verdict.all_cells_mut() {
             let Some(evidence) = cell.evidence.as_deref_mut() else {
                 continue;
             };
             for output in &mut evidence.outputs {
                 let locate = |_: &str| output.place.clone();
-                self.rewrite(&mut output.obs, Scope::Output, &locate);
+                let public = public_by_raw
+                    .entry(output.obs.clone())
+                    .or_insert_with_key(|raw| self.output(raw, &locate));
+                output.obs = public.clone();
                 if let Some(url) = &mut output.source {
                     self.rewrite(url, Scope::Link, &locate);
                 }
             }
+            // Redaction makes some outputs equal.
             evidence
                 .outputs
                 .dedup_by(|a, b| a.obs == b.obs && a.source == b.source);
         }
+    }
+
+    /// What may be published of one run's `obs`.
+    fn output(&self, raw: &Arc<str>, locate: Locate) -> Arc<str> {
+        let public = match self.redacted(raw, Scope::Output, locate) {
+            Cow::Borrowed(_) => raw.clone(),
+            Cow::Owned(changed) => changed.into(),
+        };
+        self.forbidden.check(&public, locate, self.diagnostics);
+        public
     }
 
     fn feature_test(&self, test: &mut FeatureTest) {

@@ -80,15 +80,16 @@ fn write_issues(out: &SiteWriter, page_done: &(dyn Fn(usize) + Sync)) {
     );
 }
 
-/// The pages that look across issues.
+/// The pages that look across issues, and the static files.
 fn write_overviews(out: &SiteWriter) -> Snapshot {
-    let kinds: [fn(&SiteWriter); 6] = [
+    let kinds: [fn(&SiteWriter); 7] = [
         list::write,
         constructs::write,
         releases::write,
         changes::write,
         method::write,
         layout::write_prose_pages,
+        |out| out.static_files(),
     ];
     kinds
         .par_iter()

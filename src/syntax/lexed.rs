@@ -26,10 +26,12 @@ static HIDDEN_OFFLOADING: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(forms).expect("a valid expression")
 });
 
-/// What was found in one source. It does not hold the text: pass the same text to its methods.
+/// What was found in one source. Its spans are places in the text that it was made from.
 #[derive(Debug, Default, PartialEq)]
 pub struct Lexed {
     pub(super) spans: Spans,
+    /// The text without its comments. Every line keeps its number.
+    pub code: String,
     /// The model of the first directive, or `None` if there is no directive.
     pub model: Option<Model>,
     /// For a source with no directive, the model whose header or module it takes in.
@@ -66,7 +68,7 @@ impl Lexed {
     fn from_structure(text: &str, dialect: Dialect, structure: &Spans) -> Self {
         let mut lexed = directive::read(text, dialect, structure);
         if lexed.model.is_none() && dialect != Dialect::Shell {
-            lexed.library = library_of(&lexed.without_comments(text));
+            lexed.library = library_of(&lexed.code);
         }
         lexed
     }
@@ -84,41 +86,26 @@ impl Lexed {
         self.spans.iter()
     }
 
-    /// The text without its comments. Every line keeps its number.
-    pub fn without_comments(&self, text: &str) -> String {
-        let mut code = String::with_capacity(text.len());
-        for (range, kind) in self.spans() {
-            let part = &text[range];
-            if kind == Kind::Comment {
-                let line_ends = memchr::memchr_iter(b'\n', part.as_bytes()).count();
-                code.extend(std::iter::repeat_n('\n', line_ends));
-            } else {
-                code.push_str(part);
-            }
-        }
-        code
+    /// Whether the program prints `check=` with any verdict after it, such as `check=fail`.
+    pub fn prints_any_check(&self) -> bool {
+        self.code.contains("check=")
     }
 
-    /// Whether the program can print `check=pass` or `check=fail`.
-    pub fn checks_itself(&self, text: &str) -> bool {
-        self.without_comments(text).contains("check=")
+    /// Whether the program prints `check=pass` when its answer is right. The two parts may be
+    /// apart in the code, as in `printf("check=%s", ok ? "pass" : "fail")`.
+    pub fn prints_check_pass(&self) -> bool {
+        let has_pass_alone = self.code.contains("\"pass\"") || self.code.contains("'pass'");
+        self.code.contains("check=pass") || (self.prints_any_check() && has_pass_alone)
     }
 
     /// Whether the program has any way to say that its answer is wrong: a verdict that it prints,
     /// or an exit status other than 0.
-    pub fn can_report_failure(&self, text: &str) -> bool {
-        WAYS_TO_FAIL.is_match(self.without_comments(text).as_bytes())
-    }
-
-    /// Whether the program says `check=pass` when its answer is right.
-    pub fn prints_check(&self, text: &str) -> bool {
-        let code = self.without_comments(text);
-        let has_word = code.contains("\"pass\"") || code.contains("'pass'");
-        code.contains("check=pass") || code.contains("check=") && has_word
+    pub fn can_report_failure(&self) -> bool {
+        WAYS_TO_FAIL.is_match(self.code.as_bytes())
     }
 
     /// Whether a directive or a routine sends code or data to a device, or a macro might.
-    pub fn offloads(&self, text: &str) -> bool {
+    pub fn offloads(&self) -> bool {
         let is_target = |construct: &Construct| {
             let name = &construct.name;
             construct.kind == ConstructKind::Directive
@@ -126,7 +113,7 @@ impl Lexed {
         };
         self.model == Some(Model::Acc)
             || self.constructs.iter().any(is_target)
-            || HIDDEN_OFFLOADING.is_match(self.without_comments(text).as_bytes())
+            || HIDDEN_OFFLOADING.is_match(self.code.as_bytes())
     }
 
     /// The length in bytes of the whole lines of comment before the first code. What follows them
@@ -192,8 +179,16 @@ mod tests {
 
     #[test]
     fn a_check_in_a_comment_is_no_check() {
-        let checks = |text| Lexed::new(text, Dialect::C).checks_itself(text);
+        let checks = |text| Lexed::new(text, Dialect::C).prints_any_check();
         assert!(checks("puts(\"check=pass\");"));
         assert!(!checks("// prints check=pass\n"));
+    }
+
+    #[test]
+    fn check_pass_may_be_printed_in_two_parts() {
+        let prints = |text| Lexed::new(text, Dialect::C).prints_check_pass();
+        assert!(prints(r#"printf("check=%s", ok ? "pass" : "fail");"#));
+        assert!(!prints(r#"if (!passed) puts("check=fail");"#));
+        assert!(!prints(r#"puts("pass");"#));
     }
 }

@@ -70,6 +70,21 @@ impl Spans {
         self.0.get(index).map(|span| span.kind)
     }
 
+    /// The `text` that they cover, with each comment reduced to its line ends.
+    pub fn without_comments(&self, text: &str) -> String {
+        let mut code = String::with_capacity(text.len());
+        for (range, kind) in self.iter() {
+            let part = &text[range];
+            if kind == Kind::Comment {
+                let line_ends = memchr::memchr_iter(b'\n', part.as_bytes()).count();
+                code.extend(std::iter::repeat_n('\n', line_ends));
+            } else {
+                code.push_str(part);
+            }
+        }
+        code
+    }
+
     pub fn last_kind(&self) -> Option<Kind> {
         self.0.last().map(|span| span.kind)
     }

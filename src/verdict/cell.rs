@@ -1,9 +1,10 @@
 //! One program on one toolchain and target: its state, and the evidence for it.
 
 use super::evidence::{Evidence, Output, Recorded, SetAside};
+use super::reading::CauseId;
 use super::run::{Class, Shows, Why};
 use super::runs::{EnvSet, Runs};
-use super::tally::{CauseId, Tally};
+use super::tally::Tally;
 use crate::catalog::Date;
 use crate::keyword::keywords;
 

@@ -1,15 +1,16 @@
 //! What a cell's rows showed: counts, dates and a few outputs.
 
 use super::excerpt;
+use super::reading::CauseId;
 use super::run::{Class, Shows, Why, read_output};
 use super::runs::Runs;
-use super::tally::{CauseId, Run, Sample, Tally};
+use super::tally::{Run, Sample, Tally};
 use crate::catalog::{Date, Stage};
 use crate::diagnostic::Place;
 use crate::limits;
 use crate::logs::{Log, Reader};
 use std::borrow::Cow;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 /// The lines of an output that make its message.
 const MESSAGE_LINES: usize = 8;
@@ -82,7 +83,7 @@ pub struct Output {
     /// When it ran.
     pub date: Option<Date>,
     /// The stage line and the output.
-    pub obs: String,
+    pub obs: Arc<str>,
     /// Where a second-hand run was reported.
     pub source: Option<String>,
     /// For diagnostics alone: the site never names a row's file.
@@ -233,14 +234,18 @@ impl Output {
 
     /// The first line of its `obs`, such as `RUN_FAIL rc=139 signal=11`.
     pub fn stage_line(&self) -> &str {
-        self.obs
-            .split_once('\n')
-            .map_or(&self.obs, |(line, _)| line)
+        &self.obs[..self.stage_line_end()]
     }
 
     /// What the compiler or the program printed.
     pub fn text(&self) -> &str {
-        self.obs.split_once('\n').map_or("", |(_, text)| text)
+        self.obs
+            .get(self.stage_line_end() + 1..)
+            .unwrap_or_default()
+    }
+
+    fn stage_line_end(&self) -> usize {
+        memchr::memchr(b'\n', self.obs.as_bytes()).unwrap_or(self.obs.len())
     }
 
     /// Its text as the log reader sees it.

@@ -4,8 +4,9 @@
 //! An install can break and be repaired. The dates of the controls' runs tell when it was *sound*,
 //! which is to say working, and failures from those periods still count.
 
+use super::reading::CauseId;
 use super::run::Class;
-use super::tally::{CauseId, Run};
+use super::tally::Run;
 use crate::catalog::{ControlId, Date, IssueId, Lang};
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -1,8 +1,9 @@
 //! Takes rows from any thread in any order, and gives verdicts at the end.
 
 use super::install::{Breakage, ControlRun};
-use super::run::{Shows, classify, read_output};
-use super::tally::{Run, Tally};
+use super::reading::Reading;
+use super::run::Shows;
+use super::tally::Tally;
 use super::{Cell, KnownFailure, Verdict};
 use crate::catalog::{
     Catalog, CellId, Config, Issue, IssueId, Matrix, Pattern, Row, Sha, TooCostly, Variant,
@@ -16,7 +17,24 @@ use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 
 /// The runs of an issue's program, and of each control that has any.
-type IssueRuns = BTreeMap<VariantId, Matrix<Tally>>;
+type IssueRuns = BTreeMap<VariantId, VariantRuns>;
+
+/// The runs of a program or of one control.
+struct VariantRuns {
+    tallies: Matrix<Tally>,
+    /// How its latest row was read. Every pass of a program tends to print the same text, so this
+    /// spares about half of all rows the log reader and the patterns.
+    latest: Option<Reading>,
+}
+
+impl VariantRuns {
+    fn new(config: &Config) -> Self {
+        Self {
+            tallies: Matrix::from_fn(config, |_| Tally::default()),
+            latest: None,
+        }
+    }
+}
 
 /// Is shown each row of a catalog with [`record`](Self::record), and then gives the verdicts.
 pub struct Judge<'a> {
@@ -59,27 +77,26 @@ impl<'a> Judge<'a> {
         let config = &self.catalog.config;
         let issue = &self.catalog.issues[row.issue];
         let variant = issue.variant(row.variant);
-        let log = read_output(&config.log_reader, row.obs.stage, row.obs.output());
-        let class = match classify(issue.outcome, variant.rules, &row.obs, &log) {
-            Ok(class) => class,
-            Err(pattern) => return self.diagnostics.push(too_costly(issue, variant, pattern)),
-        };
-        let run = Run::new(
-            row,
-            class,
-            variant.is_current(row.sha),
-            &config.log_reader,
-            &log,
-        );
-        let text = Tally::kept_text(row, &log);
-        if !run.is_current {
+        let is_current = variant.is_current(row.sha);
+        if !is_current {
             lock(&self.older_shas).extend(row.sha);
         }
+
         let mut of_issue = lock(&self.runs[row.issue]);
-        let tallies = of_issue
+        let VariantRuns { tallies, latest } = of_issue
             .entry(row.variant)
-            .or_insert_with(|| no_runs(config));
-        tallies[row.cell].add(run, row, &text);
+            .or_insert_with(|| VariantRuns::new(config));
+        let reading = match latest.take() {
+            Some(reading) if reading.is_of(&row.obs) => Ok(reading),
+            _ => Reading::new(&config.log_reader, issue.outcome, variant.rules, &row.obs),
+        };
+        match reading {
+            Ok(reading) => {
+                tallies[row.cell].add(row, is_current, &reading);
+                *latest = Some(reading);
+            }
+            Err(pattern) => self.diagnostics.push(too_costly(issue, variant, pattern)),
+        }
     }
 
     /// A verdict for each issue.
@@ -116,10 +133,6 @@ fn unlocked<T>(mutex: Mutex<T>) -> T {
     mutex.into_inner().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn no_runs(config: &Config) -> Matrix<Tally> {
-    Matrix::from_fn(config, |_| Tally::default())
-}
-
 fn too_costly(issue: &Issue, variant: Variant, pattern: &Pattern) -> Diagnostic {
     let is_expect = pattern.text == variant.rules.expect.text;
     let key = if is_expect { "expect" } else { "symptom" };
@@ -139,7 +152,7 @@ fn breakages(catalog: &Catalog, runs: &IndexVec<IssueId, IssueRuns>) -> Breakage
     let in_cell = |cell: CellId| {
         let mut controls = Vec::new();
         for (issue, of_issue) in runs.iter_enumerated() {
-            for (&variant, tallies) in of_issue {
+            for (&variant, VariantRuns { tallies, .. }) in of_issue {
                 let VariantId::Control(control) = variant else {
                     continue;
                 };
@@ -166,45 +179,51 @@ fn breakages(catalog: &Catalog, runs: &IndexVec<IssueId, IssueRuns>) -> Breakage
 
 fn set_aside(issue: &Issue, runs: &mut IssueRuns, breakages: &Breakages) {
     for (cell, breakage) in &breakages.0 {
-        for (&variant, tallies) in runs.iter_mut() {
+        for (&variant, VariantRuns { tallies, .. }) in runs.iter_mut() {
             let lang = issue.variant(variant).source.lang();
             tallies[*cell].set_aside(|cause, date| breakage.explains(cause, lang, date));
         }
     }
 }
 
+/// Decides every cell of an issue's program and of its controls.
 fn verdict(config: &Config, issue: &Issue, mut runs: IssueRuns) -> Verdict {
-    let mut take = |variant| runs.remove(&variant).unwrap_or_else(|| no_runs(config));
+    let mut take_tallies = |variant| {
+        let of_variant = runs.remove(&variant);
+        of_variant
+            .unwrap_or_else(|| VariantRuns::new(config))
+            .tallies
+    };
+    // The cells whose failures define the issue: those in `affected`, or else all.
     let is_reference =
         |cell: CellId| issue.affected.is_empty() || issue.is_affected(cell.toolchain);
 
-    let tallies = take(VariantId::Program);
+    let tallies = take_tallies(VariantId::Program);
     let references = tallies.iter().filter(|(cell, _)| is_reference(*cell));
     let known = KnownFailure::of_runs(references.flat_map(|(_, tally)| tally.symptoms()));
-    // A symptom is broad. Outside `affected`, it must also be one of the known failures.
-    let program = cells(
-        config,
-        issue.variant(VariantId::Program),
-        tallies,
-        |cell, tally| {
-            let is_known = |run| known.iter().any(|failure| failure.matches(run));
-            if is_reference(cell) || tally.symptoms().any(is_known) {
-                Shows::Issue
-            } else if known.is_empty() {
-                Shows::Uncompared
-            } else {
-                Shows::OtherFailure
-            }
-        },
-    );
 
-    let mut controls = IndexVec::new();
-    for id in issue.controls.indices().map(VariantId::Control) {
-        controls.push(cells(config, issue.variant(id), take(id), |_, _| {
+    // A symptom is broad. Outside `affected`, it must also be one of the known failures.
+    let symptoms_show = |cell: CellId, tally: &Tally| {
+        let is_known = |run| known.iter().any(|failure| failure.matches(run));
+        if is_reference(cell) || tally.symptoms().any(is_known) {
             Shows::Issue
-        }));
+        } else if known.is_empty() {
+            Shows::Uncompared
+        } else {
+            Shows::OtherFailure
+        }
+    };
+    let program = issue.variant(VariantId::Program);
+    let program_cells = cells(config, program, tallies, symptoms_show);
+
+    // A control has no known failures: any symptom shows the issue.
+    let always_the_issue = |_: CellId, _: &Tally| Shows::Issue;
+    let mut control_cells = IndexVec::new();
+    for id in issue.controls.indices().map(VariantId::Control) {
+        let tallies = take_tallies(id);
+        control_cells.push(cells(config, issue.variant(id), tallies, always_the_issue));
     }
-    Verdict::new(config, issue, program, controls, known)
+    Verdict::new(config, issue, program_cells, control_cells, known)
 }
 
 /// The cells of the program or a control. `symptoms_show` says what a cell's symptom runs are.
@@ -218,9 +237,10 @@ fn cells(
     Matrix::from_fn(config, |cell| {
         let tally = std::mem::take(&mut tallies[cell]);
         if tally.runs.is_empty() {
-            let lines = config.install(cell).map(|install| &install.compile);
-            let can_run =
-                lines.is_some_and(|lines| lines.is_empty() || lines.contains_key(&recipe));
+            // An install with no compile lines at all is run by some other harness.
+            let can_run = config.install(cell).is_some_and(|install| {
+                install.compile.is_empty() || install.compile.contains_key(&recipe)
+            });
             return Cell::without_rows(can_run);
         }
         let shows = symptoms_show(cell, &tally);

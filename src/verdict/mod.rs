@@ -16,6 +16,7 @@ mod install;
 mod judge;
 mod known;
 mod losses;
+mod reading;
 mod release;
 mod run;
 mod runs;
@@ -31,11 +32,11 @@ pub use group::Group;
 pub use judge::{Breakages, Judge, Judged};
 pub use known::KnownFailure;
 pub use losses::Loss;
+pub use reading::CauseId;
 pub use run::{Class, Shows, Why, classify, read_output};
 pub use runs::{EnvSet, Runs};
 pub use signature::Signature;
 pub use status::{FamilyVerdict, Regression, Shortfall, Status};
-pub use tally::CauseId;
 
 use crate::catalog::{
     CellId, Config, ControlId, FamilyId, Issue, Matrix, Outcome, ReleaseId, TargetId, VariantId,

@@ -133,7 +133,7 @@ fn machine_fault(obs: &Obs, log: &Log) -> Option<Fault> {
 
 /// Whether the program printed the status that it exited with, as in `errors=137` or `STOP 137`.
 fn chose_its_status(obs: &Obs, log: &Log) -> bool {
-    let (Some(status), None) = (field(obs, "rc="), field(obs, "signal=")) else {
+    let (Some(status), None) = (obs.field("rc="), obs.field("signal=")) else {
         return false;
     };
     let lines = log.own_lines().into_iter().map(|line| log.line(line));
@@ -144,26 +144,18 @@ fn chose_its_status(obs: &Obs, log: &Log) -> bool {
 /// The value of `signal=` on the stage line. Without one, a status of 128 + N is signal N, as a
 /// shell reports it.
 pub(super) fn signal<'a>(obs: &'a Obs) -> Option<Cow<'a, str>> {
-    if let Some(signal) = field(obs, "signal=") {
+    if let Some(signal) = obs.field("signal=") {
         return Some(signal.into());
     }
-    let status: u8 = field(obs, "rc=")?.parse().ok()?;
+    let status: u8 = obs.field("rc=")?.parse().ok()?;
     matches!(status, 129..=159).then(|| (status - 128).to_string().into())
-}
-
-fn field<'a>(obs: &'a Obs, prefix: &str) -> Option<&'a str> {
-    let mut fields = stage_line(obs).split(' ');
-    fields.find_map(|field| field.strip_prefix(prefix))
-}
-
-fn stage_line<'a>(obs: &'a Obs) -> &'a str {
-    obs.text().lines().next().unwrap_or_default()
 }
 
 /// Whether a symptom matches for the sake of the machine's own lines, as `crash:oom_kill` does.
 /// A broad one, such as `crash:error`, would match any other error in their place.
 fn names_the_fault<'p>(symptoms: &'p [Pattern], obs: &Obs, log: &Log) -> Result<bool, &'p Pattern> {
-    let stage_line = stage_line(obs)
+    let stage_line = obs
+        .stage_line()
         .replace(" signal=9", " signal=6")
         .replace(" signal=15", " signal=6");
     let disguised = format!("{stage_line}\n{}", log.with_decoys());

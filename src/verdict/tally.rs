@@ -1,15 +1,13 @@
 //! The runs of one cell, as they stream by: a few bytes for each, and some of their outputs.
 
 use super::known::Fingerprint;
-use super::run::{Class, Why, signal};
-use super::{Signature, excerpt};
-use crate::catalog::{Date, Env, Obs, Row, Stage};
+use super::reading::{CauseId, Failure, Reading};
+use super::run::{Class, Why};
+use crate::catalog::{Date, Env, Row, Stage};
 use crate::diagnostic::Place;
 use crate::limits;
-use crate::logs::{Log, Reader};
-use std::borrow::Cow;
 use std::cmp::Reverse;
-use std::hash::BuildHasher;
+use std::sync::Arc;
 
 /// Unlike outputs kept for a class of run until all rows are in. More than are shown, because
 /// those of a broken install are then set aside.
@@ -26,53 +24,19 @@ pub(super) struct Run {
     pub is_current: bool,
     pub is_second_hand: bool,
     /// Set for a failure.
-    pub failure: Option<Box<Failure>>,
-}
-
-/// What is remembered of how a run failed.
-#[derive(Clone, Debug)]
-pub(super) struct Failure {
-    pub fingerprint: Fingerprint,
-    pub cause: CauseId,
-    pub names_link_step: bool,
-}
-
-/// The hash of a cause: equal for failures of different programs that have one cause.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct CauseId(u64);
-
-impl CauseId {
-    /// A crash without a message is told by its signal, since each program has its own banner.
-    pub fn of(obs: &Obs, signature: &Signature) -> Self {
-        let hasher = rustc_hash::FxBuildHasher;
-        let signal = signal(obs).filter(|signal| obs.stage == Stage::RunFail && signal != "0");
-        Self(match signature.class {
-            "crash" | "wrong" if signal.is_some() => hasher.hash_one(signal),
-            _ => hasher.hash_one((signature.class, &signature.words, &signature.numbers)),
-        })
-    }
+    pub failure: Option<Arc<Failure>>,
 }
 
 impl Run {
-    /// `log` is the row's output, as `reader` reads it.
-    pub fn new(row: &Row, class: Class, is_current: bool, reader: &Reader, log: &Log) -> Self {
-        let failure = class.is_failure().then(|| {
-            let signature = Signature::of(&row.obs, log);
-            Box::new(Failure {
-                fingerprint: Fingerprint::of(&signature),
-                cause: CauseId::of(&row.obs, &signature),
-                names_link_step: row.obs.stage == Stage::CompileFail
-                    && reader.names_link_step(row.obs.output()),
-            })
-        });
+    fn new(row: &Row, is_current: bool, reading: &Reading) -> Self {
         Self {
-            class,
+            class: reading.class,
             stage: row.obs.stage,
             env: row.env,
             date: row.date,
             is_current,
             is_second_hand: row.source.is_some(),
-            failure,
+            failure: reading.failure.clone(),
         }
     }
 
@@ -93,7 +57,7 @@ impl Run {
 #[derive(Debug)]
 pub(super) struct Sample {
     pub run: Run,
-    pub obs: String,
+    pub obs: Arc<str>,
     pub source: Option<String>,
     pub place: Place,
 }
@@ -134,37 +98,28 @@ pub(super) struct Tally {
 }
 
 impl Tally {
-    /// What is kept of a row's `obs`: all of it, unless it is very long.
-    pub fn kept_text<'a>(row: &'a Row, log: &Log) -> Cow<'a, str> {
-        let text = row.obs.text();
-        if text.len() <= limits::KEPT_OUTPUT {
-            return text.into();
-        }
-        let stage_line = text.lines().next().unwrap_or_default();
-        let stage_line = excerpt::start_of(stage_line, 200);
-        format!(
-            "{stage_line}\n{}",
-            excerpt::within(log, limits::KEPT_OUTPUT)
-        )
-        .into()
-    }
-
-    /// Adds the run of a row, whose [kept text](Self::kept_text) is `obs`.
-    pub fn add(&mut self, run: Run, row: &Row, obs: &str) {
-        let source = row.source;
-        let rival = self.rival_of(&run);
-        let rank = Rank::new(&run, obs, source);
-        if rival.is_none_or(|rival| rank < self.samples[rival].rank()) {
-            if let Some(rival) = rival {
-                self.samples.swap_remove(rival);
+    /// Adds the run of a row, whose output gave this `reading`. It `is_current` if it ran the
+    /// present text of the program.
+    pub fn add(&mut self, row: &Row, is_current: bool, reading: &Reading) {
+        let run = Run::new(row, is_current, reading);
+        let as_sample = || Sample {
+            run: run.clone(),
+            obs: reading.kept_text.clone(),
+            source: row.source.map(str::to_owned),
+            place: row.file.at_line(row.line),
+        };
+        match self.rival_of(&run) {
+            Some(position) => {
+                let rival = &mut self.samples[position];
+                if Rank::new(&run, &reading.kept_text, row.source) < rival.rank() {
+                    *rival = as_sample();
+                }
             }
-            self.samples.reserve_exact(1);
-            self.samples.push(Sample {
-                run: run.clone(),
-                obs: obs.to_owned(),
-                source: source.map(str::to_owned),
-                place: row.file.at_line(row.line),
-            });
+            None => {
+                // Most cells keep one sample, and a `Vec` would make room for four.
+                self.samples.reserve_exact(1);
+                self.samples.push(as_sample());
+            }
         }
         self.runs.push(run);
     }
@@ -209,16 +164,20 @@ impl Tally {
         runs.filter_map(Run::fingerprint)
     }
 
-    /// The sample that a new run must beat: one that looks alike, or else the worst of too many.
+    /// The position of the sample that a new run must beat to be kept: one that looks alike, or
+    /// else the worst of too many. `None` if there is room for the run.
     fn rival_of(&self, run: &Run) -> Option<usize> {
-        let sample = |&position: &usize| &self.samples[position];
-        let peers = (0..self.samples.len()).filter(|at| sample(at).run.is_of_the_same_kind(run));
-        let alike = peers
-            .clone()
-            .find(|at| sample(at).run.fingerprint() == run.fingerprint());
-        if alike.is_some() || peers.clone().count() < CANDIDATES {
-            return alike;
+        let samples = self.samples.iter().enumerate();
+        let of_its_kind = samples.filter(|(_, sample)| sample.run.is_of_the_same_kind(run));
+        for (position, sample) in of_its_kind.clone() {
+            if sample.run.fingerprint() == run.fingerprint() {
+                return Some(position);
+            }
         }
-        peers.max_by_key(|at| sample(at).rank())
+        if of_its_kind.clone().count() < CANDIDATES {
+            return None;
+        }
+        let (worst, _) = of_its_kind.max_by_key(|(_, sample)| sample.rank())?;
+        Some(worst)
     }
 }

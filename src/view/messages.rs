@@ -8,15 +8,10 @@ use crate::verdict::{Output, Shows};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-/// About eight lines of an output, around its cause, with each cut marked.
-pub fn message(reader: &Reader, output: &Output) -> String {
-    output.message(reader).to_owned()
-}
-
 /// One exact message, and the cells that have it.
 pub struct Message<'a> {
-    /// See [`message`].
-    pub text: String,
+    /// See [`Output::message`].
+    pub text: &'a str,
     /// The first output that has it.
     pub output: &'a Output,
     /// In the order of the matrix.
@@ -47,14 +42,14 @@ impl<Text> Likeness<Text> {
 impl<'a> Messages<'a> {
     /// The messages of all failures of an issue's program.
     pub fn new(reader: &Reader, view: IssueView<'a>) -> Self {
-        let mut exact = IndexMap::<Likeness<&str>, Message, FxBuildHasher>::default();
+        let mut exact = IndexMap::<Likeness<&'a str>, Message, FxBuildHasher>::default();
         for (id, cell) in view.verdict.program.iter() {
             for output in cell.outputs().iter().filter(|output| output.is_failure()) {
                 let likeness = Likeness::new(output, output.message(reader));
                 let message = exact
                     .entry(likeness)
                     .or_insert_with_key(|likeness| Message {
-                        text: likeness.text.to_owned(),
+                        text: likeness.text,
                         output,
                         cells: Vec::new(),
                     });
@@ -65,7 +60,7 @@ impl<'a> Messages<'a> {
         }
         let mut alike = IndexMap::<Likeness<_>, Vec<Message>, FxBuildHasher>::default();
         for message in exact.into_values() {
-            let likeness = Likeness::new(message.output, markup::without_numbers(&message.text));
+            let likeness = Likeness::new(message.output, markup::without_numbers(message.text));
             alike.entry(likeness).or_default().push(message);
         }
         alike.sort_by_key(|likeness, _| likeness.shows);

@@ -101,9 +101,9 @@ impl AnswerCheck {
             || variant
                 .control
                 .is_some_and(|control| control.keys.has("expect"));
-        if !has_own_expect && sources().any(|source| source.lexed.prints_check(source.text())) {
+        if !has_own_expect && sources().any(|source| source.lexed.prints_check_pass()) {
             Self::Printed
-        } else if sources().any(|source| source.lexed.can_report_failure(source.text())) {
+        } else if sources().any(|source| source.lexed.can_report_failure()) {
             Self::Other
         } else {
             Self::Missing
@@ -145,7 +145,7 @@ fn says_what_is_right(issue: &Issue) -> bool {
     let mut sources = issue.program.sources();
     issue.keys.has("expect")
         || issue.notes.expected.is_some()
-        || sources.any(|source| source.lexed.checks_itself(source.text()))
+        || sources.any(|source| source.lexed.prints_any_check())
 }
 
 /// A `filename` must not be that of another file. It is reported only where it is written.

@@ -113,11 +113,14 @@ pub fn has_output_on_the_stage_line(obs: &Obs) -> bool {
     if matches!(obs.stage, Stage::HarnessError | Stage::NotApplicable) {
         return false;
     }
-    let stage_line = &obs.text()[..obs.text().len() - obs.output().len()];
-    stage_line.split_ascii_whitespace().skip(1).any(|word| {
-        let value = word
-            .strip_prefix("rc=")
-            .or_else(|| word.strip_prefix("signal="));
-        value.is_none_or(|value| value.contains(['\\', '=']))
-    })
+    let mut after_the_stage = obs.stage_line().split_ascii_whitespace().skip(1);
+    !after_the_stage.all(is_status)
+}
+
+/// Whether a word is `rc=N` or `signal=N`. In `rc=0\nsum=3`, a harness escaped a line end twice.
+fn is_status(word: &str) -> bool {
+    match word.strip_prefix("rc=").or(word.strip_prefix("signal=")) {
+        Some(value) => !value.contains(['\\', '=']),
+        None => false,
+    }
 }

@@ -48,31 +48,28 @@ impl<K> Default for RowsBy<K> {
 impl<K: Ord> RowsBy<K> {
     /// Counts one row.
     pub fn add(&mut self, key: K, file: &Place, line: usize) {
-        let place = file.at_line(line);
-        self.add_rows(
-            key,
-            Rows {
-                count: 1,
-                first: place,
-            },
-        );
+        let rows = self.0.entry(key).or_insert_with(|| Rows {
+            count: 0,
+            first: file.at_line(line),
+        });
+        rows.count += 1;
+        if (&file.file, Some(line)) < (&rows.first.file, rows.first.line) {
+            rows.first = file.at_line(line);
+        }
     }
 
+    /// Adds what another thread has counted.
     pub fn merge(&mut self, other: Self) {
         for (key, rows) in other.0 {
-            self.add_rows(key, rows);
+            match self.0.entry(key) {
+                Entry::Vacant(entry) => _ = entry.insert(rows),
+                Entry::Occupied(entry) => entry.into_mut().add(rows),
+            }
         }
     }
 
     /// In the order of the keys.
     pub fn iter(&self) -> impl Iterator<Item = (&K, &Rows)> {
         self.0.iter()
-    }
-
-    fn add_rows(&mut self, key: K, rows: Rows) {
-        match self.0.entry(key) {
-            Entry::Vacant(entry) => _ = entry.insert(rows),
-            Entry::Occupied(entry) => entry.into_mut().add(rows),
-        }
     }
 }

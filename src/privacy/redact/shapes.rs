@@ -99,6 +99,10 @@ impl Shape {
     pub fn find(&self, text: &str) -> Vec<Found> {
         let compiled = self.compiled.get_or_init(|| Compiled::new(self.rule));
         let mut found = Vec::new();
+        // Most texts have no match, and asking is cheaper than making room for its groups.
+        if !compiled.find.is_match(text.as_bytes()) {
+            return found;
+        }
         for groups in compiled.find.captures_iter(text.as_bytes()) {
             let Some(group) = groups.iter().skip(1).flatten().next() else {
                 continue;

@@ -200,7 +200,7 @@ impl<'a> MessageJson<'a> {
         Self {
             state: labels::state_of(message.output.shows),
             outcome: message.output.stage,
-            message: &message.text,
+            message: message.text,
             r#where: cells.collect(),
         }
     }

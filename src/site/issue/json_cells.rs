@@ -2,7 +2,6 @@
 
 use crate::catalog::{CellId, Config, Matrix, Stage};
 use crate::verdict::{Cell, Reason, State};
-use crate::view::messages;
 use serde::Serialize;
 use serde_json::value::RawValue;
 use std::sync::OnceLock;
@@ -24,7 +23,7 @@ pub struct CellFields<'a> {
     target: &'a str,
     state: State,
     outcome: Option<Stage>,
-    message: Option<String>,
+    message: Option<&'a str>,
     output: Option<&'a str>,
     envs: u32,
     reason: Reason,
@@ -48,7 +47,7 @@ impl<'a> CellFields<'a> {
             target: &target.id,
             state: cell.state,
             outcome: run.map(|run| run.stage),
-            message: failure.map(|run| messages::message(&config.log_reader, run)),
+            message: failure.map(|run| run.message(&config.log_reader)),
             output: run.map(|run| run.text()),
             envs: runs.map_or(0, |runs| runs.envs.iter().count() as u32),
             reason: cell.reason,

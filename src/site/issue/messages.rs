@@ -53,7 +53,7 @@ impl MessageTable {
             let Shown { message, cited } = Shown::choose(alike, &program);
             let differences = Differences::new(details.site, message, alike);
             let all_cells = alike.iter().flat_map(|each| &each.cells).copied();
-            let html = markup::message(&message.text, &cited, &differences.in_shown);
+            let html = markup::message(message.text, &cited, &differences.in_shown);
             table.rows.push(MessageRow {
                 state: labels::state_of(message.output.shows),
                 words: labels::shows(issue.outcome, message.output.shows),
@@ -81,7 +81,7 @@ impl<'m, 'a> Shown<'m, 'a> {
     /// One that points into the program as it is published, if any does.
     fn choose(alike: &'m [Message<'a>], program: &[&str]) -> Self {
         for message in alike.iter().take(MOST_VARIANTS) {
-            let cited = markup::cited_lines(&message.text, program);
+            let cited = markup::cited_lines(message.text, program);
             if !cited.is_empty() {
                 return Self { message, cited };
             }
@@ -109,7 +109,7 @@ impl Differences {
         }
         let values: Vec<Vec<&str>> = alike.iter().map(values_in).collect();
         let mut positions = Vec::new();
-        for (position, range) in markup::varying_parts(&shown.text).enumerate() {
+        for (position, range) in markup::varying_parts(shown.text).enumerate() {
             if !values.iter().map(|each| each.get(position)).all_equal() {
                 positions.push(position);
                 differences.in_shown.push(range);
@@ -132,6 +132,6 @@ impl Differences {
 }
 
 fn values_in<'m>(message: &'m Message) -> Vec<&'m str> {
-    let parts = markup::varying_parts(&message.text);
+    let parts = markup::varying_parts(message.text);
     parts.map(|part| &message.text[part]).collect()
 }

@@ -6,7 +6,6 @@ use crate::prose;
 use crate::syntax::OwnNames;
 use itertools::Itertools;
 use serde::Serialize;
-use std::cell::LazyCell;
 
 /// Longer lines are cut, here and in `static/paste-log.js`.
 const LONGEST_LINE: usize = 1000;
@@ -124,13 +123,16 @@ fn telling(cause: &Cause, stage: Stage) -> Telling {
 /// The first line that the log reader does not know and that the program does not print itself:
 /// the message of a tool that the tables lack.
 fn unknown_message(log: &Log, program: &Program) -> Option<usize> {
-    let without_comments = |source: &Source| source.lexed.without_comments(source.text());
-    let code = LazyCell::new(|| program.sources().map(without_comments).join("\n"));
+    let is_in_code = |word: &str| {
+        program
+            .sources()
+            .any(|source| source.lexed.code.contains(word))
+    };
     let is_message = |line: &str| {
         let outside_paths = line.split(' ').filter(|part| !part.contains('/'));
         let words = outside_paths.flat_map(|part| part.split(|c: char| !c.is_ascii_alphabetic()));
         let mut long_words = words.filter(|word| word.len() > 3);
-        long_words.clone().count() >= 3 && long_words.any(|word| !code.contains(word))
+        long_words.clone().count() >= 3 && long_words.any(|word| !is_in_code(word))
     };
     log.numbers()
         .find(|&line| log.role(line).is_none() && is_message(log.line(line)))

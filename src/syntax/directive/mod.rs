@@ -36,6 +36,7 @@ pub(super) fn read(source: &str, dialect: Dialect, structure: &Spans) -> Lexed {
     reader.finish_directive();
     Lexed {
         spans: with_names(structure, &reader.names),
+        code: structure.without_comments(source),
         model: reader.first_model,
         library: None,
         constructs: reader.constructs.into_iter().collect(),

@@ -14,11 +14,13 @@ pub fn literal_output(issue: &Issue) -> Option<&str> {
 pub fn correct_behaviour(issue: &Issue) -> String {
     const RUNS: &str = "The program builds, runs and exits with status 0";
     let expect = &issue.program.rules.expect;
+    let mut sources = issue.program.sources();
+    let prints_check_pass = sources.any(|source| source.lexed.prints_check_pass());
     match expect.expectation() {
         Expectation::Passes if issue.is_compile_only() => {
             "The program compiles without an error. It is not linked or run.".to_owned()
         }
-        Expectation::Passes if prints_a_check(issue) => format!("{RUNS}. It prints `check=pass`."),
+        Expectation::Passes if prints_check_pass => format!("{RUNS}. It prints `check=pass`."),
         Expectation::Passes => format!("{RUNS}, and prints no failure."),
         Expectation::Text(text) | Expectation::Literal(text) => {
             format!("{RUNS}. It prints `{text}`.")
@@ -34,11 +36,4 @@ pub fn correct_behaviour(issue: &Issue) -> String {
             format!("How it ends, and what it prints, fit the regular expression `{regex}`.")
         }
     }
-}
-
-/// The manual advises a program to print `check=pass` or `check=fail`.
-fn prints_a_check(issue: &Issue) -> bool {
-    let source = &issue.program.source;
-    let code = source.lexed.without_comments(source.text());
-    code.contains("check=") && code.contains("pass")
 }
