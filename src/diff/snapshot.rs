@@ -52,11 +52,12 @@ pub(super) struct IssueState {
     /// By the family's id.
     pub families: BTreeMap<String, NamedStatus>,
     pub regressions: Vec<Regression>,
-    /// For each toolchain and target, an index in the snapshot's `states`.
+    /// For each cell, in the order of [`Snapshot::cells`], an index in the snapshot's `states`.
     cells: Vec<usize>,
-    /// For each of them, the time of its newest run in seconds; 0 when it has no date.
+    /// For each cell, the time of its newest run in seconds; 0 when it has no date.
     newest: Vec<i64>,
-    /// A hash of what classes its runs.
+    /// A hash of its `symptom`, `expect` and outcome. When it changes, the same rows may give other
+    /// verdicts.
     pub rules: String,
 }
 
@@ -122,7 +123,8 @@ impl Snapshot {
         self.toolchains.iter().cartesian_product(&self.targets)
     }
 
-    /// An issue's cell at a position. A cell that the matrix lacks was not run.
+    /// An issue's cell at a position of [`Self::cells`]. The position is `None` for a toolchain or
+    /// a target that only the other snapshot has; such a cell counts as not run.
     pub(super) fn cell(&self, issue: &IssueState, position: Option<usize>) -> CellState {
         let index = position.and_then(|position| issue.cells.get(position));
         let state = index.and_then(|&index| self.states.get(index));
@@ -153,7 +155,8 @@ impl Target {
 }
 
 impl IssueState {
-    /// Adds the states of its cells to `states`.
+    /// The state of one issue. Its cells are stored as indexes in `states`, to which each state
+    /// that is not there yet is added.
     fn of(
         config: &Config,
         view: IssueView,
@@ -199,6 +202,7 @@ impl IssueState {
     }
 }
 
+/// The value of [`IssueState::rules`].
 fn rules_hash(issue: &Issue) -> String {
     let rules = &issue.program.rules;
     let mut parts: Vec<&str> = Vec::new();

@@ -7,11 +7,15 @@ use std::path::Path;
 
 /// Writes a file that is not there yet, and the folders above it.
 pub fn create_new(path: &Path, content: &mut dyn io::Read) -> Result<(), Diagnostic> {
-    let mut write = || {
-        path.parent().map_or(Ok(()), fs::create_dir_all)?;
-        let mut file = fs::File::create_new(path)?;
-        io::copy(content, &mut file).and_then(|_| file.flush())
-    };
     let fix = "check the folder's permissions and the room on its disk";
-    write().map_err(|error| Place::absolute(path).unwritable(&error, fix))
+    write(path, content).map_err(|error| Place::absolute(path).unwritable(&error, fix))
+}
+
+fn write(path: &Path, content: &mut dyn io::Read) -> io::Result<()> {
+    if let Some(folder) = path.parent() {
+        fs::create_dir_all(folder)?;
+    }
+    let mut file = fs::File::create_new(path)?;
+    io::copy(content, &mut file)?;
+    file.flush()
 }

@@ -30,10 +30,12 @@ pub enum Action {
     Refused,
 }
 
+/// What stands where the new site needs a folder.
 #[derive(Clone, Copy)]
 enum Folder {
     Exists,
     Absent,
+    /// Something is in the way, and the error is on record.
     Refused,
 }
 
@@ -85,6 +87,7 @@ impl<'a> ExistingSite<'a> {
                 "move it away",
             );
         }
+        // The old name is stale and will be removed, so even equal bytes must be written anew.
         if self.is_ours_in_another_case(path) {
             return Action::Write;
         }
@@ -104,10 +107,10 @@ impl<'a> ExistingSite<'a> {
     /// Removes files that the site no longer has, and the folders that this leaves empty.
     pub fn remove(&self, stale: &[&str]) -> io::Result<()> {
         let mut folders = BTreeSet::new();
-        for path in stale
-            .iter()
-            .filter(|path| self.is_real_folder(parent(path)))
-        {
+        for path in stale {
+            if !self.is_real_folder(parent(path)) {
+                continue;
+            }
             let file = self.root.join(path);
             if !file.is_dir() {
                 absent_is_fine(fs::remove_file(file))?;
@@ -123,12 +126,14 @@ impl<'a> ExistingSite<'a> {
         Ok(())
     }
 
-    /// Whether a folder is there, reached through no link, and none of the catalog's.
+    /// Whether files may be removed from a folder: it exists, no symbolic link leads to it, and it
+    /// is not one of the catalog's own.
     fn is_real_folder(&self, folder: &str) -> bool {
         let path = self.root.join(folder);
         path.canonicalize().is_ok_and(|real| real == path) && !self.protected.holds(&path)
     }
 
+    /// What stands at a folder of the new site. The answer is remembered for its other files.
     fn folder(&self, folder: &str) -> Folder {
         if folder.is_empty() {
             return Folder::Exists;
@@ -136,6 +141,13 @@ impl<'a> ExistingSite<'a> {
         if let Some(&known) = lock(&self.folders).get(folder) {
             return known;
         }
+        let state = self.look_at_folder(folder);
+        lock(&self.folders).insert(folder.to_owned(), state);
+        state
+    }
+
+    /// Looks at the folders above first: the disk is asked about this one only if they all exist.
+    fn look_at_folder(&self, folder: &str) -> Folder {
         let path = self.root.join(folder);
         let refuse = |cause: &str| {
             let fix = "move it away, or choose another folder with -o";
@@ -143,7 +155,7 @@ impl<'a> ExistingSite<'a> {
                 .push(Place::absolute(&path).error(cause, fix));
             Folder::Refused
         };
-        let state = match self.folder(parent(folder)) {
+        match self.folder(parent(folder)) {
             Folder::Refused => Folder::Refused,
             _ if self.protected.holds(&path) => {
                 refuse("the site would be written into the catalog's own files")
@@ -156,27 +168,28 @@ impl<'a> ExistingSite<'a> {
                 Ok(_) => refuse("the site needs a folder here, and this is a file or a link"),
                 Err(_) => Folder::Absent,
             },
-        };
-        lock(&self.folders).insert(folder.to_owned(), state);
-        state
+        }
     }
 
-    /// Whether a folder will be gone once the stale files are.
+    /// Whether a folder holds only files that earlier builds wrote, and the folders above them. If
+    /// so, it will be gone once the stale files are.
     fn owns_all_in(&self, folder: &str) -> bool {
-        let leads_to_ours = |entry: walkdir::DirEntry| {
-            let path = entry
-                .path()
-                .strip_prefix(&self.root)
-                .unwrap_or(entry.path());
-            self.owned
-                .iter()
-                .any(|owned| Path::new(owned).starts_with(path))
-        };
-        let mut entries = WalkDir::new(self.root.join(folder)).into_iter();
-        entries.all(|entry| entry.is_ok_and(leads_to_ours))
+        for entry in WalkDir::new(self.root.join(folder)) {
+            let Ok(entry) = entry else {
+                return false;
+            };
+            let path = entry.path();
+            let in_site = path.strip_prefix(&self.root).unwrap_or(path);
+            let is_at_or_under_entry = |owned: &String| Path::new(owned).starts_with(in_site);
+            if !self.owned.iter().any(is_at_or_under_entry) {
+                return false;
+            }
+        }
+        true
     }
 
-    /// Whether the file that this name finds is ours, under a name that differs in letter case.
+    /// Whether `path` finds a file that an earlier build wrote under a name that differs in letter
+    /// case, such as `A.html` for `a.html`. That happens where the file system ignores case.
     fn is_ours_in_another_case(&self, path: &str) -> bool {
         let is_same = |old: &String| {
             old.eq_ignore_ascii_case(path)

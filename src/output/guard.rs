@@ -13,12 +13,15 @@ pub struct Protected {
 }
 
 impl Protected {
-    /// `root` has its links resolved; `folders` are names in it.
+    /// Protects the catalog at `root`, whose links must be resolved already, the `folders` in it,
+    /// and its `.git`.
     pub fn new(root: &Path, folders: &[&str]) -> Self {
         let mut protected = Vec::new();
         for name in folders.iter().chain(&[".git"]) {
             let folder = root.join(name);
-            protected.extend(folder.canonicalize());
+            if let Ok(real) = folder.canonicalize() {
+                protected.push(real);
+            }
             protected.push(folder);
         }
         Self {
@@ -32,7 +35,8 @@ impl Protected {
         path == self.root || self.folders.iter().any(|folder| path.starts_with(folder))
     }
 
-    /// The real path of an output folder, which need not exist yet.
+    /// The real path of an output folder, which need not exist yet. It is an error if that folder,
+    /// or a symbolic link on the way to it, is protected.
     pub fn admit(&self, output: &Path) -> Result<PathBuf, Diagnostic> {
         let (real, links) = resolve(output).map_err(|error| cannot_write(output, &error))?;
         if self.holds(&real) || links.iter().any(|link| self.holds(link)) {
@@ -43,19 +47,22 @@ impl Protected {
     }
 }
 
-/// The real path, and each link on the way to it.
+/// The path with its symbolic links resolved, and where each of those links stands. Unlike
+/// `canonicalize`, this takes a path whose end does not exist yet.
 fn resolve(path: &Path) -> io::Result<(PathBuf, Vec<PathBuf>)> {
     let mut real = PathBuf::new();
     let mut links = Vec::new();
     for part in std::path::absolute(path)?.components() {
         if part == Component::ParentDir {
             real.pop();
-        } else {
-            real.push(part);
-            if let Ok(found) = real.symlink_metadata() {
-                links.extend(found.is_symlink().then(|| real.clone()));
-                real = real.canonicalize()?;
+            continue;
+        }
+        real.push(part);
+        if let Ok(found) = real.symlink_metadata() {
+            if found.is_symlink() {
+                links.push(real.clone());
             }
+            real = real.canonicalize()?;
         }
     }
     Ok((real, links))

@@ -28,11 +28,13 @@ impl Lock {
                 opened => opened?,
             };
             // Some cluster file systems have no locks; a build must still work there.
-            match file.lock() {
-                Err(error) if error.kind() != io::ErrorKind::Unsupported => return Err(error),
-                _ => {}
+            if let Err(error) = file.lock()
+                && error.kind() != io::ErrorKind::Unsupported
+            {
+                return Err(error);
             }
-            // The build before may have removed the file while this one waited for it.
+            // The build before may have removed the file while this one waited for it. A lock on a
+            // removed file keeps nobody out, so then the loop starts again.
             let held = Handle::from_file(file)?;
             if Handle::from_path(&path).is_ok_and(|current| current == held) {
                 return Ok(Self {
@@ -48,6 +50,9 @@ impl Lock {
 impl Drop for Lock {
     fn drop(&mut self) {
         let _ = fs::remove_file(&self.path);
-        let _ = self.made.as_ref().map(fs::remove_dir);
+        if let Some(folder) = &self.made {
+            // This fails, as it should, if the build has put a site there.
+            let _ = fs::remove_dir(folder);
+        }
     }
 }

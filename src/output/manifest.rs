@@ -25,7 +25,7 @@ pub fn read(root: &Path) -> Result<BTreeSet<String>, Diagnostic> {
     Ok(text.lines().filter(is_ours).map(str::to_owned).collect())
 }
 
-/// Replaces the manifest in one step.
+/// Replaces the manifest in one step, by writing it in the `staging` folder and renaming it.
 pub fn write<'a>(
     root: &Path,
     staging: &Path,

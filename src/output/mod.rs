@@ -72,10 +72,12 @@ impl<'a> Output<'a> {
         })
     }
 
-    /// A file of the site that is about to be replaced.
+    /// The bytes of a file of the old site, if an earlier build wrote it and it can be read.
     pub fn previous(&self, path: &str) -> Option<Vec<u8>> {
-        let is_ours = self.existing.owned().contains(path);
-        is_ours.then(|| std::fs::read(self.root.join(path)).ok())?
+        if !self.existing.owned().contains(path) {
+            return None;
+        }
+        std::fs::read(self.root.join(path)).ok()
     }
 
     /// Puts the new site in place, unless there has been an error.
@@ -89,7 +91,10 @@ impl<'a> Output<'a> {
         self.diagnostics.ok(written)
     }
 
-    /// Wherever this is killed, the manifest lists every file that a build has put there.
+    /// Removes the stale files, and moves the staged ones into place.
+    ///
+    /// The manifest gains the new files before they are moved, and loses the stale ones only after
+    /// they are gone. So wherever this is killed, it lists every file that a build has put there.
     fn replace_site(&self) -> io::Result<Written> {
         let files = std::mem::take(&mut *lock(&self.files));
         let current: BTreeSet<&str> = files.iter().map(String::as_str).collect();
@@ -147,7 +152,7 @@ fn parent(path: &str) -> &str {
     path.rsplit_once('/').map_or("", |(folder, _)| folder)
 }
 
-/// For removing something that may not be there.
+/// The result of removing something, where "not found" counts as success.
 fn absent_is_fine(result: io::Result<()>) -> io::Result<()> {
     match result {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),

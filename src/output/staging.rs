@@ -15,11 +15,12 @@ pub struct Staging {
 }
 
 impl Staging {
-    /// An empty one, in place of any that a killed build left behind.
+    /// Makes an empty staging folder in `root`, in place of any that a killed build left behind.
     pub fn start(root: &Path) -> Result<Self, Diagnostic> {
         let path = root.join(".offtarget-staging");
-        let made = absent_is_fine(fs::remove_dir_all(&path)).and_then(|()| fs::create_dir(&path));
-        made.map_err(|error| cannot_write(&path, &error))?;
+        let explain = |error| cannot_write(&path, &error);
+        absent_is_fine(fs::remove_dir_all(&path)).map_err(explain)?;
+        fs::create_dir(&path).map_err(explain)?;
         Ok(Self {
             path,
             folders: Mutex::default(),
@@ -53,9 +54,12 @@ impl Drop for Staging {
     }
 }
 
-/// A folder that `to` lacks moves in one step.
+/// Moves all that `from` holds into `to`. A folder that both have is merged, and any other moves
+/// whole, in one rename.
 fn move_entries(from: &Path, to: &Path) -> io::Result<()> {
-    for entry in fs::read_dir(from)?.collect::<io::Result<Vec<_>>>()? {
+    // The list is read to its end first, because the loop changes the folder.
+    let entries: Vec<fs::DirEntry> = fs::read_dir(from)?.collect::<io::Result<_>>()?;
+    for entry in entries {
         let destination = to.join(entry.file_name());
         if entry.file_type()?.is_dir() && destination.is_dir() {
             move_entries(&entry.path(), &destination)?;

@@ -116,12 +116,13 @@ impl<'a> Job<'a> {
         };
         let (snapshot, previous) = rayon::join(
             || self.render(&site, &prepared.theme, &output),
-            || serde_json::from_slice::<Snapshot>(&output.previous(paths::SNAPSHOT)?).ok(),
+            || previous_snapshot(&output),
         );
         if options.strict && self.diagnostics.has(Severity::Warning) {
             return None;
         }
         let changes = previous.map(|previous| {
+            // Most builds change no verdict, and that is quicker to see than to work out.
             if previous == snapshot {
                 Diff::default()
             } else {
@@ -136,6 +137,8 @@ impl<'a> Job<'a> {
         })
     }
 
+    /// Locks the output folder. It is `None` after any error, whether in the catalog or in the
+    /// folder.
     fn open_output(self, tree: &Tree, folder: &Path, options: BuildOptions) -> Option<Output<'a>> {
         if self.diagnostics.has(Severity::Error) {
             return None;
@@ -153,4 +156,10 @@ impl<'a> Job<'a> {
             self.diagnostics,
         ))
     }
+}
+
+/// The verdicts of the site that is about to be replaced, if there is one and they can be read.
+fn previous_snapshot(output: &Output) -> Option<Snapshot> {
+    let bytes = output.previous(paths::SNAPSHOT)?;
+    serde_json::from_slice(&bytes).ok()
 }

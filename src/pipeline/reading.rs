@@ -18,7 +18,11 @@ pub(super) struct Reading {
 }
 
 impl Job<'_> {
-    /// `watch` may see each row more than once. The last time counts.
+    /// Reads the catalog, judges its rows, and redacts the result. A `review` is told all that
+    /// redaction does.
+    ///
+    /// In two rare cases the rows are judged again, so `watch` may see each row more than once. The
+    /// last time counts.
     pub(super) fn read(
         self,
         tree: &Tree,
@@ -29,7 +33,8 @@ impl Job<'_> {
         let (mut catalog, mut private) = read(FirstRuns::default())?;
         let (mut judged, row_counts, secrets) = self.judge(tree, &catalog, &private, watch);
 
-        // Only the rows can order builds that differ by a hash alone.
+        // Builds that differ by a hash alone are ordered by their first runs, which only the rows
+        // tell. If the order was wrong, the catalog is read again with the right one.
         if let Some(first_runs) = misordered_builds(&catalog.config, &judged.verdicts.raw) {
             (catalog, private) = read(first_runs)?;
             (judged, _, _) = self.judge(tree, &catalog, &private, watch);
@@ -37,7 +42,8 @@ impl Job<'_> {
 
         let learnt = Learnt::new(&catalog, &private, secrets);
         let censor = Censor::new(&learnt, self.diagnostics).with_review(review);
-        if must_judge_again(&censor.programs(&mut catalog), &judged.older_shas) {
+        let published_shas = censor.programs(&mut catalog);
+        if must_judge_again(&published_shas, &judged.older_shas) {
             (judged, _, _) = self.judge(tree, &catalog, &private, watch);
         }
 
@@ -51,6 +57,8 @@ impl Job<'_> {
         })
     }
 
+    /// Reads every row once, and judges it. That also counts the rows, and finds the secrets in
+    /// them.
     fn judge(
         self,
         tree: &Tree,
@@ -76,8 +84,11 @@ impl Job<'_> {
     }
 }
 
-/// A row from `run.sh` has the hash of the published program, and the rows themselves decide what
-/// is redacted in that. So such a row may have been taken for that of an older text.
+/// Whether a row of the present program was wrongly taken for one of an older text.
+///
+/// A row from `run.sh` has the hash of the program as it is published, after redaction. That hash
+/// is known only once the rows have been read, since they decide what is redacted. `older_shas` are
+/// the hashes that were taken for those of older texts in that reading.
 pub(super) fn must_judge_again(published_shas: &[Sha], older_shas: &FxHashSet<Sha>) -> bool {
     let was_taken_for_older = |&sha: &Sha| older_shas.iter().any(|older| older.agrees_with(sha));
     published_shas.iter().any(was_taken_for_older)

@@ -6,14 +6,17 @@
 
 use super::reading::must_judge_again;
 use super::{Job, Prepared};
-use crate::catalog::{Catalog, CellId, Date, Env, Issue, IssueId, Obs, Row, Sha, VariantId};
+use crate::catalog::{
+    Catalog, CellId, Control, Date, Env, Issue, IssueId, Obs, Row, Sha, VariantId,
+};
 use crate::diagnostic::{Place, Severity, lock};
 use crate::input::{Tree, checkout, native};
 use crate::privacy::{Censor, Learnt};
-use crate::verdict::{Breakages, Judge, Verdict};
+use crate::verdict::{Breakages, Judge, State, Verdict};
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
+use std::iter::zip;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
@@ -40,7 +43,7 @@ struct KeptRow {
 }
 
 impl Job<'_> {
-    /// As [`Job::prepare`], and keeps every row in memory.
+    /// As [`Job::prepare`], but it also keeps every row in memory, for [`Job::revise`].
     pub fn prepare_to_keep(self, tree: &Tree) -> Option<Kept> {
         let rows = Mutex::new(FxHashMap::<IssueId, Vec<KeptRow>>::default());
         let keep = |_: &Catalog, row: &Row| {
@@ -64,10 +67,11 @@ impl Job<'_> {
     /// Reads the `edited` files again, which are relative to the catalog. The result is whether
     /// `kept` now has all those edits. A patch that fails halfway leaves `None` in its place.
     pub fn revise(self, kept: &mut Option<Kept>, edited: &BTreeSet<PathBuf>) -> bool {
-        let Some(tree) = Tree::open(&self.input.folder)
-            .ok()
-            .filter(|_| !checkout::is_checkout(&self.input.folder))
-        else {
+        // A checkout is converted as a whole, so no issue of it can be read alone.
+        if checkout::is_checkout(&self.input.folder) {
+            return false;
+        }
+        let Ok(tree) = Tree::open(&self.input.folder) else {
             return false;
         };
         let Some(mut patched) = kept.take() else {
@@ -86,24 +90,30 @@ impl Job<'_> {
         kept: &mut Kept,
         edited: &BTreeSet<PathBuf>,
     ) -> Result<(), Refusal> {
-        let is_theme =
-            |path: &&PathBuf| path.starts_with("templates") || path.starts_with("static");
-        let (of_theme, others): (Vec<_>, Vec<_>) = edited.iter().partition(is_theme);
-        let catalog = &kept.prepared.published.catalog;
-        let issues: Option<BTreeSet<IssueId>> = others
-            .into_iter()
-            .map(|path| issue_with(catalog, path))
-            .collect();
-        for issue in issues.ok_or(Refusal::Untouched)? {
+        let mut issues = BTreeSet::new();
+        let mut is_theme_edited = false;
+        for path in edited {
+            if path.starts_with("templates") || path.starts_with("static") {
+                is_theme_edited = true;
+            } else if let Some(issue) = issue_with(&kept.prepared.published.catalog, path) {
+                issues.insert(issue);
+            } else {
+                return Err(Refusal::Untouched);
+            }
+        }
+        for issue in issues {
             self.patch_issue(tree, kept, issue)?;
         }
-        if !of_theme.is_empty() {
-            let theme = self.theme(tree).filter(|_| !self.has_errors());
-            kept.prepared.theme = theme.ok_or(Refusal::Untouched)?;
+        if is_theme_edited {
+            match self.theme(tree) {
+                Some(theme) if !self.has_errors() => kept.prepared.theme = theme,
+                _ => return Err(Refusal::Untouched),
+            }
         }
         Ok(())
     }
 
+    /// Takes one issue through the stages of [`Job::read`] again: it is read, judged and redacted.
     fn patch_issue(self, tree: &Tree, kept: &mut Kept, id: IssueId) -> Result<(), Refusal> {
         let published = &mut kept.prepared.published;
         let before = &published.catalog.issues[id];
@@ -120,6 +130,7 @@ impl Job<'_> {
         {
             return Err(Refusal::Untouched);
         }
+        // From here until `reseal`, the catalog holds text that has not been redacted.
         issue.head = before.head;
         published.catalog.issues[id] = issue;
 
@@ -131,6 +142,7 @@ impl Job<'_> {
         if must_judge_again(&published_shas, &older_shas) {
             (verdict, _) = self.judge_one(&published.catalog, id, rows, &kept.breakages);
         }
+        // Controls show which installs are broken, so a change in them could reach every issue.
         if control_results(&verdict) != control_results(&published.verdicts[id]) {
             return Err(Refusal::Spoilt);
         }
@@ -142,6 +154,8 @@ impl Job<'_> {
         }
     }
 
+    /// The verdict on one issue from its kept rows, and the hashes in them that were taken for
+    /// those of older texts.
     fn judge_one(
         self,
         catalog: &Catalog,
@@ -151,11 +165,8 @@ impl Job<'_> {
     ) -> (Verdict, FxHashSet<Sha>) {
         let judge = Judge::new(catalog, self.diagnostics);
         // Where the rows were read twice, the second reading counts.
-        for row in rows
-            .iter()
-            .rev()
-            .unique_by(|row| (row.variant, &row.file, row.line))
-        {
+        let last_first = rows.iter().rev();
+        for row in last_first.unique_by(|row| (row.variant, &row.file, row.line)) {
             judge.record(&row.as_row(issue));
         }
         judge.finish_one(issue, breakages)
@@ -166,30 +177,27 @@ impl Job<'_> {
     }
 }
 
-/// Why there is no patch.
+/// A patch was not made. Each variant says what that has left of the kept catalog.
 #[derive(PartialEq)]
 enum Refusal {
-    /// What was kept is still sound.
+    /// It is still sound, and can take a later patch.
     Untouched,
-    /// It may hold text that has not been redacted.
+    /// It may hold text that has not been redacted, and must be dropped.
     Spoilt,
 }
 
 /// The issue whose folder holds a file. Issues may lie inside one another: the innermost has it.
 fn issue_with(catalog: &Catalog, path: &Path) -> Option<IssueId> {
-    let inside = path.strip_prefix("issues").ok()?;
-    // An `issue.md` in another folder is a new issue.
-    let depth = if inside.ends_with("issue.md") {
-        2
-    } else {
-        usize::MAX
+    let issue_at = |folder: &Path| {
+        let issues = &catalog.issues;
+        issues.position(|issue| Path::new(&issue.id) == folder)
     };
-    let mut folders = inside.ancestors().take(depth);
-    folders.find_map(|folder| {
-        catalog
-            .issues
-            .position(|issue| Path::new(&issue.id) == folder)
-    })
+    let inside = path.strip_prefix("issues").ok()?;
+    if inside.ends_with("issue.md") {
+        // It belongs to no issue further up: if its own folder is not known, it is a new issue.
+        return issue_at(inside.parent()?);
+    }
+    inside.ancestors().find_map(issue_at)
 }
 
 /// Whether an issue takes the same rows as before, and has the same names and group.
@@ -198,22 +206,22 @@ fn has_same_ties(before: &Issue, after: &Issue) -> bool {
         && before.aliases == after.aliases
         && before.same_as == after.same_as
         && before.is_withdrawn() == after.is_withdrawn()
-        && row_names(before).eq(row_names(after))
+        && before.controls.len() == after.controls.len()
+        && zip(&before.controls, &after.controls).all(|(old, new)| takes_same_rows(old, new))
 }
 
-/// The names that the rows of each control may have.
-fn row_names(issue: &Issue) -> impl Iterator<Item = (&String, Option<(&String, &String)>)> {
-    issue.controls.iter().map(|control| {
-        let further = control.rows.as_ref();
-        (
-            &control.name,
-            further.map(|rows| (&rows.case, &rows.variant)),
-        )
-    })
+/// Whether a control has the same name as before, and the same further name for its rows.
+fn takes_same_rows(before: &Control, after: &Control) -> bool {
+    let has_same_further_name = match (&before.rows, &after.rows) {
+        (Some(old), Some(new)) => old.case == new.case && old.variant == new.variant,
+        (None, None) => true,
+        (Some(_), None) | (None, Some(_)) => false,
+    };
+    before.name == after.name && has_same_further_name
 }
 
 /// What the controls tell of each install: their state and their number of runs in each cell.
-fn control_results(verdict: &Verdict) -> Vec<impl PartialEq + use<>> {
+fn control_results(verdict: &Verdict) -> Vec<(State, u32)> {
     let cells = verdict.controls.iter().flat_map(|control| control.values());
     cells.map(|cell| (cell.state, cell.runs())).collect()
 }
