@@ -90,19 +90,25 @@ impl Answer {
         stdout.lines().rev().find_map(Self::of_line)
     }
 
-    /// A launcher may put a label before the line.
+    /// Reads a line such as `offtarget-answer probed link it did not run offtarget-end`. A launcher
+    /// may put a label before it.
     fn of_line(line: &str) -> Option<Self> {
-        let (_, marked) = line.split_once(START_MARK)?;
+        let (_label, marked) = line.split_once(START_MARK)?;
         let (kind, rest) = marked.trim_end().strip_suffix(END_MARK)?.split_once(' ')?;
-        match (kind, rest.split_once(' ')) {
-            ("could-not-tell", _) => Some(Self::CouldNotTell {
+        match kind {
+            "could-not-tell" => Some(Self::CouldNotTell {
                 reason: rest.to_owned(),
             }),
-            ("probed", Some((reach, reason))) => Some(Self::Probed {
-                reach: Reach::parse(reach)?,
-                reason: reason.to_owned(),
-            }),
-            ("result", Some((verdict, row))) => {
+            "probed" => {
+                let (reach, reason) = rest.split_once(' ')?;
+                Some(Self::Probed {
+                    reach: Reach::parse(reach)?,
+                    reason: reason.to_owned(),
+                })
+            }
+            "result" => {
+                let (verdict, row) = rest.split_once(' ')?;
+                // A row that is not whole JSON is no answer.
                 serde_json::from_str::<serde::de::IgnoredAny>(row).ok()?;
                 Some(Self::Result {
                     verdict: RunVerdict::parse(verdict)?,

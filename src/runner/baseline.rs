@@ -1,17 +1,24 @@
 //! What a suite compares a run with: the catalog's last word on a toolchain and a target.
 
-use super::shell::push_line;
+use super::shell::{cell_key, push_line};
 use crate::catalog::{CellId, Config, FamilyId, Matrix, shell_quote};
 use crate::verdict::{Cell, Conclusion};
 use crate::view::IssueView;
-use itertools::Itertools;
 use std::collections::BTreeMap;
 
-/// Writes `load_before`, which sets `$before` where the catalog has a result to compare with.
+/// Writes `load_before`, which sets `$before` where the catalog has a result to compare with. For
+/// each program and control it has an arm such as:
+///
+/// ```sh
+/// 'delete-twice:repro')
+///   case $toolchain/$target in
+///     'cce19/mi250x' | 'cce20/mi250x') before=fails ;;
+///   esac ;;
+/// ```
 pub(super) fn write(script: &mut String, config: &Config, family: FamilyId, issues: &[IssueView]) {
-    let patterns = Matrix::from_fn(config, |cell| {
+    let quoted_keys = Matrix::from_fn(config, |cell| {
         let (toolchain, target) = config.at(cell);
-        shell_quote(&format!("{}/{}", toolchain.id, target.id))
+        shell_quote(&cell_key(toolchain, target))
     });
     script.push_str("\nload_before() {\n  case \"$issue:$variant\" in\n");
     for view in issues {
@@ -20,8 +27,8 @@ pub(super) fn write(script: &mut String, config: &Config, family: FamilyId, issu
             push_line(script, 2, &(key + ")"));
             push_line(script, 3, "case $toolchain/$target in");
             for (word, cells) in cells_by_word(config, family, view.verdict.matrix(variant.id)) {
-                let cells = cells.iter().map(|&cell| patterns[cell].as_str());
-                let arm = [&cells.collect_vec().join(" | "), ") before=", word, " ;;"].concat();
+                let keys: Vec<&str> = cells.iter().map(|&cell| &*quoted_keys[cell]).collect();
+                let arm = [&keys.join(" | "), ") before=", word, " ;;"].concat();
                 push_line(script, 4, &arm);
             }
             push_line(script, 3, "esac ;;");
@@ -30,7 +37,8 @@ pub(super) fn write(script: &mut String, config: &Config, family: FamilyId, issu
     script.push_str("  esac\n}\n");
 }
 
-/// A cell with no result takes that of the nearest earlier toolchain on its target.
+/// The family's cells that have an install, grouped by their value of `$before`. A cell with no
+/// result takes that of the nearest earlier toolchain on its target.
 fn cells_by_word(
     config: &Config,
     family: FamilyId,
@@ -42,7 +50,9 @@ fn cells_by_word(
         for &toolchain in config.toolchains_of(family) {
             let cell = CellId::new(toolchain, target);
             last_word = word_for(&cells[cell]).or(last_word);
-            if let Some(word) = last_word.filter(|_| config.install(cell).is_some()) {
+            if let Some(word) = last_word
+                && config.install(cell).is_some()
+            {
                 by_word.entry(word).or_default().push(cell);
             }
         }
@@ -50,7 +60,7 @@ fn cells_by_word(
     by_word
 }
 
-/// The words that `suite.sh` knows.
+/// A cell's result in the words that `suite.sh` knows; `None` if it has none.
 fn word_for(cell: &Cell) -> Option<&'static str> {
     match cell.conclusion() {
         Conclusion::HasIssue if cell.is_intermittent() => Some("intermittent"),

@@ -6,7 +6,8 @@ use crate::view::IssueView;
 use itertools::Itertools;
 use serde_json::Value;
 
-/// Ends each program. No line of one can be this: tables hold no line end of a catalog's.
+/// Ends the here-document of each program. No line of a program can be this word, because the line
+/// ends in a catalog's text are escaped in the tables.
 const END_MARK: &str = "END_OF_PERL";
 
 const PROGRAMS: [(&str, &str); 8] = [
@@ -64,12 +65,14 @@ impl Helpers {
     }
 }
 
+/// Appends the command that writes `text`, which must end its last line, to a file in `$work`.
 fn push_file(script: &mut String, name: &str, text: &str) {
     let command = format!("\n  cat >\"$work/{name}\" <<'{END_MARK}' || return\n");
     script.extend([&command, text, END_MARK, "\n"]);
 }
 
-/// Tables of regular expressions, as Perl source with a line for each entry of a list.
+/// A JSON value as Perl source, with a line for each entry of a list. The strings are regular
+/// expressions, in which `\n` means the same as a line end, and stands for it here.
 fn perl_literal(value: &Value) -> String {
     match value {
         Value::Array(items) => format!("[\n{}\n]", items.iter().map(perl_literal).join(",\n")),

@@ -2,13 +2,11 @@
 //! `$issue` and `$variant` for `$toolchain` on `$target`.
 
 use super::Probe;
-use super::shell::{Case, push_array, push_line, set, set_array};
-use crate::catalog::{
-    Config, Env, Issue, Lang, Outcome, Recipe, Source, Stage, Variant, placeholders, shell_quote,
-};
+use super::rules;
+use super::shell::{Case, push_array, push_indent, push_line, recipe_kind, set, set_array};
+use crate::catalog::{Config, Env, Issue, Recipe, Source, Variant, placeholders, shell_quote};
 use crate::keyword::Keyword;
 use crate::memo::Memo;
-use crate::verdict::{Cell, KnownFailure, Shows};
 use crate::view::IssueView;
 use itertools::Itertools;
 
@@ -21,7 +19,7 @@ const USUAL_SETTINGS_SIZE: usize = 4096;
 /// Writes `load_issue`, and remembers the lines that many issues share.
 pub(super) struct IssueWriter<'a> {
     config: &'a Config,
-    /// By [`Recipe::key`].
+    /// What [`Self::flags_and_run`] gave, by [`Recipe::key`].
     recipe_lines: Memo<String, String>,
 }
 
@@ -63,17 +61,16 @@ impl<'a> IssueWriter<'a> {
         ] {
             push_line(script, IN_ISSUE, &line);
         }
-        push_array(
-            script,
-            "      texts",
-            sources.iter().map(|source| source.text()),
-        );
+        // The sources are long, so they go straight into the script, without `push_line`.
+        push_indent(script, IN_ISSUE);
+        push_array(script, "texts", sources.iter().map(|source| source.text()));
         script.push('\n');
         push_line(script, IN_ISSUE, "case $variant in");
         for variant in issue.variants() {
             push_line(script, IN_VARIANT - 1, &(shell_quote(variant.name) + ")"));
             write_files(script, variant, &sources);
             write_steps(script, variant);
+            write_build_dir(script, variant);
             let key = Recipe::key(variant);
             script.push_str(&self.recipe_lines.get(&key, || self.flags_and_run(variant)));
             write_row_names(script, issue, variant);
@@ -83,6 +80,7 @@ impl<'a> IssueWriter<'a> {
         push_line(script, IN_ISSUE, "esac");
     }
 
+    /// The lines that set `$flags` for each toolchain, and `$run` for each target.
     fn flags_and_run(&self, variant: Variant) -> String {
         let mut flags = Case::default();
         for toolchain in &self.config.toolchains {
@@ -100,29 +98,18 @@ impl<'a> IssueWriter<'a> {
         lines
     }
 
-    /// What `judge` needs. A control's symptom is never compared with known failures.
+    /// Sets what a run is judged by: `$rules`, `$affected` and `$seen_on`. The last two say when a
+    /// symptom must also be a known failure. That is never asked of a control, so it has neither.
     fn write_rules(&self, script: &mut String, view: IssueView, variant: Variant) {
-        let mut words = pattern_words(view.issue, variant);
+        let words = rules::words(view, variant);
+        push_line(script, IN_VARIANT, &set_array("rules", words));
+
         let mut affected = Vec::new();
         let mut seen_on = Vec::new();
         if variant.control.is_none() {
-            for known in &view.verdict.known_failures {
-                words.extend(["known".to_owned(), hashes(known)]);
-            }
-            let toolchains = view
-                .issue
-                .affected
-                .iter()
-                .map(|affected| affected.toolchain);
-            affected.extend(toolchains.unique().map(|id| &self.config.toolchains[id].id));
-            for cell in view.verdict.program.cells_where(is_refused_as_it_stands) {
-                if affected.is_empty() || view.issue.is_affected(cell.toolchain) {
-                    let (toolchain, target) = self.config.at(cell);
-                    seen_on.push(format!("{}/{}", toolchain.id, target.id));
-                }
-            }
+            affected = rules::affected_toolchains(self.config, view.issue);
+            seen_on = rules::cells_with_compile_error(self.config, view);
         }
-        push_line(script, IN_VARIANT, &set_array("rules", words));
         let places = [
             set_array("affected", affected),
             set_array("seen_on", seen_on),
@@ -140,20 +127,20 @@ fn published_sources(issue: &Issue) -> Vec<&Source> {
         .collect()
 }
 
+/// The shell variables that the issue's own flags and environment use, and that a reader must set.
 fn names_left_to_reader(issue: &Issue) -> impl Iterator<Item = &str> {
-    let texts = issue.variants().flat_map(|Variant { rules, .. }| {
-        let tables = rules.flags.values().chain(rules.run_env.values());
-        tables.chain([&rules.opt])
+    let texts = issue.variants().flat_map(|variant| {
+        let rules = variant.rules;
+        let flags_and_environment = rules.flags.values().chain(rules.run_env.values());
+        flags_and_environment.chain([&rules.opt])
     });
     texts.flat_map(|text| placeholders(text)).unique()
 }
 
-/// The name of a recipe: `omp.c`.
-fn kind(variant: Variant, lang: Lang) -> String {
-    format!("{}.{}", variant.rules.model.as_str(), lang.as_str())
-}
-
-/// `$files` has each name with its text, and `$sources` each compiled one after its recipe.
+/// Sets `$files` to each file's name and text, and `$sources` to the kind and name of each file
+/// that is compiled. A text is given by its index in `$texts`, which holds `texts`:
+///
+/// `files=('repro.c' "${texts[0]}") sources=('omp.c' 'repro.c')`
 fn write_files(script: &mut String, variant: Variant, texts: &[&Source]) {
     let mut files = Vec::new();
     let mut sources = Vec::new();
@@ -162,27 +149,24 @@ fn write_files(script: &mut String, variant: Variant, texts: &[&Source]) {
             .iter()
             .position(|&text| std::ptr::eq(text, file.source));
         let index = index.expect("the texts are those of every variant");
-        files.push(format!(
-            "{} \"${{texts[{index}]}}\"",
-            shell_quote(&file.name)
-        ));
+        let name = shell_quote(&file.name);
+        files.push(format!(r#"{name} "${{texts[{index}]}}""#));
         if file.is_compiled {
-            sources.extend([kind(variant, file.source.lang()), file.name.into_owned()]);
+            sources.push(recipe_kind(variant.rules.model, file.source.lang()));
+            sources.push(file.name.into_owned());
         }
     }
-    let line = format!(
-        "files=({}) {}",
-        files.join(" "),
-        set_array("sources", sources)
-    );
+    let sources = set_array("sources", sources);
+    let line = format!("files=({}) {sources}", files.join(" "));
     push_line(script, IN_VARIANT, &line);
 }
 
-/// `$steps` has the arguments of each compiler command, after its recipe.
+/// Sets `$steps` to the kind and the arguments of each compiler command. It also sets the probes
+/// that must work first, and the time limits.
 fn write_steps(script: &mut String, variant: Variant) {
     let rules = variant.rules;
     let steps = Recipe::steps(variant).into_iter();
-    let steps = steps.flat_map(|step| [kind(variant, step.lang), step.arguments]);
+    let steps = steps.flat_map(|step| [recipe_kind(rules.model, step.lang), step.arguments]);
     let probes = Probe::all_of(variant);
     let line = format!(
         "{} {} compile_seconds={} run_seconds={}",
@@ -192,7 +176,11 @@ fn write_steps(script: &mut String, variant: Variant) {
         rules.run_seconds
     );
     push_line(script, IN_VARIANT, &line);
+}
 
+/// Sets `$build_dir` for each environment. It is empty if any directory will do.
+fn write_build_dir(script: &mut String, variant: Variant) {
+    let rules = variant.rules;
     let mut folders = Case::default();
     for &env in Env::ALL {
         folders.add(
@@ -203,6 +191,7 @@ fn write_steps(script: &mut String, variant: Variant) {
     folders.write_or_inline(script, IN_VARIANT, "$environment");
 }
 
+/// Sets the `case`, the `variant` and the `sha` of the row that a run gives.
 fn write_row_names(script: &mut String, issue: &Issue, variant: Variant) {
     let row = issue.row_name(variant);
     let names = [
@@ -211,51 +200,4 @@ fn write_row_names(script: &mut String, issue: &Issue, variant: Variant) {
         set("sha", &variant.sha().to_string()),
     ];
     push_line(script, IN_VARIANT, &names.join(" "));
-}
-
-/// What counts as a pass and as the symptom, in the words of `judge.pl`.
-fn pattern_words(issue: &Issue, variant: Variant) -> Vec<String> {
-    let rules = variant.rules;
-    let mut words = vec!["expect".to_owned()];
-    if rules.compile_only && rules.expect.accepts_any_answer() {
-        words.extend(["^(?!COMPILE_FAIL|COMPILE_TIMEOUT)", "obs", "^"].map(String::from));
-    } else {
-        words.extend(rules.expect.for_perl());
-    }
-    for symptom in &rules.symptoms {
-        words.push("symptom".to_owned());
-        words.extend(symptom.for_perl());
-    }
-    if rules.needs_check {
-        words.extend(["needs", "check=pass"].map(String::from));
-    }
-    let mut symptoms = rules.symptoms.iter();
-    if symptoms.any(|symptom| ["compile:", "compile:."].contains(&symptom.text.as_str())) {
-        let must_crash = issue.outcome == Outcome::Ice && variant.control.is_none();
-        words.extend(["broad", if must_crash { "ice" } else { "error" }].map(String::from));
-    }
-    let pass_on_host = if rules.may_run_on_host() {
-        "not-reproduced"
-    } else if issue.outcome == Outcome::FellBackToHost {
-        "symptom"
-    } else {
-        "on-host"
-    };
-    words.extend(["on-host", pass_on_host].map(String::from));
-    words
-}
-
-/// A known failure as `Signature.pm` reads it.
-fn hashes(known: &KnownFailure) -> String {
-    let numbers = known.numbers.iter().copied();
-    let hashes = [Some(known.shape), known.also].into_iter().chain(numbers);
-    let mut words = hashes.map(|hash| hash.map_or("-".to_owned(), |hash| format!("{hash:08x}")));
-    words.join(" ")
-}
-
-/// Whether the present text of the program failed to compile here, and that was the issue.
-fn is_refused_as_it_stands(cell: &Cell) -> bool {
-    let mut outputs = cell.outputs().iter();
-    !cell.is_stale()
-        && outputs.any(|output| output.shows == Shows::Issue && output.stage == Stage::CompileFail)
 }

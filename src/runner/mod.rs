@@ -11,6 +11,7 @@ mod helpers;
 mod issue;
 mod probe;
 mod recipes;
+mod rules;
 mod shell;
 
 pub use answer::{Answer, Request, RunVerdict};
@@ -95,7 +96,8 @@ impl<'a> Scripts<'a> {
         (!issues.is_empty()).then(|| self.assemble(Purpose::Suite(family), &issues))
     }
 
-    /// A script that answers a [`Request`] about these issues. Bash reads all of it at each start.
+    /// A script that answers a [`Request`] about these issues. Bash reads the whole script each
+    /// time that it starts, so give it no more issues than it needs.
     pub fn for_campaign(&self, issues: &[IssueId]) -> String {
         let issues = issues.iter().map(|&id| self.site.issue(id)).collect_vec();
         self.assemble(Purpose::Campaign, &issues)
@@ -129,6 +131,7 @@ impl<'a> Scripts<'a> {
         script + LAST_LINE
     }
 
+    /// An issue's part of `load_issue`, made on first use.
     fn arm(&self, view: IssueView) -> &str {
         self.arms[view.id].get_or_init(|| self.issues.arm(view))
     }

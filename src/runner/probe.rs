@@ -42,6 +42,7 @@ impl Probe {
     }
 
     fn text(self) -> &'static str {
+        // A probe for the host has no directives, so its model does not matter.
         let device_model = self.needs_device.then_some(self.model);
         match (device_model, self.lang) {
             (None, Lang::C | Lang::Cpp) => include_str!("probes/host.c"),
@@ -73,7 +74,9 @@ pub(super) fn write_programs(script: &mut String, issues: &[IssueView]) {
     for probe in probes.into_iter().unique() {
         let file = set("probe_file", &format!("probe.{}", probe.lang.as_str()));
         let text = set("probe_text", probe.text());
-        let commands = format!("{file} probe_run=${}_run {text}", probe.model.as_str());
+        // `load_target` sets `$omp_run` and `$acc_run`.
+        let model = probe.model.as_str();
+        let commands = format!("{file} probe_run=${model}_run {text}");
         case.add(&probe.to_string(), commands);
     }
     case.write_function(script, "load_probe", "$1");

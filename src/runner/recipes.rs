@@ -1,11 +1,10 @@
 //! A script's data about toolchains and targets: the `load_*` functions that `recipe.sh` calls.
 
-use super::shell::{Case, push_line, set, set_array, set_pairs};
+use super::shell::{Case, cell_key, push_line, recipe_kind, set, set_array, set_pairs};
 use crate::catalog::{
     Config, Install, Model, Pairs, Recipe, Target, Toolchain, ToolchainId, expand, placeholders,
     shell_quote,
 };
-use crate::keyword::Keyword;
 use itertools::Itertools;
 
 /// Between two lines of one arm of a function's `case`.
@@ -39,6 +38,8 @@ pub(super) fn of(config: &Config, toolchains: &[ToolchainId]) -> String {
     script
 }
 
+/// The shell variables that the recipes use and a reader must set, such as the `AFAR` of
+/// `$AFAR/bin`.
 fn names_left_to_reader<'a>(
     config: &'a Config,
     toolchains: impl Iterator<Item = &'a Toolchain>,
@@ -58,6 +59,7 @@ fn names_left_to_reader<'a>(
     names.unique().collect()
 }
 
+/// Each target that a toolchain runs on, with its install there.
 fn installs_of<'a>(
     config: &'a Config,
     toolchain: &'a Toolchain,
@@ -66,18 +68,20 @@ fn installs_of<'a>(
     each.filter_map(|(target, install)| Some((target, install.as_ref()?)))
 }
 
-/// A text with each `{{ name }}` as `{{name}}`. The script fills them itself, so that a reader can
-/// try a release that is not listed.
+/// A text with each `{{ name }}` written as `{{name}}`, the only form that the script knows. It
+/// fills them in itself, so that a reader can try a release that is not listed.
 fn template(toolchain: &Toolchain, text: &str) -> String {
     let installs = toolchain.installs.iter().flatten();
     let names = installs.flat_map(|install| install.vars.keys()).unique();
-    let tight: Pairs = names
+    // Each variable is "expanded" to its own name in braces.
+    let without_blanks: Pairs = names
         .map(|name| (name.clone(), ["{{", name, "}}"].concat()))
         .collect();
-    let filled = expand(text, &tight).unwrap_or_else(|_| text.to_owned());
-    filled.trim().to_owned()
+    let rewritten = expand(text, &without_blanks).unwrap_or_else(|_| text.to_owned());
+    rewritten.trim().to_owned()
 }
 
+/// A toolchain's commands in `load_toolchain`.
 fn toolchain_facts(config: &Config, toolchain: &Toolchain) -> String {
     let family = &config.families[toolchain.family];
     let optional = |text: &Option<String>| template(toolchain, text.as_deref().unwrap_or_default());
@@ -104,10 +108,11 @@ fn toolchain_facts(config: &Config, toolchain: &Toolchain) -> String {
     .join(NEXT_LINE)
 }
 
+/// A toolchain's commands in `load_compiler`: a `case` that sets `$compiler` for the kind in `$1`.
 fn compile_lines(toolchain: &Toolchain) -> String {
     let mut by_kind = Case::default();
     for ((model, lang), text) in &toolchain.compile {
-        let kind = format!("{}.{}", model.as_str(), lang.as_str());
+        let kind = recipe_kind(*model, *lang);
         by_kind.add(&kind, set("compiler", &template(toolchain, text)));
     }
     let mut lines = String::from("\n");
@@ -115,6 +120,8 @@ fn compile_lines(toolchain: &Toolchain) -> String {
     lines.trim_end().to_owned()
 }
 
+/// Adds a toolchain to the `case` of `load_install`: as `'cce19'/*` if its installs are alike on
+/// all its targets, and else once for each target.
 fn add_installs(case: &mut Case, config: &Config, toolchain: &Toolchain) {
     let on_targets = installs_of(config, toolchain)
         .map(|(target, install)| (target, install_facts(toolchain, target, install)))
@@ -124,24 +131,39 @@ fn add_installs(case: &mut Case, config: &Config, toolchain: &Toolchain) {
         return;
     }
     for (target, facts) in on_targets {
-        case.add(&format!("{}/{}", toolchain.id, target.id), facts);
+        case.add(&cell_key(toolchain, target), facts);
     }
 }
 
+/// An install's commands in `load_install`: its setup, and the variables that the script cannot
+/// take from its toolchain or its target.
 fn install_facts(toolchain: &Toolchain, target: &Target, install: &Install) -> String {
-    let usual_value = |name: &str| match toolchain.vars.get(name).or(target.vars.get(name)) {
-        None if name == "version" => Some(&toolchain.version),
-        None if name == "isa" => Some(&target.isa),
-        value => value,
-    };
     let mut own_vars = install.vars.clone();
-    own_vars.retain(|name, value| usual_value(name) != Some(value));
+    own_vars.retain(|name, value| inherited_value(toolchain, target, name) != Some(value));
     let setup = set("setup", &template(toolchain, &install.setup_template));
     [setup, set_pairs("install_vars", &own_vars)].join(NEXT_LINE)
 }
 
+/// The value that the script gives a variable which the install does not set.
+fn inherited_value<'a>(
+    toolchain: &'a Toolchain,
+    target: &'a Target,
+    name: &str,
+) -> Option<&'a String> {
+    if let Some(value) = toolchain.vars.get(name).or(target.vars.get(name)) {
+        return Some(value);
+    }
+    match name {
+        "version" => Some(&toolchain.version),
+        "isa" => Some(&target.isa),
+        _ => None,
+    }
+}
+
+/// A target's commands in `load_target`.
 fn target_facts(config: &Config, target: &Target) -> String {
     let model = gpu_model(&target.gpu);
+    // If two models have one instruction set, that alone does not tell the script which it is on.
     let mut others = config.targets.iter();
     let isa_is_shared =
         others.any(|other| other.isa == target.isa && gpu_model(&other.gpu) != model);
@@ -163,7 +185,8 @@ fn target_facts(config: &Config, target: &Target) -> String {
     [names.join(" "), gpu.join(" "), plain_runs.join(" ")].join(NEXT_LINE)
 }
 
-/// The first word that starts with a letter and has a digit, or nothing.
+/// The model in a GPU's name: `MI300A` in `AMD Instinct MI300A`. It is the first word that starts
+/// with a letter and has a digit, and is empty if there is none.
 fn gpu_model(name: &str) -> &str {
     let mut words = name.split(|c: char| !c.is_ascii_alphanumeric());
     let model = words.find(|word| {

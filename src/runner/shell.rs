@@ -1,8 +1,19 @@
 //! Writes a catalog's text into a script as data, which the shell never runs.
 
-use crate::catalog::{Pairs, shell_quote};
+use crate::catalog::{Lang, Model, Pairs, Target, Toolchain, shell_quote};
+use crate::keyword::Keyword;
 use indexmap::IndexMap;
 use itertools::Itertools;
+
+/// What a script calls the recipe for one model and language, its *kind*: `omp.c`.
+pub(super) fn recipe_kind(model: Model, lang: Lang) -> String {
+    format!("{}.{}", model.as_str(), lang.as_str())
+}
+
+/// What a script calls a cell, which it compares with `$toolchain/$target`: `cce19/mi250x`.
+pub(super) fn cell_key(toolchain: &Toolchain, target: &Target) -> String {
+    format!("{}/{}", toolchain.id, target.id)
+}
 
 /// `name='value'`
 pub(super) fn set(name: &str, value: &str) -> String {
@@ -16,7 +27,8 @@ pub(super) fn set_array(name: &str, items: impl IntoIterator<Item = impl AsRef<s
     assignment
 }
 
-/// Adds [`set_array`] to a script. Programs are written this way, to copy them less often.
+/// Appends what [`set_array`] gives straight to a script, which saves a copy of long items such as
+/// whole programs.
 pub(super) fn push_array(
     script: &mut String,
     name: &str,
@@ -37,9 +49,14 @@ pub(super) fn set_pairs(name: &str, pairs: &Pairs) -> String {
 
 /// Adds a line, indented by two spaces for each `depth`.
 pub(super) fn push_line(script: &mut String, depth: usize, line: &str) {
-    script.extend(std::iter::repeat_n("  ", depth));
+    push_indent(script, depth);
     script.push_str(line);
     script.push('\n');
+}
+
+/// Starts a line with two spaces for each `depth`.
+pub(super) fn push_indent(script: &mut String, depth: usize) {
+    script.extend(std::iter::repeat_n("  ", depth));
 }
 
 /// A `case` statement in which keys with the same commands share an arm.
@@ -70,7 +87,8 @@ impl Case {
         push_line(script, depth, "esac");
     }
 
-    /// For a subject that is always one of the keys: where all are alike, no test is written.
+    /// As [`Self::write`], but if all keys have the same commands, writes those alone, with no
+    /// `case`. So `subject` must always be one of the keys.
     pub fn write_or_inline(&self, script: &mut String, depth: usize, subject: &str) {
         match self.patterns_by_commands.keys().exactly_one() {
             Ok(commands) => push_line(script, depth, commands),
