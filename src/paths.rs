@@ -25,6 +25,7 @@ pub const COMPARE_DATA: &str = "data/compare.js";
 pub const EXPORT_DATA: &str = "data/export.js";
 pub const VOCABULARY_DATA: &str = "data/vocabulary.js";
 
+/// The bytes that a link must percent-encode: all but letters, digits and `/-_.~`.
 const UNSAFE: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'/')
     .remove(b'-')
@@ -37,9 +38,15 @@ pub fn href(path: &str) -> String {
     std::borrow::Cow::from(utf8_percent_encode(path, UNSAFE)).into_owned()
 }
 
-/// The way from a page back to the root.
+/// The way from a page back to the root: `../` for `issues/x.html`, and nothing for `index.html`.
 pub fn root_from(path: &str) -> String {
     "../".repeat(path.matches('/').count())
+}
+
+/// Whether a link starts with a scheme, as `https://a.org` and `mailto:a` do. A colon after the
+/// first `/`, `?` or `#` is only part of a path, a query or an anchor.
+pub fn has_scheme(link: &str) -> bool {
+    link.bytes().find(|byte| b":/?#".contains(byte)) == Some(b':')
 }
 
 pub fn issue(page: &str) -> String {
@@ -85,23 +92,20 @@ pub fn prose(name: &str) -> String {
     format!("{name}.html")
 }
 
-/// A page with a query.
+/// An address with a query, such as `compare.html?from=a1&to=a2`. The values are encoded here.
 pub fn with_query(path: &str, pairs: &[(&str, &str)]) -> String {
-    let mut url = String::with_capacity(
-        path.len()
-            + pairs
-                .iter()
-                .map(|(_, value)| 2 * value.len() + 16)
-                .sum::<usize>(),
-    );
+    // A guess that leaves room for the names and the encoding.
+    let room: usize = pairs.iter().map(|(_, value)| 2 * value.len() + 16).sum();
+    let mut url = String::with_capacity(path.len() + room);
     url.extend([path, "?"]);
-    form_urlencoded::Serializer::for_suffix(url, path.len() + 1)
+    let query_start = url.len();
+    form_urlencoded::Serializer::for_suffix(url, query_start)
         .extend_pairs(pairs)
         .finish()
 }
 
-/// `directive.target_update`, `clause.map`, `acc.clause.copy`: its name in addresses and in support
-/// data.
+/// A construct's name in addresses and in support data, such as `directive.target_update`,
+/// `clause.map` or `acc.clause.copy`.
 pub fn construct_name(model: Model, construct: &Construct) -> String {
     let model = if model == Model::Acc { "acc." } else { "" };
     match construct.kind {
@@ -111,22 +115,18 @@ pub fn construct_name(model: Model, construct: &Construct) -> String {
     }
 }
 
-/// A name made safe for a file.
+/// A name made safe for a file: `Target update` becomes `target_update`. Leading dots are dropped,
+/// and a long name is cut.
 pub fn slug(name: &str) -> String {
-    let safe = |c: char| {
-        if c.is_ascii_alphanumeric() || c == '.' || c == '-' {
-            c.to_ascii_lowercase()
+    let visible = name.trim_start_matches('.');
+    let mut slug = String::with_capacity(visible.len());
+    for next in visible.chars().take(crate::limits::NAME) {
+        if next.is_ascii_alphanumeric() || next == '.' || next == '-' {
+            slug.push(next.to_ascii_lowercase());
         } else {
-            '_'
+            slug.push('_');
         }
-    };
-    let mut slug = String::with_capacity(name.len());
-    slug.extend(
-        name.trim_start_matches('.')
-            .chars()
-            .take(crate::limits::NAME)
-            .map(safe),
-    );
+    }
     slug
 }
 

@@ -4,13 +4,16 @@ use super::{Html, escape};
 use crate::catalog::Source;
 use crate::prose;
 use similar::{Algorithm, DiffOp, DiffTag};
+use std::iter::zip;
 use std::ops::Range;
 
 /// The unchanged lines shown on each side of a change.
 const CONTEXT: usize = 2;
 /// Myers' algorithm is quadratic on unlike texts: past this many lines, all count as changed.
 const MOST_COMPARED: usize = 3000;
+/// A comparison shows this many lines, and then only counts the changed ones.
 const MOST_SHOWN: usize = 200;
+/// A line with more bytes is cut, and its changed words are not marked.
 const LONGEST_LINE: usize = 600;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -39,8 +42,8 @@ pub struct Comparison {
 impl Comparison {
     /// What must change in `program` to give `control`.
     pub fn new(program: &Source, control: &Source) -> Self {
-        let old = filled_lines(&program.lexed.code);
-        let new = filled_lines(&control.lexed.code);
+        let old = non_blank_lines(&program.lexed.code);
+        let new = non_blank_lines(&control.lexed.code);
 
         let mut comparison = Self {
             lines: Vec::new(),
@@ -65,8 +68,10 @@ impl Comparison {
         comparison
     }
 
-    /// Each line is marked against the one in the same position of `others`.
-    fn push(&mut self, sign: Sign, lines: &[&str], others: &[&str]) {
+    /// Adds `lines` with one sign, as far as there is room. `counterparts` are the lines on the
+    /// other side of the change: the words in which a line differs from the one at its own index
+    /// there are marked.
+    fn push(&mut self, sign: Sign, lines: &[&str], counterparts: &[&str]) {
         // Half the room at most, so that a long removal leaves some for what replaces it.
         let room = MOST_SHOWN
             .saturating_sub(self.lines.len())
@@ -75,7 +80,7 @@ impl Comparison {
             self.left_out += lines.len().saturating_sub(room);
         }
         for (index, line) in lines.iter().take(room).enumerate() {
-            let marks = match others.get(index) {
+            let marks = match counterparts.get(index) {
                 Some(other) if other.len().max(line.len()) <= LONGEST_LINE => {
                     changed_words(line, other)
                 }
@@ -139,7 +144,7 @@ impl Comparison {
     }
 }
 
-fn filled_lines(code: &str) -> Vec<&str> {
+fn non_blank_lines(code: &str) -> Vec<&str> {
     let lines = code.lines().map(str::trim_end);
     lines.filter(|line| !line.is_empty()).collect()
 }
@@ -148,39 +153,62 @@ fn filled_lines(code: &str) -> Vec<&str> {
 fn operations(old: &[&str], new: &[&str]) -> Vec<DiffOp> {
     let old: Vec<&str> = old.iter().map(|line| line.trim_start()).collect();
     let new: Vec<&str> = new.iter().map(|line| line.trim_start()).collect();
-    let same_start = old.iter().zip(&new).take_while(|(a, b)| a == b).count();
-    let from_the_end = std::iter::zip(
-        old[same_start..].iter().rev(),
-        new[same_start..].iter().rev(),
-    );
-    let same_end = from_the_end.take_while(|(a, b)| a == b).count();
-    let old_len = old.len() - same_start - same_end;
-    let new_len = new.len() - same_start - same_end;
-    if old_len > 0 && new_len > 0 && old_len + new_len <= MOST_COMPARED {
-        return similar::capture_diff_slices(Algorithm::Myers, &old, &new);
+    let middle = Middle::between(&old, &new);
+    let has_both_sides = middle.old_len > 0 && middle.new_len > 0;
+    if has_both_sides && middle.old_len + middle.new_len <= MOST_COMPARED {
+        similar::capture_diff_slices(Algorithm::Myers, &old, &new)
+    } else {
+        middle.as_one_change()
+    }
+}
+
+/// What is left of two texts without the lines that both start with and both end with. Each field
+/// is a number of lines.
+struct Middle {
+    same_before: usize,
+    old_len: usize,
+    new_len: usize,
+    same_after: usize,
+}
+
+impl Middle {
+    fn between(old: &[&str], new: &[&str]) -> Self {
+        let same_before = zip(old, new).take_while(|(a, b)| a == b).count();
+        let old = &old[same_before..];
+        let new = &new[same_before..];
+        let from_the_end = zip(old.iter().rev(), new.iter().rev());
+        let same_after = from_the_end.take_while(|(a, b)| a == b).count();
+        Self {
+            same_before,
+            old_len: old.len() - same_after,
+            new_len: new.len() - same_after,
+            same_after,
+        }
     }
 
-    // All that lies between the common start and the common end is one change.
-    let mut operations = vec![
-        DiffOp::Equal {
-            old_index: 0,
-            new_index: 0,
-            len: same_start,
-        },
-        DiffOp::Replace {
-            old_index: same_start,
-            old_len,
-            new_index: same_start,
-            new_len,
-        },
-        DiffOp::Equal {
-            old_index: same_start + old_len,
-            new_index: same_start + new_len,
-            len: same_end,
-        },
-    ];
-    operations.retain(|step| !step.old_range().is_empty() || !step.new_range().is_empty());
-    operations
+    /// The steps that replace the whole middle, without looking for like lines in it.
+    fn as_one_change(&self) -> Vec<DiffOp> {
+        let mut steps = vec![
+            DiffOp::Equal {
+                old_index: 0,
+                new_index: 0,
+                len: self.same_before,
+            },
+            DiffOp::Replace {
+                old_index: self.same_before,
+                old_len: self.old_len,
+                new_index: self.same_before,
+                new_len: self.new_len,
+            },
+            DiffOp::Equal {
+                old_index: self.same_before + self.old_len,
+                new_index: self.same_before + self.new_len,
+                len: self.same_after,
+            },
+        ];
+        steps.retain(|step| !step.old_range().is_empty() || !step.new_range().is_empty());
+        steps
+    }
 }
 
 /// The parts of `line` that `other` lacks; none when the two have little in common.
@@ -203,13 +231,17 @@ fn changed_words(line: &str, other: &str) -> Vec<Range<usize>> {
     marks
 }
 
-/// Each name or number, and each other character alone.
+/// Splits a line into names, numbers and single other characters: `a1 +b` gives `a1`, a blank, `+`
+/// and `b`. Put together, they are the line again.
 fn words(line: &str) -> Vec<&str> {
     let mut words = Vec::new();
     let mut rest = line;
     while let Some(first) = rest.chars().next() {
-        let name_end = rest.find(|c: char| !c.is_alphanumeric() && c != '_');
-        let length = name_end.unwrap_or(rest.len()).max(first.len_utf8());
+        let length = match rest.find(|c: char| !c.is_alphanumeric() && c != '_') {
+            Some(0) => first.len_utf8(),
+            Some(name_end) => name_end,
+            None => rest.len(),
+        };
         words.push(&rest[..length]);
         rest = &rest[length..];
     }

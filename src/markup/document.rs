@@ -34,13 +34,13 @@ pub enum Block<'a> {
 pub struct Item {
     /// Like a [`Block::Text`].
     pub text: String,
-    /// It stands after the text. It must hold no blank, `<` or `>`.
+    /// An address that is written after the text. It must hold no blank, `<` or `>`.
     pub url: Option<String>,
     pub under: Vec<Item>,
 }
 
 impl Item {
-    /// One with only a text.
+    /// An item with no address and nothing under it.
     pub fn plain(text: &str) -> Self {
         Self {
             text: text.to_owned(),
@@ -96,6 +96,7 @@ pub fn markdown_text(text: &str) -> String {
     line
 }
 
+/// Appends one character to a line of Markdown, escaped if it would be markup at that place.
 fn push_escaped(line: &mut String, next: char) {
     let is_markup = match next {
         '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '>' | '#' | '~' | '&' | '$' | '|' => true,
@@ -116,7 +117,8 @@ fn push_escaped(line: &mut String, next: char) {
     }
 }
 
-/// The fence is longer than any run of back-ticks inside.
+/// Appends a code block. Its fence is longer than any run of back-ticks in `text`, so that nothing
+/// there can close it.
 fn push_fenced(out: &mut String, language: &str, text: &str) {
     let mut fence = String::from("```");
     if text.contains(&fence) {
@@ -168,11 +170,13 @@ fn push_plain_items(out: &mut String, indent: &str, items: &[Item]) {
     }
 }
 
-/// The first line starts with `first_indent`, and the others with `indent`, which is as wide.
+/// Appends a paragraph, wrapped at [`COLUMNS`]. Its first line starts with `first_indent`, and the
+/// others with `indent`. The two must be equally wide.
 fn push_wrapped(out: &mut String, first_indent: &str, indent: &str, text: &str) {
     let text = text.trim().replace('\n', " ");
     if indent.len() + text.len() <= COLUMNS {
-        return out.extend([first_indent, &text, "\n"]);
+        out.extend([first_indent, &text, "\n"]);
+        return;
     }
     let mut words = Vec::new();
     let mut start = 0;

@@ -26,7 +26,7 @@ pub fn text_parts(text: &str) -> Vec<TextPart<'_>> {
     parts
 }
 
-/// Of several back-ticks in a row, the last one opens the code.
+/// Where the first back-tick stands that can open code. Of several in a row, that is the last.
 fn opening_tick(text: &str) -> Option<usize> {
     let first = text.find('`')?;
     let in_a_row = text[first..].bytes().take_while(|&byte| byte == b'`');

@@ -18,7 +18,8 @@ pub struct LongComment {
 }
 
 impl LongComment {
-    /// Of size zero, unless the file starts with a comment that is long enough to fold.
+    /// The comment that a file starts with. If it has none, or one too short to fold, both sizes
+    /// are zero.
     pub fn of(source: &Source) -> Self {
         let bytes = source.lexed.leading_comment(source.text());
         let lines = source.text()[..bytes].matches('\n').count();
@@ -42,26 +43,22 @@ pub struct Listing {
 }
 
 impl Listing {
-    /// A line's anchor is `anchor_prefix` and its number. `cited` lines are those that a
-    /// diagnostic points at.
+    /// Highlights a source, and wraps each line in a `<span>` whose id is `anchor_prefix` and the
+    /// line's number. `cited` has the numbers of the lines that a compiler's message points at.
     pub fn new(source: &Source, anchor_prefix: &str, cited: &BTreeSet<usize>) -> Self {
         let text = source.text();
         let folded_lines = LongComment::of(source).lines;
         let mut html = String::with_capacity(text.len() * 4);
+        // The bytes of `html` that belong to the folded comment.
         let mut folded_length = 0;
         let mut number = 0;
         let mut is_in_line = false;
         for (range, kind) in source.lexed.spans() {
+            // A span of the source, such as a comment, may cover several lines or a part of one.
             for part in text[range].split_inclusive('\n') {
                 if !is_in_line {
                     number += 1;
-                    let class = if cited.contains(&number) {
-                        " class=cited"
-                    } else {
-                        ""
-                    };
-                    // Writing to a string cannot fail.
-                    let _ = write!(html, "<span id=\"{anchor_prefix}{number}\"{class}>");
+                    open_line(&mut html, anchor_prefix, number, cited.contains(&number));
                     is_in_line = true;
                 }
                 paint(&mut html, part.trim_end_matches('\n'), kind, source.dialect);
@@ -85,4 +82,10 @@ impl Listing {
             code: Html::new(code),
         }
     }
+}
+
+fn open_line(html: &mut String, anchor_prefix: &str, number: usize, is_cited: bool) {
+    let class = if is_cited { " class=cited" } else { "" };
+    // Writing to a string cannot fail.
+    let _ = write!(html, "<span id=\"{anchor_prefix}{number}\"{class}>");
 }

@@ -1,7 +1,9 @@
 //! Markdown from a catalog. Raw HTML stays text, and nothing is loaded from another host.
 
 use super::{Html, code, escape};
+use crate::paths;
 use crate::syntax::{Dialect, Lexed};
+use itertools::Itertools;
 use pulldown_cmark::{
     CodeBlockKind, CowStr, Event, HeadingLevel, LinkType, Options, Parser, Tag, TagEnd,
 };
@@ -44,9 +46,11 @@ struct Filter<'t, 'p> {
     place: Markdown<'p>,
     /// How often each anchor has been used.
     id_uses: FxHashMap<String, usize>,
-    /// The written levels of the headings above this point, so that the page skips none.
+    /// The headings that this point stands under, the outermost first, each with the level that its
+    /// author gave it.
     open_headings: Vec<HeadingLevel>,
-    /// What closes each open link or image; nothing, where only its text is kept.
+    /// The closing tag of each link or image that is open here. It is `None` for one that was
+    /// dropped, and of which only the text is kept.
     open_links: Vec<Option<TagEnd>>,
 }
 
@@ -77,10 +81,11 @@ impl<'t> Filter<'t, '_> {
         }
     }
 
-    /// What a link or an image may become. `None` leaves only its text.
+    /// The opening tag of a link or an image, made safe for the page. `None` means that the tag
+    /// must be dropped, which leaves only its text.
     fn safe_link(&self, mut tag: Tag<'t>) -> Option<Tag<'t>> {
         // An image on another host becomes a link to it, and links cannot nest.
-        if matches!(&tag, Tag::Image { dest_url, .. } if !is_relative(dest_url)) {
+        if matches!(&tag, Tag::Image { dest_url, .. } if !is_local(dest_url)) {
             if !self.open_links.is_empty() {
                 return None;
             }
@@ -96,9 +101,10 @@ impl<'t> Filter<'t, '_> {
         Some(tag)
     }
 
-    /// `None` for a scheme that could run code.
+    /// The address as the page must have it: a relative one gets `link_base` in front. It is `None`
+    /// for a scheme that could run code, such as `javascript:`.
     fn address(&self, url: CowStr<'t>) -> Option<CowStr<'t>> {
-        if !is_relative(&url) {
+        if !is_local(&url) {
             let lower = url.to_ascii_lowercase();
             let schemes = ["http://", "https://", "mailto:", "//"];
             let is_safe = schemes.iter().any(|scheme| lower.starts_with(scheme));
@@ -122,6 +128,8 @@ impl<'t> Filter<'t, '_> {
         }
         let id = self.unused_id(&title);
 
+        // The level comes from how deep the heading is nested, so that the page skips none: a
+        // `###` right under a `#` is one level deeper, and not two.
         self.open_headings.retain(|open| *open < written);
         self.open_headings.push(written);
         let depth = self.place.under_heading + self.open_headings.len();
@@ -139,14 +147,12 @@ impl<'t> Filter<'t, '_> {
         self.out.push(Event::End(TagEnd::Heading(level)));
     }
 
-    /// `how-it-fails`, or `how-it-fails_2` the second time.
+    /// An anchor for a heading that the page does not have yet: `how-it-fails`, or `how-it-fails_2`
+    /// the second time.
     fn unused_id(&mut self, title: &str) -> String {
         let title = title.to_lowercase();
         let words = title.split(|c: char| !c.is_alphanumeric());
-        let id = words
-            .filter(|word| !word.is_empty())
-            .collect::<Vec<_>>()
-            .join("-");
+        let id = words.filter(|word| !word.is_empty()).join("-");
         let uses = self.id_uses.entry(id.clone()).or_insert(0);
         *uses += 1;
         if *uses > 1 || id.is_empty() {
@@ -191,9 +197,9 @@ fn image_as_link(tag: Tag) -> Tag {
     }
 }
 
-fn is_relative(url: &str) -> bool {
-    let first_part = url.split(['/', '?', '#']).next().unwrap_or_default();
-    !first_part.contains(':') && !url.starts_with("//")
+/// Whether an address stays on the page's own host.
+fn is_local(url: &str) -> bool {
+    !paths::has_scheme(url) && !url.starts_with("//")
 }
 
 /// The language named after a code block's opening fence.

@@ -8,9 +8,10 @@ use std::borrow::Cow;
 
 /// What a cell says. Its anchors are made of ids, and need no escaping.
 pub struct Square<'a> {
-    /// The cell's address on the page. It is on the panel, or on the cell if it has none.
+    /// The id that other pages link to: `cell-cce19-mi250x`. The cell's panel carries it, so that
+    /// such a link opens the panel. A cell without a panel carries it itself.
     pub anchor: &'a str,
-    /// The anchor of a cell that has a panel, for the way back.
+    /// The id of the cell itself, which its panel links back to. `None` if it has no panel.
     pub way_back: Option<&'a str>,
     /// The class that gives it its colour and its sign.
     pub class: &'static str,
@@ -33,7 +34,7 @@ pub struct Panel<'a> {
 
 /// One run's output.
 pub struct Printed<'a> {
-    /// What the run showed, when the cell's runs disagree.
+    /// What this run showed, where that is not what the cell as a whole says.
     pub result: Option<&'static str>,
     pub is_reported: bool,
     pub stage: &'a str,

@@ -8,7 +8,7 @@ use std::ops::Range;
 /// A stretch of a message that stands in an element of its own.
 struct Marked {
     range: Range<usize>,
-    /// The line that it links to. Without one, it is highlighted.
+    /// The line of the program that it links to. With `None` it is highlighted instead.
     line: Option<usize>,
 }
 
@@ -44,11 +44,14 @@ pub fn printed(text: &str) -> Html {
     message(text, &[], &[])
 }
 
-/// Appends some whole lines of `text`, with the `marked` parts that are in them.
+/// Appends the part of `text` in the byte range `lines`, with its links and highlights. `marked` is
+/// sorted, and covers the whole text.
 fn push_marked(out: &mut String, text: &str, lines: Range<usize>, marked: &[Marked]) {
     let mut copied = lines.start;
     for Marked { range, line } in marked {
-        if range.start < copied || range.end > lines.end {
+        let is_passed_or_overlaps = range.start < copied;
+        let is_in_later_lines = range.end > lines.end;
+        if is_passed_or_overlaps || is_in_later_lines {
             continue;
         }
         escape(out, &text[copied..range.start]);
@@ -63,30 +66,36 @@ fn push_marked(out: &mut String, text: &str, lines: Range<usize>, marked: &[Mark
     escape(out, &text[copied..lines.end]);
 }
 
-/// Each line that is pointed into, together with the lines under it that do the pointing.
+/// The byte ranges that must not be wrapped. Each is a quoted line of source, together with the
+/// lines under it that point into it.
 fn aligned_lines(text: &str) -> Vec<Range<usize>> {
     let mut aligned: Vec<Range<usize>> = Vec::new();
-    let mut above = 0;
+    let mut start_of_line_above = 0;
     let mut start = 0;
     for line in text.split_inclusive('\n') {
         let end = start + line.len();
         if is_pointer(line) {
             match aligned.last_mut() {
+                // The line above is a pointer too.
                 Some(last) if last.end == start => last.end = end,
-                _ => aligned.push(above..end),
+                _ => aligned.push(start_of_line_above..end),
             }
         }
-        above = start;
+        start_of_line_above = start;
         start = end;
     }
     aligned
 }
 
-/// `      |    ~~^~~`, or gfortran's `      |    1`.
+/// Whether a line only points into the one above it: `   |   ~~^~~`, or gfortran's `   |   1`.
 fn is_pointer(line: &str) -> bool {
     let can_point = |byte: u8| byte.is_ascii_whitespace() || b"^~|12".contains(&byte);
-    line.bytes().all(can_point)
-        && (line.contains(['^', '~']) || line.contains('|') && line.contains('1'))
+    if !line.bytes().all(can_point) {
+        return false;
+    }
+    // Without the `|` of the margin, a `1` is only a number that the program printed.
+    let has_gfortran_mark = line.contains('|') && line.contains('1');
+    line.contains(['^', '~']) || has_gfortran_mark
 }
 
 #[cfg(test)]

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-/// The words with a digit in them, each with its sign: values, addresses, line numbers.
+/// The byte ranges of the words with a digit in them, each with its minus sign. Those are values,
+/// addresses and line numbers: `-52` and `0x7f` in `sum= -52 at 0x7f`.
 pub fn varying_parts(text: &str) -> impl Iterator<Item = Range<usize>> {
     let mut from = 0;
     std::iter::from_fn(move || {
@@ -12,6 +13,7 @@ pub fn varying_parts(text: &str) -> impl Iterator<Item = Range<usize>> {
     })
 }
 
+/// The first such word at or after `from`. It is found by a digit, and then widened to both sides.
 fn next_varying_part(text: &[u8], from: usize) -> Option<Range<usize>> {
     let digit = from + text[from..].iter().position(u8::is_ascii_digit)?;
     let mut start = digit;
@@ -38,6 +40,7 @@ pub fn without_numbers(text: &str) -> Vec<u8> {
     let mut copied = 0;
     for part in varying_parts(text) {
         key.extend(text[copied..part.start].bytes());
+        // This byte stands for the number, whatever its value.
         key.push(0);
         copied = part.end;
     }

@@ -23,6 +23,7 @@ const MOST_REPORTED: usize = 50;
 
 /// Is shown every file of a site, from any thread, and then reports the dead links.
 pub struct LinkCheck {
+    /// The links in the catalog's Markdown.
     written: Vec<WrittenLink>,
     /// The pages whose anchors the written links name.
     pointed_into: FxHashSet<String>,
@@ -32,11 +33,11 @@ pub struct LinkCheck {
 
 #[derive(Default)]
 struct Seen {
-    /// Each file. One that was not read has no anchors here.
+    /// Each file of the site, by its path. One that was not read has no anchors here.
     files: FxHashMap<String, Page>,
     /// The same names in lower case: some file systems see no difference.
     folded: FxHashSet<String>,
-    /// Where the links of the pages lead, each with the first link that leads there.
+    /// Where the links of the pages that were read lead, each with one link that leads there.
     found: BTreeMap<Destination, FoundLink>,
 }
 
@@ -73,7 +74,8 @@ impl LinkCheck {
         }
     }
 
-    /// Notes a file. `false` when its name is taken.
+    /// Notes a file of the site, and reads its anchors and links if they are needed. The result is
+    /// `false` if another file has that name already, in any letter case.
     pub fn add(&self, path: &str, bytes: &[u8]) -> bool {
         let mut page = Page::default();
         if path.ends_with(".html") && (self.reads_every_page || self.pointed_into.contains(path)) {
@@ -90,6 +92,8 @@ impl LinkCheck {
 
         let mut seen = lock(&self.seen);
         for (destination, link) in links {
+            // The page with the least path is kept, so that a warning does not depend on which
+            // thread came first.
             let known = seen.found.get(&destination);
             if known.is_none_or(|first| path < first.page.as_str()) {
                 let page = path.to_owned();
@@ -112,6 +116,7 @@ impl LinkCheck {
             if let Some(fault) = seen.fault(&destination) {
                 warn(place, page, link, fault);
             }
+            // It is on its page too, and must not be reported twice.
             seen.found.remove(&destination);
         }
         if self.reads_every_page {
@@ -120,6 +125,7 @@ impl LinkCheck {
                 .iter()
                 .filter_map(|(to, from)| Some((seen.fault(to)?, from)));
             for (fault, FoundLink { page, link }) in dead.take(MOST_REPORTED) {
+                // A template writes the `../` as `{{ root }}`.
                 let place = theme.locate(link.trim_start_matches("../"), page);
                 warn(&place, page, link, fault);
             }
@@ -128,16 +134,17 @@ impl LinkCheck {
 }
 
 impl Destination {
-    /// Of a relative link on a page.
+    /// Where a relative link leads from `page`. From `issues/a.html`, the link `../b.html?c#d`
+    /// leads to the anchor `d` of `b.html`.
     fn of(link: &str, page: &str) -> Self {
         let decoded = |text| percent_encoding::percent_decode_str(text).decode_utf8_lossy();
         let (address, anchor) = link.split_once('#').unwrap_or((link, ""));
-        let path = match address.split('?').next().unwrap_or_default() {
-            "" => page.to_owned(),
-            address => RelativePath::new(page)
-                .join("..")
-                .join_normalized(&*decoded(address))
-                .into_string(),
+        let (file, _query) = address.split_once('?').unwrap_or((address, ""));
+        let path = if file.is_empty() {
+            page.to_owned()
+        } else {
+            let folder = RelativePath::new(page).join("..");
+            folder.join_normalized(&*decoded(file)).into_string()
         };
         Self {
             path,
@@ -154,11 +161,13 @@ impl Destination {
 }
 
 impl Seen {
+    /// Why a link to this destination is dead; `None` if it is not.
     fn fault(&self, to: &Destination) -> Option<&'static str> {
         let file = self.files.get(&to.path);
         let Some(page) = file.or_else(|| self.files.get(&to.index_page())) else {
             return Some("there is no such file");
         };
+        // A browser takes `#top` to the top of any page.
         let is_there = ["", "top"].contains(&to.anchor.as_str()) || page.has_anchor(&to.anchor);
         (!is_there).then_some("there is no such anchor")
     }

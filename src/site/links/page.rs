@@ -3,6 +3,7 @@
 //! quick-xml does the reading, in its lenient mode for HTML attributes. A full HTML5 tokenizer
 //! takes three times as long.
 
+use crate::paths;
 use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
 use xxhash_rust::xxh3::xxh3_64;
@@ -10,13 +11,13 @@ use xxhash_rust::xxh3::xxh3_64;
 /// The anchors of a page, and its links that stay inside the site.
 #[derive(Default)]
 pub struct Page {
-    /// Hashed, and sorted.
+    /// The hash of each `id`, sorted.
     anchors: Vec<u64>,
     pub links: Vec<String>,
 }
 
 impl Page {
-    /// Markup that cannot be read ends the search.
+    /// Finds the anchors and the links in some HTML, up to the first markup that cannot be read.
     pub fn read(mut html: &str) -> Self {
         let mut page = Self::default();
         while let Some(rest) = page.read_up_to_raw_text(html) {
@@ -33,7 +34,9 @@ impl Page {
             .is_ok()
     }
 
-    /// The text of a script or a style is no markup. The result is what follows the first of them.
+    /// Reads tags up to the first `<script>` or `<style>`, whose text is not markup and would
+    /// confuse the reader. The result is the rest of the page from that element's closing tag, or
+    /// `None` at the page's end.
     fn read_up_to_raw_text<'a>(&mut self, html: &'a str) -> Option<&'a str> {
         let mut reader = Reader::from_str(html);
         let config = reader.config_mut();
@@ -50,7 +53,8 @@ impl Page {
             let name = tag.name().into_inner();
             if name.eq_ignore_ascii_case("script") || name.eq_ignore_ascii_case("style") {
                 let rest = &html[reader.buffer_position() as usize..];
-                return Some(&rest[rest.find(&format!("</{name}"))?..]);
+                let closing_tag = rest.find(&format!("</{name}"))?;
+                return Some(&rest[closing_tag..]);
             }
         }
     }
@@ -72,6 +76,5 @@ impl Page {
 
 /// Whether a link leads to a file or an anchor by a way that starts at its own page.
 pub fn is_relative(link: &str) -> bool {
-    let has_scheme = link.bytes().find(|byte| b":/?#".contains(byte)) == Some(b':');
-    !(link.is_empty() || link.starts_with("/") || link.starts_with("?") || has_scheme)
+    !link.is_empty() && !link.starts_with(['/', '?']) && !paths::has_scheme(link)
 }

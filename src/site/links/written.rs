@@ -14,7 +14,7 @@ pub struct WrittenLink {
     pub place: Place,
 }
 
-/// Those of the issues' notes, the prose pages, the notice and the credit.
+/// The links in the issues' notes, the prose pages, the notice and the credit.
 pub fn all(catalog: &Catalog) -> Vec<WrittenLink> {
     let mut links = Vec::new();
     for issue in &catalog.issues {
@@ -46,7 +46,8 @@ pub fn all(catalog: &Catalog) -> Vec<WrittenLink> {
     links
 }
 
-/// `start` is where the Markdown starts in its file.
+/// Adds the relative links in some Markdown that is shown on `page`. `start` is where the Markdown
+/// starts in its file.
 fn add(links: &mut Vec<WrittenLink>, page: &str, markdown: &str, start: &Place) {
     // Every relative link has its text in brackets.
     if !markdown.contains('[') {
