@@ -200,18 +200,17 @@ impl Digest<'_> {
         let site = self.site;
         let view = site.issue(program);
         let mut under = vec![Item::plain(note)];
-        let (legality, standing) = labels::legality(view.issue.legality);
-        if standing == Standing::Against {
-            under.push(Item::plain(&format!(
-                "The program's legality is {legality}."
-            )));
+        let legality = labels::legality(view.issue.legality);
+        if legality.standing == Standing::Against {
+            let doubt = format!("The program's legality is {}.", legality.words);
+            under.push(Item::plain(&doubt));
         }
         for each in site.group_facts(view.issue).tickets(site) {
             if each.family == self.toolchain.family {
                 under.push(ticket(site.config, view.verdict, each));
             }
         }
-        let url = site.url(&paths::issue(&view.issue.page));
+        let url = site.issue_url(view.issue);
         let text = match url {
             Some(_) => view.title.to_owned(),
             None => format!("{} ({})", view.title, as_code(&view.issue.id)),

@@ -29,7 +29,7 @@ pub struct Draft<'a> {
     pub run: Observed<'a>,
     /// The commands of that run's cell.
     pub recipe: Option<Recipe<'a>>,
-    /// Of the family's own cells.
+    /// How many of the family's own cells are stale.
     pub staleness: Staleness,
     pub budget: Budget,
 }
@@ -73,11 +73,12 @@ impl<'a> Draft<'a> {
 
     /// Names the family's own cells. If all are stale, the opening has said so.
     pub fn own_places(&self) -> Places<'a> {
-        Places::new(self.config, &self.verdict.program).given(self.staleness)
+        Places::new(self.config, &self.verdict.program).unless_all_stale(self.staleness)
     }
 }
 
-/// At most about `bytes` of a text, with the cut stated.
+/// At most about `bytes` of a text. A longer one is cut after its last whole line that fits, if
+/// there is one, and a further line says how much is left out.
 pub fn cut(text: &str, bytes: usize) -> Cow<'_, str> {
     if text.len() <= bytes {
         return text.into();

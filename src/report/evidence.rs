@@ -4,7 +4,9 @@ use super::draft::{Draft, cut};
 use crate::catalog::ControlId;
 use crate::markup::document::Block;
 use crate::verdict::{Output, Staleness};
-use crate::wording::issue::{control_settings, correct_behaviour, observed_within, redactions_in};
+use crate::wording::issue::{
+    Placeholder, control_settings, correct_behaviour, observed_within, redactions_in,
+};
 use crate::wording::{labels, summary};
 
 /// "Expected and observed". A second-hand run is "reported" instead.
@@ -17,23 +19,7 @@ pub fn outputs<'a>(draft: &Draft<'a>) -> Vec<Block<'a>> {
     let mut blocks = vec![Block::Heading(heading)];
     blocks.extend(expected(draft));
 
-    if output.text().trim().is_empty() {
-        blocks.push(Block::Text(format!(
-            "{seen}: {}. Nothing is printed.",
-            ending(output)
-        )));
-    } else {
-        let text = observed_within(draft.config, output, draft.budget.other_part);
-        let redactions = redactions_in([text.as_ref()]);
-        blocks.push(Block::Text(format!("{seen} ({}):", ending(output))));
-        blocks.push(Block::Verbatim("text", text));
-        if !redactions.is_empty() {
-            let each = redactions
-                .iter()
-                .map(|each| format!("`{}` stands for {}.", each.name, each.meaning));
-            blocks.push(Block::Text(Vec::from_iter(each).join(" ")));
-        }
-    }
+    blocks.extend(observed(draft, seen));
     if let Some(source) = &output.source {
         blocks.push(Block::Link("Source of this result", source.clone()));
     }
@@ -58,7 +44,33 @@ fn expected<'a>(draft: &Draft<'a>) -> Vec<Block<'a>> {
     vec![Block::Text(lead), Block::Verbatim("text", text)]
 }
 
-/// `RUN_FAIL rc=134 signal=6`, for someone who does not know the harness.
+/// How the failing run ended, what it printed, and what any placeholders in that stand for. `seen`
+/// is the first word: "Observed" or "Reported".
+fn observed<'a>(draft: &Draft<'a>, seen: &str) -> Vec<Block<'a>> {
+    let output = draft.run.output;
+    let ending = ending(output);
+    if output.text().trim().is_empty() {
+        return vec![Block::Text(format!(
+            "{seen}: {ending}. Nothing is printed."
+        ))];
+    }
+    let text = observed_within(draft.config, output, draft.budget.other_part);
+    let mut explanations = Vec::new();
+    for Placeholder { name, meaning } in redactions_in([text.as_ref()]) {
+        explanations.push(format!("`{name}` stands for {meaning}."));
+    }
+    let mut blocks = vec![
+        Block::Text(format!("{seen} ({ending}):")),
+        Block::Verbatim("text", text),
+    ];
+    if !explanations.is_empty() {
+        blocks.push(Block::Text(explanations.join(" ")));
+    }
+    blocks
+}
+
+/// How a run ended, for someone who does not know the harness. `RUN_FAIL rc=134 signal=6` becomes
+/// `the run fails, exit status 134, signal 6`.
 fn ending(output: &Output) -> String {
     let mut text = labels::ending(output.stage).to_owned();
     for word in output.stage_line().split(' ') {
@@ -100,6 +112,7 @@ pub fn controls<'a>(draft: &Draft<'a>) -> Vec<Block<'a>> {
     blocks
 }
 
+/// What a control does with this family, as words that can follow "Result:".
 fn results(draft: &Draft, control: ControlId) -> String {
     let cells = &draft.verdict.controls[control];
     let toolchains = &draft.family.toolchains;

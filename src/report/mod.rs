@@ -22,7 +22,7 @@ use crate::{paths, prose};
 use draft::{Budget, Draft, cut};
 use serde::Serialize;
 
-/// GitHub and Bugzilla both refuse a little more than this.
+/// The longest body of a report. GitHub and Bugzilla both refuse one that is a little longer.
 const MOST_CHARACTERS: usize = 64_000;
 /// Prefilled links fail near 8,191 bytes.
 const LONGEST_LINK: usize = 5_999;
@@ -63,7 +63,8 @@ pub struct Report<'a> {
 #[derive(Serialize)]
 pub struct Prefilled {
     url: String,
-    /// Otherwise the body is too long for a link, and only the title is filled in.
+    /// The link fills in the report itself. If that is too long for a link, it fills in only the
+    /// title.
     has_body: bool,
 }
 
@@ -101,12 +102,14 @@ impl<'a> Report<'a> {
         if tracker.style != TrackerStyle::Github {
             return None;
         }
+        // The catalog may give the repository, its list of issues, or the form itself.
         let repository = tracker.url.as_ref()?.trim_end_matches('/');
         let repository = repository
             .trim_end_matches("/new")
             .trim_end_matches("/issues");
         let new_issue = format!("{repository}/issues/new");
         let link = |body| paths::with_query(&new_issue, &[("title", &self.title), ("body", body)]);
+        // Encoding only makes a text longer, so a long body need not be tried.
         if self.body.len() < LONGEST_LINK {
             let url = link(&self.body);
             if url.len() <= LONGEST_LINK {
@@ -134,6 +137,7 @@ fn fitted_body(details: &IssueDetails, verdict: &FamilyVerdict, run: Observed) -
             return body;
         }
     }
+    // This leaves room for the line that tells of the cut.
     cut(&body, MOST_CHARACTERS - 100).into_owned()
 }
 
@@ -161,6 +165,7 @@ fn style_of(family: &Family) -> TrackerStyle {
         .map_or(TrackerStyle::Text, |tracker| tracker.style)
 }
 
+/// The blocks in the form that the family's tracker takes: Markdown or plain text.
 fn written_for(family: &Family, blocks: &[Block]) -> String {
     match style_of(family) {
         TrackerStyle::Github => document::markdown(blocks),

@@ -28,7 +28,7 @@ pub fn summary<'a>(draft: &Draft<'a>) -> Vec<Block<'a>> {
         sentences.extend(fix.map(|fix| format!("It appears {fix}.")));
     }
     sentences.extend(runs::unconfirmed_fix(config, family_verdict));
-    if labels::legality(issue.legality).1 == Standing::Against {
+    if labels::legality(issue.legality).standing == Standing::Against {
         sentences.push("The program may not be legal: see Specification below.".to_owned());
     }
 
@@ -52,8 +52,10 @@ pub fn summary<'a>(draft: &Draft<'a>) -> Vec<Block<'a>> {
     blocks
 }
 
-/// Claims only what the run shows: a stale one is not of this text, and a second-hand one was not
-/// seen here.
+/// The report's first sentence: which program fails, with what compiler and on what GPU.
+///
+/// It claims only what the run shows: a stale one is not of this text, and a second-hand one was
+/// not seen here.
 fn what_fails(draft: &Draft) -> String {
     let cell = &draft.verdict.program[draft.run.cell];
     let (toolchain, target) = draft.config.at(draft.run.cell);
@@ -91,9 +93,9 @@ fn what_fails(draft: &Draft) -> String {
 
 /// How a compiler's maintainers class a failure.
 struct FailureKind {
-    /// Follows "This is".
+    /// The words that follow "This is" in a report.
     words: &'static str,
-    /// In GCC's Bugzilla.
+    /// The keyword that GCC's Bugzilla has for it.
     keyword: &'static str,
 }
 
@@ -141,14 +143,7 @@ pub fn environment<'a>(draft: &Draft<'a>) -> Vec<Block<'a>> {
         format!("GPU: {} ({})", target.gpu, target.isa),
         format!("Memory mode: {}", target.memory),
     ];
-    for (isa_prefix, variable) in [("gfx", "rocm"), ("sm_", "cuda")] {
-        if target.isa.starts_with(isa_prefix) {
-            let install = draft.config.install(draft.run.cell);
-            let version = install.and_then(|install| install.vars.get(variable));
-            let version = version.map_or(BLANK, String::as_str);
-            facts.push(format!("{} version: {version}", labels::variable(variable)));
-        }
-    }
+    facts.extend(toolkit_version(draft));
     facts.push(format!("Operating system: {BLANK}"));
     facts.push(format!("CPU: {BLANK}"));
 
@@ -163,6 +158,24 @@ pub fn environment<'a>(draft: &Draft<'a>) -> Vec<Block<'a>> {
         facts.push(format!("Output of `{driver} --version`: {BLANK}"));
     }
     vec![Block::Heading("Environment"), Block::List(facts)]
+}
+
+/// `ROCm version: 6.4.3` for an AMD GPU, and CUDA's for an NVIDIA one. The number is that of the
+/// recipe's variable, or a blank if it has none.
+fn toolkit_version(draft: &Draft) -> Option<String> {
+    let cell = draft.run.cell;
+    let isa = &draft.config.targets[cell.target].isa;
+    let variable = if isa.starts_with("gfx") {
+        "rocm"
+    } else if isa.starts_with("sm_") {
+        "cuda"
+    } else {
+        return None;
+    };
+    let install = draft.config.install(cell);
+    let version = install.and_then(|install| install.vars.get(variable));
+    let version = version.map_or(BLANK, String::as_str);
+    Some(format!("{} version: {version}", labels::variable(variable)))
 }
 
 /// The compiler's command, without its directory.

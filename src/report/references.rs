@@ -3,7 +3,6 @@
 use super::draft::{Draft, cut};
 use crate::catalog::{Config, Ticket};
 use crate::markup::document::{Block, Item};
-use crate::paths;
 use crate::verdict::{Status, Verdict};
 use crate::view::{FailingMember, MOST_OF_A_GROUP};
 use crate::wording::cells::Places;
@@ -23,7 +22,7 @@ pub fn specification<'a>(draft: &Draft<'a>) -> Vec<Block<'a>> {
             blocks.push(Block::Quote(cut(quote, draft.budget.other_part)));
         }
     }
-    let verdict = labels::legality(draft.issue.legality).0;
+    let verdict = labels::legality(draft.issue.legality).words;
     let why = draft
         .issue
         .notes
@@ -34,37 +33,29 @@ pub fn specification<'a>(draft: &Draft<'a>) -> Vec<Block<'a>> {
     blocks
 }
 
-/// The other programs of its group that still fail with this family: those with no fix, and those
-/// that fail in the release that fixed this one, or later.
+/// A list of the other programs of the issue's group that still fail with this family.
 pub fn other_reproducers<'a>(draft: &Draft<'a>) -> Vec<Block<'a>> {
-    let own = draft.family_verdict;
     let site = draft.details.site;
-    let fixed_in = own.fixed_in();
-    let still_fails = |member: &FailingMember| {
-        let release = draft.config.toolchains[member.newest].release;
-        !member.is_fixed || fixed_in.is_some_and(|fixed_in| release >= fixed_in)
-    };
-    let failing = site.group_facts(draft.issue).failing(own.family);
-    // Those that still fail are sorted first.
-    let failing = &failing[..failing.partition_point(still_fails)];
-
+    let failing = members_that_still_fail(draft);
     let others = failing
         .iter()
         .filter(|member| member.issue != draft.details.view.id);
-    let mut items: Vec<Item> = others
-        .take(MOST_OF_A_GROUP)
-        .map(|member| reproducer(draft, member))
-        .collect();
+    let mut items = Vec::new();
+    for member in others.take(MOST_OF_A_GROUP) {
+        items.push(reproducer(draft, member));
+    }
     if items.is_empty() {
         return Vec::new();
     }
-    let counts_itself = own.status != Status::Fixed;
-    let left_out = failing.len() - usize::from(counts_itself) - items.len();
+
+    let is_itself_failing = draft.family_verdict.status != Status::Fixed;
+    let other_count = failing.len() - usize::from(is_itself_failing);
+    let left_out = other_count - items.len();
     if left_out > 0 {
         let head = site.issue(draft.issue.head).issue;
         items.push(Item {
             text: format!("and {left_out} more, listed with {}", as_code(&head.id)),
-            url: site.url(&paths::issue(&head.page)),
+            url: site.issue_url(head),
             under: Vec::new(),
         });
     }
@@ -74,16 +65,32 @@ pub fn other_reproducers<'a>(draft: &Draft<'a>) -> Vec<Block<'a>> {
     ]
 }
 
+/// The members of the group that have no fix in this family. If the report's own program is fixed,
+/// those are added that fail in the release that fixed it, or later.
+fn members_that_still_fail<'a>(draft: &Draft<'a>) -> &'a [FailingMember] {
+    let own_fix = draft.family_verdict.fixed_in();
+    let still_fails = |member: &FailingMember| {
+        let last_failing = draft.config.toolchains[member.newest].release;
+        let outlasts_own_fix = own_fix.is_some_and(|own_fix| last_failing >= own_fix);
+        !member.is_fixed || outlasts_own_fix
+    };
+    let group = draft.details.site.group_facts(draft.issue);
+    let members = group.failing(draft.family_verdict.family);
+    // They are sorted so that all the wanted ones come first.
+    &members[..members.partition_point(still_fails)]
+}
+
+/// A member of the group, with the cells in which its newest failing toolchain has the issue.
 fn reproducer(draft: &Draft, member: &FailingMember) -> Item {
     let site = draft.details.site;
     let view = site.issue(member.issue);
     let matrix = &view.verdict.program;
     let newest = draft.config.cells_of_toolchain(member.newest);
-    let places =
-        Places::new(draft.config, matrix).describe(newest.filter(|&cell| matrix[cell].has_issue()));
+    let failing = newest.filter(|&cell| matrix[cell].has_issue());
+    let places = Places::new(draft.config, matrix).describe(failing);
     Item {
         text: format!("{}, with {places}", as_code(&view.issue.id)),
-        url: site.url(&paths::issue(&view.issue.page)),
+        url: site.issue_url(view.issue),
         under: Vec::new(),
     }
 }
@@ -95,7 +102,7 @@ pub fn references<'a>(draft: &Draft<'a>) -> Vec<Block<'a>> {
     let mut items: Vec<Item> = tickets
         .map(|each| ticket(draft.config, draft.verdict, each))
         .collect();
-    let url = site.url(&paths::issue(&draft.issue.page));
+    let url = site.issue_url(draft.issue);
     let mut text = format!(
         "Catalogued in {} as {}",
         draft.config.site.title,
@@ -145,7 +152,8 @@ pub fn ticket(config: &Config, verdict: &Verdict, ticket: &Ticket) -> Item {
     }
 }
 
-/// An id between back-ticks. One of its own would end them early.
+/// An id between back-ticks. A back-tick in the id would end them early, so it becomes an
+/// apostrophe.
 pub fn as_code(id: &str) -> String {
     format!("`{}`", id.replace('`', "'"))
 }

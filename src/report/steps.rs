@@ -49,7 +49,7 @@ pub fn steps<'a>(draft: &Draft<'a>) -> Vec<Block<'a>> {
     blocks
 }
 
-/// One file, of at most about `bytes`, and what to call it.
+/// Two blocks for one file: the name to save it under, and its text, cut to about `bytes`.
 fn save<'a>(file: &Download<'a>, bytes: usize) -> [Block<'a>; 2] {
     let comment = LongComment::of(file.source);
     let mut lead = format!("Save this as `{}`.", file.name);

@@ -11,96 +11,100 @@ use crate::wording::cells::{self, Places};
 use crate::wording::summary;
 use std::collections::BTreeMap;
 
-/// A list with the family's own results first.
+/// A list with the family's own results first, and then those of other compilers.
 pub fn versions<'a>(draft: &Draft<'a>) -> Vec<Block<'a>> {
-    let Draft {
-        config,
-        verdict,
-        family,
-        ..
-    } = *draft;
-    let failing = draft.family_verdict.toolchains.iter();
-    let mut facts: Vec<String> = failing
-        .map(|&toolchain| failures(draft, toolchain))
-        .collect();
+    let mut facts = Vec::new();
+    for &toolchain in &draft.family_verdict.toolchains {
+        facts.push(failures(draft, toolchain));
+    }
     for (onset, targets) in onsets(draft) {
         facts.push(onset.describe(draft, targets));
     }
-
-    let mut add = |what: &str, places: String| {
+    for (label, places) in other_results(draft) {
         if !places.is_empty() {
-            facts.push(format!("{what}: {places}"));
+            facts.push(format!("{label}: {places}"));
         }
-    };
-    let own = |test: fn(&Cell) -> bool| draft.own_places().describe(draft.own_cells(test));
-    add("Correct", own(|cell| cell.state == State::Correct));
-    add(
-        "Fails another way",
-        own(|cell| cell.state == State::FailsDifferently),
-    );
-    add(
-        "Not run, or no verdict",
-        own(|cell| cell.conclusion() == Conclusion::Unknown),
-    );
-
-    let places = Places::new(config, &verdict.program);
-    let witnesses = summary::witnesses(config, verdict, places);
-    add(
-        "Other compilers that run it correctly",
-        witnesses.join("; "),
-    );
-    let failing = verdict.program.cells_where(Cell::has_issue);
-    let of_others = failing.filter(|cell| !family.toolchains.contains(&cell.toolchain));
-    add(
-        "Other compilers that have it too",
-        places.describe(of_others),
-    );
+    }
 
     let mut blocks = vec![Block::Heading("Versions"), Block::List(facts)];
-    let opening_explains = verdict.program[draft.run.cell].is_stale();
-    if !opening_explains && Staleness::of(verdict.program.values()) != Staleness::None {
+    let matrix = &draft.verdict.program;
+    let has_stale_results = Staleness::of(matrix.values()) != Staleness::None;
+    let opening_explains_stale = matrix[draft.run.cell].is_stale();
+    if has_stale_results && !opening_explains_stale {
         blocks.push(Block::Text(STALE.to_owned()));
     }
     blocks
 }
 
-/// `CCE 19.0.0: fails on MI300A in 8 of 8 runs; intermittent on MI250X, in 1 of 4 runs`
+/// Each result besides the family's having the issue, as a label and the places that have it.
+fn other_results(draft: &Draft) -> [(&'static str, String); 5] {
+    let own = |test: fn(&Cell) -> bool| draft.own_places().describe(draft.own_cells(test));
+    let correct = own(|cell| cell.state == State::Correct);
+    let otherwise = own(|cell| cell.state == State::FailsDifferently);
+    let unknown = own(|cell| cell.conclusion() == Conclusion::Unknown);
+
+    let places = Places::new(draft.config, &draft.verdict.program);
+    let witnesses = summary::witnesses(draft.config, draft.verdict, places);
+    let failing = draft.verdict.program.cells_where(Cell::has_issue);
+    let of_others = failing.filter(|cell| !draft.family.toolchains.contains(&cell.toolchain));
+    [
+        ("Correct", correct),
+        ("Fails another way", otherwise),
+        ("Not run, or no verdict", unknown),
+        (
+            "Other compilers that run it correctly",
+            witnesses.join("; "),
+        ),
+        (
+            "Other compilers that have it too",
+            places.describe(of_others),
+        ),
+    ]
+}
+
+/// The failing cells of a toolchain whose runs are counted together share this key.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct CountedTogether {
+    caveats: Caveats,
+    /// Set for an intermittent cell, which so keeps a count of its own.
+    own_target: Option<TargetId>,
+}
+
+/// How often one toolchain has the issue:
+/// `CCE 19.0.0: fails on MI300A, in 8 of 8 runs; intermittent on MI250X, in 1 of 4 runs`.
 fn failures(draft: &Draft, toolchain: ToolchainId) -> String {
-    let config = draft.config;
-    let matrix = &draft.verdict.program;
-    // Steady cells are summed. An intermittent one keeps its own count.
-    let mut groups = BTreeMap::<(Caveats, Option<TargetId>), Vec<CellId>>::new();
-    for cell in config.cells_of_toolchain(toolchain) {
-        if matrix[cell].has_issue() {
+    let mut groups = BTreeMap::<CountedTogether, Vec<CellId>>::new();
+    for cell in draft.config.cells_of_toolchain(toolchain) {
+        if draft.verdict.program[cell].has_issue() {
             let caveats = draft.own_places().caveats(cell);
-            let alone = caveats.intermittent.then_some(cell.target);
-            groups.entry((caveats, alone)).or_default().push(cell);
+            let key = CountedTogether {
+                caveats,
+                own_target: caveats.intermittent.then_some(cell.target),
+            };
+            groups.entry(key).or_default().push(cell);
         }
     }
     let mut parts = Vec::new();
-    for ((caveats, _), group) in groups {
-        let shown: u32 = group.iter().map(|&cell| matrix[cell].issue_runs()).sum();
-        let runs: u32 = group.iter().map(|&cell| matrix[cell].runs()).sum();
-        let on = cells::on_targets(config, group.iter().map(|cell| cell.target));
-        let how = if caveats.intermittent {
-            "intermittent"
-        } else {
-            "fails"
-        };
-        let unsaid = cells::in_brackets(Caveats {
-            intermittent: false,
-            ..caveats
-        });
-        parts.push(format!(
-            "{how}{on}, in {shown} of {}{unsaid}",
-            count(runs, "run")
-        ));
+    for (key, group) in groups {
+        parts.push(how_often(draft, &group, key.caveats));
     }
-    format!(
-        "{}: {}",
-        config.toolchains[toolchain].name,
-        parts.join("; ")
-    )
+    let name = &draft.config.toolchains[toolchain].name;
+    format!("{name}: {}", parts.join("; "))
+}
+
+/// `fails on MI300A, in 8 of 8 runs (stale)`, for some cells that all have these caveats.
+fn how_often(draft: &Draft, group: &[CellId], caveats: Caveats) -> String {
+    let matrix = &draft.verdict.program;
+    let failed: u32 = group.iter().map(|&cell| matrix[cell].issue_runs()).sum();
+    let all: u32 = group.iter().map(|&cell| matrix[cell].runs()).sum();
+    let on = cells::on_targets(draft.config, group.iter().map(|cell| cell.target));
+    let how = if caveats.intermittent {
+        "intermittent"
+    } else {
+        "fails"
+    };
+    let brackets = cells::in_brackets(cells::besides_intermittent(caveats));
+    format!("{how}{on}, in {failed} of {}{brackets}", count(all, "run"))
 }
 
 /// Where a failure begins on some targets.
@@ -109,11 +113,14 @@ struct Onset {
     first_bad: ReleaseId,
     /// The newest earlier release that is correct there.
     last_good: Option<ReleaseId>,
-    /// Otherwise a release between the two fails another way.
+    /// Whether the step from `last_good` is a regression. It is not if a release between the two
+    /// fails another way.
     is_regression: bool,
 }
 
-/// On each failing target: its first bad release, and each later one that regressed.
+/// Where the failure begins on each target that has it: in the first release that has the issue,
+/// and again in each that has it after a correct one. Targets with the same onset are listed
+/// together.
 fn onsets(draft: &Draft) -> BTreeMap<Onset, Vec<TargetId>> {
     let mut onsets = BTreeMap::<Onset, Vec<TargetId>>::new();
     for &target in &draft.family_verdict.targets {
@@ -167,7 +174,8 @@ impl Onset {
         }
     }
 
-    /// The correct cells of the newest earlier release that has any.
+    /// For an onset with no good release on its own targets: where the newest earlier release is
+    /// correct on other targets, if any is.
     fn correct_elsewhere(&self, draft: &Draft) -> Option<String> {
         let release_of = |cell: &CellId| draft.config.toolchains[cell.toolchain].release;
         let correct = draft.own_cells(|cell| cell.state == State::Correct);

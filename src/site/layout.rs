@@ -22,7 +22,7 @@ pub struct Layout<'a> {
     newest_row: Option<String>,
     /// The generator's version.
     version: &'static str,
-    /// A column's heading has this word, so it needs explaining.
+    /// Some column's heading has the word "XNACK", so pages with a matrix explain it.
     names_xnack: bool,
     /// The columns of every matrix.
     targets: Vec<Column<'a>>,
@@ -106,15 +106,16 @@ impl<'a> Layout<'a> {
     }
 }
 
-/// A date far past all others is taken for a mistake.
+/// The date of the catalog's newest row. Rows dated so far past all others that they are taken for
+/// a mistake do not count: then it is the last date that can be believed.
 fn newest_row(site: &SiteView) -> Option<Date> {
     let published = site.published;
-    let cells = published
-        .verdicts
-        .iter()
-        .flat_map(|verdict| verdict.all_cells());
-    let newest = || cells.filter_map(|cell| cell.recorded().newest).max();
-    published.last_credible_date.or_else(newest)
+    if let Some(date) = published.last_credible_date {
+        return Some(date);
+    }
+    let verdicts = published.verdicts.iter();
+    let cells = verdicts.flat_map(|verdict| verdict.all_cells());
+    cells.filter_map(|cell| cell.recorded().newest).max()
 }
 
 /// What `prose.html` gets.

@@ -9,7 +9,7 @@ use crate::paths;
 use crate::verdict::history::{Coverage, is_still_to_run};
 use crate::view::grid::{self, Row};
 use crate::view::{Mention, SiteView};
-use crate::wording::labels::{self, Standing};
+use crate::wording::labels::{self, LegalityLabel, Standing};
 use crate::wording::{cells, titles};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
@@ -39,8 +39,9 @@ struct MethodPage<'a> {
     legality: Vec<LegalityRow>,
     /// `None` where a toolchain lacks the target.
     coverage: Vec<Row<'a, Option<Coverage>>>,
-    /// How many cells are still to run; and each program that has any, with which they are.
+    /// How many cells are still to run, over all programs.
     to_run: usize,
+    /// Each program that has such cells, with a note that names them.
     still_to_run: Vec<Mention<'a>>,
     specs: Vec<Spec>,
     /// The OpenMP specification may be quoted only with a notice.
@@ -82,7 +83,7 @@ impl<'a> MethodPage<'a> {
 }
 
 fn legality_row(key: Legality) -> LegalityRow {
-    let (words, standing) = labels::legality(key);
+    let LegalityLabel { words, standing } = labels::legality(key);
     LegalityRow {
         key,
         words,

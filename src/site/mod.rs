@@ -41,8 +41,11 @@ pub fn write(
     snapshot
 }
 
-/// Makes the file at `path`, with those that are made along with it, and checks no link. It makes
-/// nothing for a file that gathers something from every issue's page.
+/// Makes only the file at `path`, and the few that are made along with it, so that `serve` can
+/// answer an edit at once. No link is checked.
+///
+/// A file that gathers something from every issue's page, such as the search index, cannot be made
+/// this way: nothing is written for it.
 pub fn write_part(
     path: &str,
     site: &SiteView,
@@ -71,12 +74,14 @@ pub fn write_part(
 
 /// Each issue's files, and those that gather something from every issue.
 fn write_issues(out: &SiteWriter, page_done: &(dyn Fn(usize) + Sync)) {
-    let digests = issue::write_each(out, page_done);
-    let searchable: index_vec::IndexVec<_, _> =
-        digests.iter().map(|digest| &digest.searchable).collect();
+    let index_entries = issue::write_each(out, page_done);
+    let searchable: index_vec::IndexVec<_, _> = index_entries
+        .iter()
+        .map(|issue| &issue.searchable)
+        .collect();
     rayon::join(
         || search::write(out, &searchable),
-        || issue::write_index(out, &digests),
+        || issue::write_index(out, &index_entries),
     );
 }
 

@@ -4,27 +4,33 @@
 //! `if` or a `default` would turn into a wrong page without a word.
 
 use crate::diagnostic::{Diagnostics, Document};
-use regex::Regex;
+use regex::{Match, Regex};
 use std::sync::LazyLock;
+
+/// Finds the tags of a template. Comments and raw blocks are matched only to be passed over, so
+/// that a tag inside one is not found.
+static TAG: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern = r"(?sx)
+          \{\# .*? \#\}                               # a comment
+        | \{%-?\s* raw\b .*? \bendraw \s*-?%\}        # a raw block
+        | (?<wanted> \{\{ .*? \}\} | \{% .*? %\} )    # an expression or a statement
+    ";
+    Regex::new(pattern).expect("a valid expression")
+});
+
+/// Finds each read by position in a tag. Strings are matched only to be passed over.
+static READ: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern = r#"(?x)
+          "[^"]*" | '[^']*'                               # a string
+        | (?<wanted> [\w.]+ \?? \[ \s* -?[0-9]+ \s* \] )  # page.target[0], or target?[-1]
+    "#;
+    Regex::new(pattern).expect("a valid expression")
+});
 
 /// Reports each subscript with a number in a template's expressions.
 pub fn refuse_reads_by_position(template: &Document, diagnostics: &Diagnostics) {
-    static TAG: LazyLock<Regex> = LazyLock::new(|| {
-        let ignored = r"\{#.*?#\}|\{%-?\s*raw\b.*?\bendraw\s*-?%\}";
-        let tag = r"\{\{.*?\}\}|\{%.*?%\}";
-        Regex::new(&format!(r"(?s){ignored}|({tag})")).expect("a valid expression")
-    });
-    static READ: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#""[^"]*"|'[^']*'|([\w.]+\??\[\s*-?[0-9]+\s*\])"#).expect("a valid expression")
-    });
-    for tag in TAG
-        .captures_iter(&template.text)
-        .filter_map(|found| found.get(1))
-    {
-        for read in READ
-            .captures_iter(tag.as_str())
-            .filter_map(|found| found.get(1))
-        {
+    for tag in wanted_matches(&TAG, &template.text) {
+        for read in wanted_matches(&READ, tag.as_str()) {
             let cause = format!(
                 "`{}` reads by position, and page data has named fields",
                 read.as_str()
@@ -34,4 +40,10 @@ pub fn refuse_reads_by_position(template: &Document, diagnostics: &Diagnostics) 
             diagnostics.push(template.place(tag.start() + read.start()).error(cause, fix));
         }
     }
+}
+
+/// What the group `wanted` of a pattern matches in a text.
+fn wanted_matches<'a>(pattern: &'a Regex, text: &'a str) -> impl Iterator<Item = Match<'a>> {
+    let found = pattern.captures_iter(text);
+    found.filter_map(|groups| groups.name("wanted"))
 }

@@ -22,7 +22,8 @@ pub struct Theme {
 }
 
 impl Theme {
-    /// `None` when a template cannot be compiled.
+    /// The built-in theme, with the catalog's `own_files` in place of those that have their names.
+    /// It is `None` when a template cannot be compiled.
     pub fn new(own_files: ThemeFiles, diagnostics: &Diagnostics) -> Option<Self> {
         let mut files = BTreeMap::new();
         for (name, file) in built_in(&STATIC) {
@@ -38,14 +39,9 @@ impl Theme {
             .collect();
         for (name, document) in &own {
             refuse_reads_by_position(document, diagnostics);
-            let replaces_one = sources.insert(name, &document.text).is_some();
-            let is_included = own.values().any(|other| other.text.contains(name));
-            // A component is called by its own name, and not by that of its file.
-            let may_define_component = document.text.contains("component");
-            if !replaces_one && !is_included && !may_define_component {
-                let cause = "this replaces no built-in template, and none includes it";
-                let fix = suggest(name, built_in(&TEMPLATES).map(|(name, _)| name));
-                diagnostics.push(document.line(1).warning(cause, fix));
+            let replaces_built_in = sources.insert(name, &document.text).is_some();
+            if !replaces_built_in {
+                warn_if_unused(name, &own, diagnostics);
             }
         }
         let mut tera = Tera::new();
@@ -79,14 +75,15 @@ impl Theme {
             .map(|(path, bytes)| (path.as_str(), bytes.as_ref()))
     }
 
-    /// For a page that must hold its own style.
+    /// The site's stylesheet, for a page that must hold its own style.
     pub(super) fn stylesheet(&self) -> Html {
         Html::style(&String::from_utf8_lossy(
             self.files.get("static/site.css").map_or(&[], AsRef::as_ref),
         ))
     }
 
-    /// The catalog's own template that holds a text; else the site's file that it was found in.
+    /// Where to report a `text` that was found in the site's file `found_in`: in the catalog's own
+    /// template that has it, or else in that file.
     pub(super) fn locate(&self, text: &str, found_in: &str) -> Place {
         let template = self
             .own
@@ -95,6 +92,7 @@ impl Theme {
         template.map_or_else(|| Place::file(found_in), |document| document.locate(text))
     }
 
+    /// An error of Tera's as a diagnostic. `template` is the one that was being rendered, if any.
     fn diagnose(&self, error: &tera::Error, template: &str) -> Diagnostic {
         let fix = "mend the template, or delete it to use the built-in one";
         if let ErrorKind::SyntaxError(report) | ErrorKind::RenderingError(report) = error.kind() {
@@ -126,6 +124,20 @@ impl Theme {
         let document = self.own.get(parts.next()?)?;
         let number = parts.next()?.parse().ok()?;
         Some(document.line(number))
+    }
+}
+
+/// Warns of a template with a new name that none of the catalog's `own` templates uses. Most often
+/// it was meant to replace one, and its name is misspelt.
+fn warn_if_unused(name: &str, own: &BTreeMap<String, Document>, diagnostics: &Diagnostics) {
+    let document = &own[name];
+    let is_included = own.values().any(|other| other.text.contains(name));
+    // A component is called by its own name, and not by that of its file.
+    let may_define_component = document.text.contains("component");
+    if !is_included && !may_define_component {
+        let cause = "this replaces no built-in template, and none includes it";
+        let fix = suggest(name, built_in(&TEMPLATES).map(|(name, _)| name));
+        diagnostics.push(document.line(1).warning(cause, fix));
     }
 }
 

@@ -33,7 +33,7 @@ pub(super) struct SiteWriter<'a> {
     diagnostics: &'a Diagnostics,
     /// The header and the footer of a page at the root.
     layout_at_root: tera::Value,
-    /// The same for a page in a folder.
+    /// The header and the footer of a page in a folder, whose links start with `../`.
     layout_in_folder: tera::Value,
     scripts: OnceLock<Scripts<'a>>,
     links: LinkCheck,
@@ -72,19 +72,29 @@ impl<'a> SiteWriter<'a> {
         self.scripts.get_or_init(|| Scripts::new(self.site))
     }
 
-    /// A file as it is.
+    /// Writes a file as it is. Every file of the site passes through here.
     pub fn file(&self, path: &str, bytes: &[u8]) {
-        // The catalog's own text was checked where it was written. This finds what templates and
-        // static files add.
+        self.check_for_forbidden_text(path, bytes);
+        let is_name_free = self.links.add(path, bytes);
+        if is_name_free {
+            self.sink.put(path, bytes);
+        } else {
+            self.report_taken_name(path);
+        }
+    }
+
+    /// The catalog's own text was checked where it was written. This finds what templates and
+    /// static files add.
+    fn check_for_forbidden_text(&self, path: &str, bytes: &[u8]) {
         let forbidden = &self.site.published.forbidden;
         if !forbidden.is_empty() && !self.diagnostics.has(Severity::Error) {
             let place = |found: &str| self.theme.locate(found, path);
             forbidden.check(&String::from_utf8_lossy(bytes), &place, self.diagnostics);
         }
-        if self.links.add(path, bytes) {
-            self.sink.put(path, bytes);
-            return;
-        }
+    }
+
+    /// Reports that two files have one name. If one is a prose page, the error is at its source.
+    fn report_taken_name(&self, path: &str) {
         let mut pages = self.site.published.catalog.pages.iter();
         let source = pages.find(|page| paths::prose(&page.name).eq_ignore_ascii_case(path));
         let place = source.map_or_else(|| Place::file(path), |page| page.file.at_line(1));
@@ -92,7 +102,8 @@ impl<'a> SiteWriter<'a> {
         self.diagnostics.push(place.error(cause, "rename this one"));
     }
 
-    /// `write` fills a buffer, and says whether it succeeded.
+    /// Writes a file whose bytes `write` puts into this thread's buffer. If that returns `false`,
+    /// it has failed, and nothing is written.
     fn buffered(&self, path: &str, write: impl FnOnce(&mut Vec<u8>) -> bool) {
         let mut buffer = BUFFER.take();
         buffer.clear();
@@ -154,7 +165,8 @@ impl<'a> SiteWriter<'a> {
         context
     }
 
-    /// A page that the sitemap lists.
+    /// Renders `template` to `path` inside the site's layout, and lists it in the sitemap. The
+    /// template gets `page` under that name; see [`Self::context`] for the rest.
     pub fn page(
         &self,
         template: &str,
@@ -167,7 +179,7 @@ impl<'a> SiteWriter<'a> {
         self.template(template, path, &self.context(path, section, about, page));
     }
 
-    /// For a page that was written with [`Self::template`].
+    /// Lists a page in the sitemap. [`Self::page`] does so itself.
     pub fn add_to_sitemap(&self, path: &str) {
         lock(&self.indexed).push(path.to_owned());
     }
@@ -190,6 +202,16 @@ impl<'a> SiteWriter<'a> {
     pub fn finish(self) {
         self.file(paths::NO_JEKYLL, b"");
         self.forward(paths::OLD_INDEX, paths::INDEX);
+        self.write_robots_and_sitemap();
+        self.write_not_found();
+        // After an error some pages are missing, and the links to them are not at fault.
+        if !self.diagnostics.has(Severity::Error) {
+            self.links.report(self.theme, self.diagnostics);
+        }
+    }
+
+    /// A sitemap needs full addresses, so a site without a `base_url` has none.
+    fn write_robots_and_sitemap(&self) {
         let sitemap = self.site.url(paths::SITEMAP);
         self.template("robots.txt", paths::ROBOTS, &tera::context! { sitemap });
         if sitemap.is_some() {
@@ -200,18 +222,15 @@ impl<'a> SiteWriter<'a> {
             urls.sort_unstable();
             self.template("sitemap.xml", paths::SITEMAP, &tera::context! { urls });
         }
-        // It is served at any depth, so its links are absolute and its style is inside it.
+    }
+
+    /// The 404 page is served at any depth, so its links are absolute and its style is inside it.
+    fn write_not_found(&self) {
         let root = self.site.config.site.base_url.as_deref().unwrap_or("/");
+        let site = Layout::new(self.site, root);
         let meta = Meta::new(titles::not_found(), "", None);
-        let (site, style) = (Layout::new(self.site, root), self.theme.stylesheet());
-        self.template(
-            "404.html",
-            paths::NOT_FOUND,
-            &tera::context! { site, root, meta, style },
-        );
-        // After an error some pages are missing, and the links to them are not at fault.
-        if !self.diagnostics.has(Severity::Error) {
-            self.links.report(self.theme, self.diagnostics);
-        }
+        let style = self.theme.stylesheet();
+        let context = tera::context! { site, root, meta, style };
+        self.template("404.html", paths::NOT_FOUND, &context);
     }
 }

@@ -24,7 +24,8 @@ pub struct IssueDetails<'a> {
     pub downloads: Downloads<'a>,
     /// How each control differs from the program; `None` where it has the same code.
     pub comparisons: IndexVec<ControlId, Option<Comparison>>,
-    /// One for each failing toolchain, and last a correct one.
+    /// The commands that are shown as examples: those of a failing cell for each toolchain that has
+    /// one, and last those of a correct cell.
     pub commands: Vec<ShownCommands<'a>>,
 }
 
@@ -51,8 +52,8 @@ pub struct Observed<'a> {
     pub output: &'a Output,
 }
 
-/// The forms in the catalog's own repository, by `dispute`, `fixed` and `wrong`. Empty when the
-/// catalog names no repository.
+/// The addresses of the feedback forms in the catalog's own repository, under the keys `dispute`,
+/// `fixed` and `wrong`. Empty when the catalog names no repository.
 pub type FeedbackUrls = IndexMap<&'static str, String>;
 
 impl<'a> IssueDetails<'a> {
@@ -83,8 +84,11 @@ impl<'a> IssueDetails<'a> {
         }
     }
 
-    /// The issue's `expected`; else the output of a correct run; else the text that `expect` looks
-    /// for. Without any, only [words](crate::wording::issue::correct_behaviour) can say it.
+    /// The text that a correct run prints. It is the first of these that there is: the issue's
+    /// `expected`, the output of a correct run, and the text that `expect` looks for.
+    ///
+    /// With `None`, only [words](crate::wording::issue::correct_behaviour) can say what is
+    /// expected.
     pub fn expected(&self) -> Option<Expected<'a>> {
         let issue = self.view.issue;
         let stated = |text| Expected {
@@ -122,12 +126,14 @@ impl<'a> IssueDetails<'a> {
         self.observed_among(self.site.config.cells_of_toolchain(newest))
     }
 
-    /// A current cell is preferred, then one of our own, then one that fails every time.
+    /// The most convincing run among these cells that shows the issue. A cell that is not stale is
+    /// preferred, then one that is first-hand, then one that fails every time.
     fn observed_among(&self, cells: impl Iterator<Item = CellId>) -> Option<Observed<'a>> {
         let matrix = &self.view.verdict.program;
         let failing = cells.filter(|&cell| matrix[cell].has_issue());
         let cell = failing.min_by_key(|&id| {
             let cell = &matrix[id];
+            // `false` is less than `true`.
             (cell.is_stale(), cell.is_reported(), cell.is_intermittent())
         })?;
         let output = matrix[cell]
@@ -137,14 +143,24 @@ impl<'a> IssueDetails<'a> {
         Some(Observed { cell, output })
     }
 
-    /// Its own tickets, and then those of its group. Only a head gets all of them.
+    /// Its own tickets, and then those of its group, each once.
     pub fn tickets(&self) -> Vec<&'a Ticket> {
         let issue = self.view.issue;
-        let is_head = issue.head == self.view.id;
         let of_group = self.site.group_facts(issue).tickets(self.site);
-        let of_group = of_group.take(if is_head { usize::MAX } else { MOST_OF_A_GROUP });
-        let all = issue.tickets.iter().chain(of_group);
+        let all = issue
+            .tickets
+            .iter()
+            .chain(of_group.take(self.most_of_group()));
         all.unique_by(|&ticket| group::identity(ticket)).collect()
+    }
+
+    /// How many of its group's tickets or members it may name. A head names them all.
+    pub fn most_of_group(&self) -> usize {
+        if self.view.is_head() {
+            usize::MAX
+        } else {
+            MOST_OF_A_GROUP
+        }
     }
 
     /// The program in the catalog's repository, when it names one.
@@ -182,6 +198,7 @@ impl<'a> IssueDetails<'a> {
     }
 }
 
+/// How a control differs from the file that it changes. `None` if it has the same code.
 fn compare(issue: &Issue, id: ControlId) -> Option<Comparison> {
     let changed = issue.controls[id].own_source.as_ref()?;
     let original = issue.variant(VariantId::Control(id)).changed_from();

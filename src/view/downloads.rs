@@ -38,27 +38,33 @@ impl<'a> Downloads<'a> {
             usual_address: None,
         };
         for file in program.files() {
-            let own_name = Download {
+            let at_own_name = Download {
                 name: file.name.to_string(),
                 path: format!("files/{}/{}", issue.page, file.name),
                 source: file.source,
                 is_main: file.is_main,
             };
-            if !file.is_main {
-                downloads.program.push(own_name);
-                continue;
-            }
-            // A `filename` is published too, unless a variant has that address.
-            let usual = Download::of(issue, program);
-            let clashes = |other: &Download| other.path.eq_ignore_ascii_case(&own_name.path);
-            if clashes(&usual) || downloads.controls.iter().any(clashes) {
-                downloads.program.push(usual);
+            if file.is_main {
+                downloads.add_main(at_own_name, Download::of(issue, program));
             } else {
-                downloads.program.push(own_name);
-                downloads.usual_address = Some(usual);
+                downloads.program.push(at_own_name);
             }
         }
         downloads
+    }
+
+    /// The main source is always published at its `usual` address, `repro.<ext>`. If the issue
+    /// gives it a `filename`, it is published under that too, and the page links there, unless a
+    /// control has that address.
+    fn add_main(&mut self, at_own_name: Download<'a>, usual: Download<'a>) {
+        let has_that_address =
+            |other: &Download| other.path.eq_ignore_ascii_case(&at_own_name.path);
+        if has_that_address(&usual) || self.controls.iter().any(has_that_address) {
+            self.program.push(usual);
+        } else {
+            self.program.push(at_own_name);
+            self.usual_address = Some(usual);
+        }
     }
 
     /// Every file to publish.

@@ -57,7 +57,7 @@ pub struct Row<'a, C> {
     cells: Vec<C>,
 }
 
-/// A matrix whose cells `describe` makes.
+/// The rows of a matrix for a template. `describe` makes what each cell shows.
 pub fn rows<'a, C>(site: &'a SiteView, mut describe: impl FnMut(CellId) -> C) -> Vec<Row<'a, C>> {
     let row = |line: &'a Line| Row {
         label: line.label,

@@ -15,10 +15,11 @@ pub struct GroupFacts {
     pub citing: Option<IssueId>,
     /// Each ticket once, the head's first.
     tickets: Vec<TicketId>,
-    /// For each family: the members that still fail, then those that failed most recently.
+    /// For each family, the members that have had the issue, in the order of [`Self::failing`].
     failing: BTreeMap<FamilyId, Vec<FailingMember>>,
 }
 
+/// Where a ticket is: in which issue, and at which index of its `tickets`.
 struct TicketId {
     issue: IssueId,
     position: usize,
@@ -71,8 +72,8 @@ impl GroupFacts {
         self.tickets.iter().map(ticket)
     }
 
-    /// The members that have the issue with a family: first those that still fail, and within each
-    /// kind the one that fails with the newest toolchain.
+    /// The members that have had the issue with a family. Those that still fail come before those
+    /// that are fixed. Within each kind, the newer the last failing toolchain, the earlier.
     pub fn failing(&self, family: FamilyId) -> &[FailingMember] {
         self.failing.get(&family).map_or(&[], Vec::as_slice)
     }

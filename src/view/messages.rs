@@ -18,10 +18,15 @@ pub struct Message<'a> {
     pub cells: Vec<CellId>,
 }
 
-/// Lists of messages that differ in their numbers alone. The issue's own come first.
-pub struct Messages<'a>(pub Vec<Vec<Message<'a>>>);
+/// What all failures of an issue's program printed.
+pub struct Messages<'a> {
+    /// Each list has messages that differ in their numbers alone, and is never empty. The lists of
+    /// the issue's own failure come first.
+    pub alike: Vec<Vec<Message<'a>>>,
+}
 
-/// What two messages must share to be one, or to be alike.
+/// The key that messages are grouped by. `Text` is the message itself to find equal ones, or the
+/// message without its numbers to find alike ones.
 #[derive(PartialEq, Eq, Hash)]
 struct Likeness<Text> {
     shows: Shows,
@@ -40,35 +45,46 @@ impl<Text> Likeness<Text> {
 }
 
 impl<'a> Messages<'a> {
-    /// The messages of all failures of an issue's program.
+    /// Gathers the messages of all failures of an issue's program.
     pub fn new(reader: &Reader, view: IssueView<'a>) -> Self {
-        let mut exact = IndexMap::<Likeness<&'a str>, Message, FxBuildHasher>::default();
-        for (id, cell) in view.verdict.program.iter() {
-            for output in cell.outputs().iter().filter(|output| output.is_failure()) {
-                let likeness = Likeness::new(output, output.message(reader));
-                let message = exact
-                    .entry(likeness)
-                    .or_insert_with_key(|likeness| Message {
-                        text: likeness.text,
-                        output,
-                        cells: Vec::new(),
-                    });
-                if message.cells.last() != Some(&id) {
-                    message.cells.push(id);
-                }
-            }
-        }
         let mut alike = IndexMap::<Likeness<_>, Vec<Message>, FxBuildHasher>::default();
-        for message in exact.into_values() {
+        for message in distinct_messages(reader, view) {
             let likeness = Likeness::new(message.output, markup::without_numbers(message.text));
             alike.entry(likeness).or_default().push(message);
         }
         alike.sort_by_key(|likeness, _| likeness.shows);
-        Self(alike.into_values().collect())
+        Self {
+            alike: alike.into_values().collect(),
+        }
     }
 
     /// Every message, the issue's own first.
     pub fn all(&self) -> impl Iterator<Item = &Message<'a>> {
-        self.0.iter().flatten()
+        self.alike.iter().flatten()
     }
+}
+
+/// Each message that a failing run printed, once, with all the cells that have it.
+fn distinct_messages<'a>(
+    reader: &Reader,
+    view: IssueView<'a>,
+) -> impl Iterator<Item = Message<'a>> + use<'a> {
+    let mut messages = IndexMap::<Likeness<&'a str>, Message, FxBuildHasher>::default();
+    for (id, cell) in view.verdict.program.iter() {
+        for output in cell.outputs().iter().filter(|output| output.is_failure()) {
+            let text = output.message(reader);
+            let message = messages
+                .entry(Likeness::new(output, text))
+                .or_insert(Message {
+                    text,
+                    output,
+                    cells: Vec::new(),
+                });
+            // Two outputs of one cell can have the same message.
+            if message.cells.last() != Some(&id) {
+                message.cells.push(id);
+            }
+        }
+    }
+    messages.into_values()
 }

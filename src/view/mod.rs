@@ -19,8 +19,8 @@ use crate::paths;
 use crate::privacy::Published;
 use crate::verdict::history::History;
 use crate::verdict::{Group, Step, Verdict};
-use crate::wording::labels;
 use crate::wording::summary::{self, Summary};
+use crate::wording::{history, labels};
 use index_vec::IndexVec;
 use rayon::prelude::*;
 use serde::Serialize;
@@ -32,7 +32,8 @@ pub struct SiteView<'a> {
     pub published: &'a Published,
     pub config: &'a Config,
     per_issue: IndexVec<IssueId, PerIssue>,
-    /// The issues that stand in lists, in the default order.
+    /// The heads of groups and the issues that stand alone, unless withdrawn, in the list's default
+    /// order.
     pub defects: Vec<IssueId>,
     /// The rows of every matrix.
     pub lines: Vec<grid::Line<'a>>,
@@ -65,6 +66,13 @@ pub struct IssueView<'a> {
     pub verdict: &'a Verdict,
     pub group: &'a Group,
     pub title: &'a str,
+}
+
+impl IssueView<'_> {
+    /// Whether it is the head of its group, or stands alone.
+    pub fn is_head(&self) -> bool {
+        self.issue.head == self.id
+    }
 }
 
 /// A link to a file of the site.
@@ -131,9 +139,7 @@ impl<'a> SiteView<'a> {
             lines: grid::lines(config),
             cells,
         };
-        let heads = site
-            .listed_issues()
-            .filter(|view| view.issue.head == view.id);
+        let heads = site.listed_issues().filter(IssueView::is_head);
         let mut defects: Vec<IssueId> = heads.map(|view| view.id).collect();
         defects.sort_by_cached_key(|&id| default_order(site.issue(id)));
         site.defects = defects;
@@ -157,7 +163,7 @@ impl<'a> SiteView<'a> {
         }
     }
 
-    /// What questions about releases, upgrades and dates are asked of.
+    /// The verdicts in the form that answers questions about releases, upgrades and dates.
     pub fn history(&self) -> History<'_> {
         History {
             config: self.config,
@@ -180,7 +186,7 @@ impl<'a> SiteView<'a> {
         self.defects.iter().map(|&id| self.issue(id))
     }
 
-    /// An issue, and for a head its members.
+    /// For a head, all issues of its group, with the head first. For any other issue, only itself.
     pub fn members<'s>(
         &'s self,
         view: IssueView<'s>,
@@ -202,12 +208,22 @@ impl<'a> SiteView<'a> {
         }
     }
 
+    /// As [`Self::mention`], for the `program` that stands for a `defect` in a list of defects. If
+    /// that is not the group's head, the note also names the head.
+    pub fn mention_for(&self, defect: IssueId, program: IssueId, mut note: String) -> Mention<'_> {
+        if program != defect {
+            note += " · ";
+            note += &history::reproducer_of(self.issue(defect).title);
+        }
+        self.mention(program, note)
+    }
+
     /// A paragraph that says where an issue shows.
     pub fn summary(&self, id: IssueId) -> &str {
         &self.summary_by_family(id).text
     }
 
-    /// The same, with a line for each family.
+    /// Where an issue shows, as a lead and a line for each family. It is worded on first use.
     pub fn summary_by_family(&self, id: IssueId) -> &Summary {
         let view = self.issue(id);
         self.per_issue[id]
@@ -255,6 +271,11 @@ impl<'a> SiteView<'a> {
         let base = self.config.site.base_url.as_ref()?;
         Some(format!("{base}{}", paths::href(path)))
     }
+
+    /// The full address of an issue's page, when the site has one.
+    pub fn issue_url(&self, issue: &Issue) -> Option<String> {
+        self.url(&paths::issue(&issue.page))
+    }
 }
 
 /// An issue's place in the list. The fields are compared in turn, and `false` comes first.
@@ -273,7 +294,7 @@ fn default_order(view: IssueView) -> ListOrder {
     let reach = families.map(|family| family.toolchains.len() * family.targets.len());
     ListOrder {
         fails_before_running: view.verdict.step != Step::Run,
-        legality: labels::legality(view.issue.legality).1,
+        legality: labels::legality(view.issue.legality).standing,
         is_no_regression: !view.group.is_regression(),
         reach: Reverse(reach.sum()),
         title: view.title.to_lowercase(),

@@ -28,6 +28,7 @@ pub fn on_targets(config: &Config, chosen: impl IntoIterator<Item = TargetId>) -
     format!(" on {}", targets(config, chosen))
 }
 
+/// As [`targets`], for a set that has been gathered already.
 fn chosen_targets(config: &Config, chosen: &Chosen) -> String {
     let mut names: Vec<&str> = Vec::new();
     for (id, target) in config.targets.iter_enumerated() {
@@ -48,15 +49,15 @@ fn chosen_targets(config: &Config, chosen: &Chosen) -> String {
 /// `CCE 19.0.0 and 20.0.2`, or `CCE 19.0.0 and AFAR 24.3.0`.
 pub fn releases(config: &Config, releases: &[ReleaseId]) -> String {
     let mut names = Vec::new();
-    let mut family = None;
+    let mut family_before = None;
     for &release in releases {
         let release = &config.releases[release];
-        if family == Some(release.family) {
+        if family_before == Some(release.family) {
             names.push(release.version.as_str());
         } else {
             names.push(release.label.as_str());
         }
-        family = Some(release.family);
+        family_before = Some(release.family);
     }
     prose::and(names)
 }
@@ -65,8 +66,11 @@ pub fn releases(config: &Config, releases: &[ReleaseId]) -> String {
 /// which is meant.
 pub fn has_rival_builds(config: &Config, release: &Release) -> bool {
     let has_several_builds = |target: TargetId| {
-        let has_target = |&&id: &&ToolchainId| config.toolchains[id].installs[target].is_some();
-        release.toolchains.iter().filter(has_target).count() > 1
+        let builds = release.toolchains.iter().map(|&id| &config.toolchains[id]);
+        builds
+            .filter(|build| build.installs[target].is_some())
+            .count()
+            > 1
     };
     release.toolchains.len() > 1 && config.targets.indices().any(has_several_builds)
 }
@@ -78,10 +82,20 @@ struct Phrase<'a> {
     targets: Chosen,
 }
 
+impl Phrase<'_> {
+    fn into_words(self, config: &Config) -> String {
+        let names = prose::and(self.names);
+        if config.targets.len() == 1 {
+            return names;
+        }
+        names + " on " + &chosen_targets(config, &self.targets)
+    }
+}
+
 /// A release as a whole, or one build where [its version is not enough](has_rival_builds).
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Compiler<'a> {
-    /// For a whole release, its first.
+    /// The build; for a whole release, its first build. It puts the compilers in order.
     toolchain: ToolchainId,
     name: &'a str,
 }
@@ -103,38 +117,44 @@ impl<'a> Compiler<'a> {
 /// Phrases such as `CCE 19.0.0 and 20.0.2 on MI300A`: one for the releases of a family that share
 /// their targets. A build is named where [its version is not enough](has_rival_builds).
 pub fn phrases(config: &Config, cells: impl IntoIterator<Item = CellId>) -> Vec<String> {
-    let mut by_compiler = BTreeMap::<Compiler, Chosen>::new();
+    let mut phrases: Vec<Phrase> = Vec::new();
+    for (compiler, targets) in targets_by_compiler(config, cells) {
+        let family = config.toolchains[compiler.toolchain].family;
+        let is_alike = |phrase: &&mut Phrase| phrase.family == family && phrase.targets == targets;
+        match phrases.iter_mut().find(is_alike) {
+            Some(phrase) => {
+                // The phrase's first name has said the family.
+                let version = compiler.name.strip_prefix(&config.families[family].name);
+                phrase
+                    .names
+                    .push(version.unwrap_or(compiler.name).trim_start());
+            }
+            None => phrases.push(Phrase {
+                family,
+                names: vec![compiler.name],
+                targets,
+            }),
+        }
+    }
+    phrases
+        .into_iter()
+        .map(|phrase| phrase.into_words(config))
+        .collect()
+}
+
+/// The compilers of some cells, the oldest first, each with the targets of its cells.
+fn targets_by_compiler(
+    config: &Config,
+    cells: impl IntoIterator<Item = CellId>,
+) -> BTreeMap<Compiler<'_>, Chosen> {
+    let mut by_compiler = BTreeMap::new();
     for cell in cells {
         let targets = by_compiler
             .entry(Compiler::of(config, cell.toolchain))
             .or_insert_with(|| index_vec![false; config.targets.len()]);
         targets[cell.target] = true;
     }
-
-    let mut phrases: Vec<Phrase> = Vec::new();
-    for (Compiler { toolchain, name }, targets) in by_compiler {
-        let family = config.toolchains[toolchain].family;
-        let is_alike = |phrase: &&mut Phrase| phrase.family == family && phrase.targets == targets;
-        match phrases.iter_mut().find(is_alike) {
-            Some(phrase) => {
-                let version = name.strip_prefix(&config.families[family].name);
-                phrase.names.push(version.unwrap_or(name).trim_start());
-            }
-            None => phrases.push(Phrase {
-                family,
-                names: vec![name],
-                targets,
-            }),
-        }
-    }
-    let words = |phrase: Phrase| {
-        let names = prose::and(phrase.names);
-        if config.targets.len() == 1 {
-            return names;
-        }
-        names + " on " + &chosen_targets(config, &phrase.targets)
-    };
-    phrases.into_iter().map(words).collect()
+    by_compiler
 }
 
 /// The [`phrases`] as one text.
@@ -160,6 +180,14 @@ pub fn in_brackets(caveats: Caveats) -> String {
     format!(" ({})", caveat_words(caveats).join(", "))
 }
 
+/// The caveats that are left to say once a text has said "intermittent" in its own words.
+pub fn besides_intermittent(caveats: Caveats) -> Caveats {
+    Caveats {
+        intermittent: false,
+        ..caveats
+    }
+}
+
 /// Names cells of one matrix, each with its [`Caveats`].
 #[derive(Clone, Copy)]
 pub struct Places<'a> {
@@ -169,7 +197,7 @@ pub struct Places<'a> {
 }
 
 impl<'a> Places<'a> {
-    /// Marks every caveat.
+    /// Names the cells of `matrix`, and marks each with all of its caveats.
     pub fn new(config: &'a Config, matrix: &'a Matrix<Cell>) -> Self {
         Self {
             config,
@@ -178,8 +206,9 @@ impl<'a> Places<'a> {
         }
     }
 
-    /// For a text that says it once, and not beside each cell, when all its results are stale.
-    pub fn given(mut self, staleness: Staleness) -> Self {
+    /// Stops marking cells as stale if `staleness` says that all are. The caller must then say so
+    /// itself, once for the whole text.
+    pub fn unless_all_stale(mut self, staleness: Staleness) -> Self {
         self.marks_stale = staleness != Staleness::All;
         self
     }

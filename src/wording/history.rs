@@ -5,8 +5,8 @@ use super::{labels, summary};
 use crate::catalog::{Config, IssueId, ToolchainId};
 use crate::prose;
 use crate::verdict::history::{
-    Caveats, EntryKind, Event, Happened, History, LastGood, Outcome, RecipeChange, RecordEntry,
-    Side, Upgrade,
+    EntryKind, Event, Happened, History, LastGood, Outcome, RecipeChange, RecordEntry, Side,
+    Upgrade,
 };
 use crate::verdict::{Conclusion, FamilyVerdict};
 
@@ -22,7 +22,8 @@ pub fn status_caveat(config: &Config, family: &FamilyVerdict) -> String {
     }
 }
 
-/// The same for a defect, led by the caveats of a fix: ` (stale), not confirmed on MI250X`.
+/// What must follow a defect's status in one family: the caveats of its fix, if it has one, and
+/// then the [`status_caveat`]. For example ` (stale), not confirmed on MI250X`.
 pub fn status_note(history: History, defect: IssueId, family: &FamilyVerdict) -> String {
     in_brackets(history.fix_caveats(defect, family)) + &status_caveat(history.config, family)
 }
@@ -39,29 +40,42 @@ pub fn entry_note(history: History, toolchain: ToolchainId, entry: &RecordEntry)
         parts.push(last_good(config, &entry.last_good));
     }
     parts.extend(cells::caveat_words(entry.caveats).map(str::to_owned));
-    if entry.more_programs > 0 {
-        let mut more = format!(
-            "also {}",
-            prose::count(entry.more_programs, "other reproducer")
-        );
-        if !entry.more_targets.is_empty() {
-            more += ", adding ";
-            more += &cells::targets(config, entry.more_targets.iter().copied());
-        }
-        parts.push(more);
-    }
-    if let Some(family) = history.groups[entry.defect].family(config.toolchains[toolchain].family) {
-        match entry.kind {
-            EntryKind::Failing | EntryKind::Regression => {
-                let status = labels::status(config, family.status, family.release);
-                parts.push(status.words + &status_note(history, entry.defect, family));
-            }
-            EntryKind::Fixed => parts.extend(summary::not_rerun(config, family)),
-            EntryKind::Changed | EntryKind::NewlyFailingOtherwise | EntryKind::FailingOtherwise => {
-            }
-        }
-    }
+    parts.extend(other_reproducers(config, entry));
+    parts.extend(status_beside_entry(history, toolchain, entry));
     parts.join(" · ")
+}
+
+/// `also 2 other reproducers, adding MI250X`, if more programs of the group belong in the entry.
+fn other_reproducers(config: &Config, entry: &RecordEntry) -> Option<String> {
+    if entry.more_programs == 0 {
+        return None;
+    }
+    let others = prose::count(entry.more_programs, "other reproducer");
+    let mut text = format!("also {others}");
+    if !entry.more_targets.is_empty() {
+        text += ", adding ";
+        text += &cells::targets(config, entry.more_targets.iter().copied());
+    }
+    Some(text)
+}
+
+/// What an entry says of its defect's status in the toolchain's family. One that fails says the
+/// whole status. One that is listed as fixed says only where that is not confirmed.
+fn status_beside_entry(
+    history: History,
+    toolchain: ToolchainId,
+    entry: &RecordEntry,
+) -> Option<String> {
+    let config = history.config;
+    let family = history.groups[entry.defect].family(config.toolchains[toolchain].family)?;
+    match entry.kind {
+        EntryKind::Failing | EntryKind::Regression => {
+            let status = labels::status(config, family.status, family.release);
+            Some(status.words + &status_note(history, entry.defect, family))
+        }
+        EntryKind::Fixed => summary::not_rerun(config, family),
+        EntryKind::Changed | EntryKind::NewlyFailingOtherwise | EntryKind::FailingOtherwise => None,
+    }
 }
 
 /// What stands beside a member of a group, where it is named in place of the group's head.
@@ -117,7 +131,7 @@ pub fn upgrade_meaning(upgrade: Upgrade) -> &'static str {
     }
 }
 
-/// `intermittent → correct, in too few runs to tell`
+/// What an upgrade does to one cell, such as `intermittent → correct, in too few runs to tell`.
 pub fn outcome(outcome: &Outcome) -> String {
     let before = side(outcome.before);
     let after = side(outcome.after);
@@ -132,13 +146,10 @@ pub fn outcome(outcome: &Outcome) -> String {
     }
 }
 
-/// `correct (stale)`
+/// A cell before or after an upgrade, such as `correct (stale)`.
 fn side(side: Side) -> String {
     if side.conclusion == Conclusion::HasIssue && side.caveats.intermittent {
-        let others = Caveats {
-            intermittent: false,
-            ..side.caveats
-        };
+        let others = cells::besides_intermittent(side.caveats);
         format!("intermittent{}", in_brackets(others))
     } else {
         labels::conclusion(side.conclusion).to_owned() + &in_brackets(side.caveats)
@@ -179,8 +190,9 @@ pub fn event_detail(history: History, event: &Event) -> String {
         Happened::FirstSeen => {}
         Happened::Regressed => detail += &format!(", {}", last_good(config, &event.last_good)),
         Happened::Fixed => {
-            let family = history.groups[event.defect].family(event.family);
-            detail.extend(family.map(|family| status_caveat(config, family)));
+            if let Some(family) = history.groups[event.defect].family(event.family) {
+                detail += &status_caveat(config, family);
+            }
         }
     }
     detail + &in_brackets(event.caveats)

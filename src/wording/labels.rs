@@ -109,7 +109,7 @@ pub fn status_name(status: Status) -> &'static str {
     }
 }
 
-/// `Fixed in CCE 21.0.3`
+/// A status with the release that it holds from: `Fixed in CCE 21.0.3`.
 pub fn status(config: &Config, status: Status, release: Option<ReleaseId>) -> Tag {
     status_in(
         status,
@@ -117,7 +117,7 @@ pub fn status(config: &Config, status: Status, release: Option<ReleaseId>) -> Ta
     )
 }
 
-/// `Fixed in 21.0.3`, beside a family's name.
+/// As [`status`], for a place that names the family already: `Fixed in 21.0.3`.
 pub fn status_in_family(config: &Config, status: Status, release: Option<ReleaseId>) -> Tag {
     status_in(
         status,
@@ -133,21 +133,33 @@ fn status_in(status: Status, release: Option<&str>) -> Tag {
     }
 }
 
+/// A verdict on whether a program is legal, as the site shows it.
+pub struct LegalityLabel {
+    /// What follows "The program's legality is".
+    pub words: &'static str,
+    pub standing: Standing,
+}
+
 /// What is known of whether a program is legal, and where that stands.
-pub fn legality(legality: Legality) -> (&'static str, Standing) {
-    match legality {
-        Legality::Confirmed => ("independently confirmed", Standing::Settled),
-        Legality::Checked => (
-            "checked by the rules engine and another compiler family",
-            Standing::Settled,
-        ),
-        Legality::Supported => ("supported by outside evidence", Standing::Settled),
-        Legality::Ruled => ("settled by a maintainer's ruling", Standing::Settled),
-        Legality::Unconfirmed => ("not independently confirmed", Standing::Unsettled),
-        Legality::Open => ("not yet settled", Standing::Unsettled),
-        Legality::Contested => ("contested", Standing::Against),
-        Legality::Refuted => ("refuted by the rules engine", Standing::Against),
-    }
+pub fn legality(legality: Legality) -> LegalityLabel {
+    let words = match legality {
+        Legality::Confirmed => "independently confirmed",
+        Legality::Checked => "checked by the rules engine and another compiler family",
+        Legality::Supported => "supported by outside evidence",
+        Legality::Ruled => "settled by a maintainer's ruling",
+        Legality::Unconfirmed => "not independently confirmed",
+        Legality::Open => "not yet settled",
+        Legality::Contested => "contested",
+        Legality::Refuted => "refuted by the rules engine",
+    };
+    let standing = match legality {
+        Legality::Confirmed | Legality::Checked | Legality::Supported | Legality::Ruled => {
+            Standing::Settled
+        }
+        Legality::Unconfirmed | Legality::Open => Standing::Unsettled,
+        Legality::Contested | Legality::Refuted => Standing::Against,
+    };
+    LegalityLabel { words, standing }
 }
 
 /// A language's name.
@@ -179,7 +191,7 @@ pub fn state(outcome: Outcome, state: State) -> &'static str {
     }
 }
 
-/// What a cell means for a summary.
+/// The words for a cell's conclusion, in a list or a comparison.
 pub fn conclusion(conclusion: Conclusion) -> &'static str {
     match conclusion {
         Conclusion::HasIssue => "has the issue",
@@ -230,7 +242,7 @@ pub fn unknown_because(cell: &Cell) -> Cow<'static, str> {
     }
 }
 
-/// The state of a cell that is drawn like a support result.
+/// The state whose colour and sign a support test's result is drawn with.
 pub fn support_style(state: SupportState) -> State {
     match state {
         SupportState::Correct => State::Correct,

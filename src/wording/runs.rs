@@ -23,6 +23,7 @@ pub fn describe(cell: &Cell) -> Cow<'static, str> {
     }
 }
 
+/// A sentence about the runs that count, or about why there are none.
 fn counted(reason: Reason, evidence: &Evidence) -> Cow<'static, str> {
     let runs = count(evidence.runs.count, "run");
     let mut text = match reason {
@@ -59,7 +60,7 @@ fn counted(reason: Reason, evidence: &Evidence) -> Cow<'static, str> {
     text.into()
 }
 
-/// `1 with this issue and 7 correct`
+/// How many runs had each result: `1 with this issue and 7 correct`.
 fn shares(evidence: &Evidence) -> String {
     let mut parts = Vec::new();
     for (runs, what) in [
@@ -77,8 +78,11 @@ fn shares(evidence: &Evidence) -> String {
     prose::and(parts)
 }
 
+/// Ends a sentence with the environments and the days of some runs, such as
+/// ` (first run, a repeat), on 2026-10-01.`
 fn add_where_and_when(text: &mut String, runs: Runs) {
     let day_number = |date: Date| date.seconds().div_euclid(24 * 60 * 60);
+    // Room for all that follows, so that the text grows only once.
     text.reserve(128);
     for (position, env) in runs.envs.iter().enumerate() {
         text.extend([if position == 0 { " (" } else { ", " }, environment(env)]);
@@ -141,11 +145,11 @@ pub fn loss(config: &Config, loss: &Loss) -> String {
     );
     if let Some(example) = loss.example {
         let log = example.log(&config.log_reader);
-        let line = log.telling_lines().first().map(|&line| log.line(line));
-        text.extend([
-            ": ",
-            &prose::clip(line.unwrap_or(example.stage_line()).trim(), 160),
-        ]);
+        let line = match log.telling_lines().first() {
+            Some(&number) => log.line(number),
+            None => example.stage_line(),
+        };
+        text.extend([": ", &prose::clip(line.trim(), 160)]);
     }
     text
 }
@@ -180,12 +184,8 @@ pub fn unconfirmed_fix(config: &Config, family: &FamilyVerdict) -> Option<String
     }
     for shortfalls in family.shortfalls.chunk_by(|a, b| a.release == b.release) {
         let label = &config.releases[shortfalls[0].release].label;
-        let needs = prose::and(
-            shortfalls
-                .iter()
-                .map(|shortfall| need(config, shortfall))
-                .unique(),
-        );
+        let each = shortfalls.iter().map(|shortfall| need(config, shortfall));
+        let needs = prose::and(each.unique());
         sentences.push(format!(
             "{label} passes, but the failure is intermittent: to count as a fix it needs {needs}."
         ));
@@ -193,7 +193,7 @@ pub fn unconfirmed_fix(config: &Config, family: &FamilyVerdict) -> Option<String
     (!sentences.is_empty()).then(|| sentences.join(" "))
 }
 
-/// `17 more passes on MI250X`
+/// What a release lacks on one target to count as a fix: `17 more passes on MI250X`.
 fn need(config: &Config, shortfall: &Shortfall) -> String {
     let noun = if shortfall.passes == 1 {
         "pass"

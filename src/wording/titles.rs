@@ -27,7 +27,7 @@ pub fn list(defects: usize) -> About {
     )
 }
 
-/// `results` is the sentence that says where the issue shows.
+/// An issue's page. `results` is the sentence that says where the issue shows.
 pub fn issue(issue: &Issue, title: &str, results: &str) -> About {
     let description = match &issue.notes.withdrawn {
         Some(reason) => format!("Withdrawn. {reason}"),
@@ -72,7 +72,7 @@ pub fn can_use() -> About {
     )
 }
 
-/// `kind` is, for instance, "OpenMP clause".
+/// The page of a construct. `kind` is, for instance, "OpenMP clause".
 pub fn construct(name: &str, kind: &str) -> About {
     about(
         format!("{name} ({kind})"),

@@ -15,13 +15,15 @@ const NEVER: &str = "1970-01-01T00:00:00Z";
 
 /// Which events a feed has, and where it is.
 pub(super) struct Channel<'a> {
-    /// The family and its name; `None` for all families.
+    /// The family whose events it has; `None` for all families.
     family: Option<FamilyId>,
+    /// That family's name.
     pub name: Option<&'a str>,
     pub path: String,
 }
 
-/// The feeds of a site. Their addresses must be absolute, so without a `base_url` there are none.
+/// The feeds of a site: one for all families, and one for each. A feed's links must be absolute, so
+/// without a `base_url` there are none.
 pub(super) fn channels(config: &Config) -> Vec<Channel<'_>> {
     if config.site.base_url.is_none() {
         return Vec::new();
@@ -97,7 +99,7 @@ impl FeedEntry {
                 "{label} {detail}: {}",
                 history::without_ticks(program.title)
             ),
-            url: site.url(&paths::issue(&program.issue.page))?,
+            url: site.issue_url(program.issue)?,
             updated: date.rfc3339(),
             summary: history::without_ticks(site.summary(event.program)),
         })
@@ -108,7 +110,7 @@ impl FeedEntry {
 /// program or the date, which later runs can change.
 fn entry_id(site: &SiteView, event: &Event) -> Option<String> {
     let config = site.config;
-    let url = site.url(&paths::issue(&site.issue(event.defect).issue.page))?;
+    let url = site.issue_url(site.issue(event.defect).issue)?;
     let family = &config.families[event.family].id;
     let mut id = format!("{url}?event={}-{family}", event.happened.as_str());
     if let Some(release) = event.release {

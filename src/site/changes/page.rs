@@ -56,15 +56,11 @@ impl<'a> ChangesPage<'a> {
 
 impl<'a> Line<'a> {
     fn new(site: &'a SiteView, event: &Event) -> Self {
-        let mut note = history::event_detail(site.history(), event);
-        if event.program != event.defect {
-            note += " · ";
-            note += &history::reproducer_of(site.issue(event.defect).title);
-        }
+        let note = history::event_detail(site.history(), event);
         Self {
             happened: event.happened,
             words: history::happened(event.happened),
-            issue: site.mention(event.program, note),
+            issue: site.mention_for(event.defect, event.program, note),
         }
     }
 }

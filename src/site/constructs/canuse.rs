@@ -1,11 +1,11 @@
 //! The can-I-use index: a row for each construct, and a column for each family of compilers.
 
 use super::counts::Counts;
-use super::usage::Usage;
+use super::usage::{Defect, Usage};
 use crate::catalog::{CellId, Config, FamilyId, Matrix, Model, SupportState};
 use crate::paths;
 use crate::syntax::ConstructKind;
-use crate::verdict::{Conclusion, FamilyVerdict, Status};
+use crate::verdict::{Cell, Conclusion, FamilyVerdict, Status};
 use crate::view::SiteView;
 use crate::wording::labels;
 use itertools::Itertools;
@@ -101,18 +101,10 @@ impl InFamily {
     fn new(site: &SiteView, usage: &Usage, counts: &Matrix<Counts>, family: FamilyId) -> Self {
         let config = site.config;
         let cells = || config.cells_of(config.toolchains_of(family));
-        let tested_as = |state: SupportState| {
-            let results = usage.tests.iter().flat_map(|test| &test.results);
-            results
-                .filter(move |result| result.state == state)
-                .map(|result| result.cell)
-                .filter(|cell| config.toolchains[cell.toolchain].family == family)
-        };
+        let tested_as = |state| cells_tested_as(config, usage, family, state);
+        let failing_otherwise = cells().filter(|&cell| counts[cell].otherwise > 0);
         let mut known = Self {
-            fails_otherwise_in: versions(
-                config,
-                cells().filter(|&cell| counts[cell].otherwise > 0),
-            ),
+            fails_otherwise_in: versions(config, failing_otherwise),
             unsupported_in: versions(config, tested_as(SupportState::Unsupported)),
             incorrect_in: versions(config, tested_as(SupportState::Incorrect)),
             is_tested: cells().any(|cell| counts[cell].tested > 0)
@@ -120,41 +112,63 @@ impl InFamily {
             ..Self::default()
         };
         if usage.about.is_empty() && usage.tests.is_empty() {
-            let conclusions = || {
-                usage.using_programs.iter().flat_map(|&program| {
-                    let results = &site.published.verdicts[program].program;
-                    cells().map(move |cell| results[cell].conclusion())
-                })
-            };
-            known.is_tested = conclusions().any(Conclusion::is_verdict);
-            known.only_fails = known.is_tested && !conclusions().contains(&Conclusion::Correct);
+            known.add_using_programs(site, usage, family);
         }
         for defect in &usage.about {
-            let programs = defect.programs.iter();
-            let failing: Vec<&FamilyVerdict> = programs
-                .flat_map(|&program| &site.published.verdicts[program].families)
-                .filter(|verdict| verdict.family == family && verdict.has_issue())
-                .collect();
-            known.add_defect(&failing);
+            known.add_defect(site, defect, family);
         }
         known
     }
 
-    /// Counts one defect, given the verdicts of those of its programs that have failed.
-    fn add_defect(&mut self, failing: &[&FamilyVerdict]) {
+    /// For a construct that no issue is about and no test checks. Only the programs that use it can
+    /// then tell whether it has run, and whether it has ever run correctly.
+    fn add_using_programs(&mut self, site: &SiteView, usage: &Usage, family: FamilyId) {
+        let toolchains = site.config.toolchains_of(family);
+        let conclusions = || {
+            let verdicts = usage
+                .using_programs
+                .iter()
+                .map(|&id| &site.published.verdicts[id]);
+            let cells = verdicts.flat_map(|verdict| verdict.program.rows(toolchains));
+            cells.map(Cell::conclusion)
+        };
+        self.is_tested = conclusions().any(Conclusion::is_verdict);
+        self.only_fails = self.is_tested && !conclusions().contains(&Conclusion::Correct);
+    }
+
+    /// Counts a defect, if any of its programs has had the issue with this family. It is fixed only
+    /// if all of those are.
+    fn add_defect(&mut self, site: &SiteView, defect: &Defect, family: FamilyId) {
+        let programs = defect.programs.iter();
+        let failing: Vec<&FamilyVerdict> = programs
+            .flat_map(|&program| &site.published.verdicts[program].families)
+            .filter(|verdict| verdict.family == family && verdict.has_issue())
+            .collect();
         if failing.is_empty() {
             return;
         }
         self.issues += 1;
-        if failing
-            .iter()
-            .all(|verdict| verdict.status == Status::Fixed)
-        {
+        let is_fixed = failing.iter().all(|each| each.status == Status::Fixed);
+        if is_fixed {
             self.fixed += 1;
-            let is_confirmed = failing.iter().all(|verdict| verdict.not_rerun.is_empty());
+            let is_confirmed = failing.iter().all(|each| each.not_rerun.is_empty());
             self.unconfirmed += usize::from(!is_confirmed);
         }
     }
+}
+
+/// The cells of a family in which one of the construct's support tests has this result.
+fn cells_tested_as(
+    config: &Config,
+    usage: &Usage,
+    family: FamilyId,
+    state: SupportState,
+) -> impl Iterator<Item = CellId> {
+    let results = usage.tests.iter().flat_map(|test| &test.results);
+    results
+        .filter(move |result| result.state == state)
+        .map(|result| result.cell)
+        .filter(move |cell| config.toolchains[cell.toolchain].family == family)
 }
 
 /// The versions of some cells' releases, oldest first: `19.1.7, 22.1.8`.

@@ -34,6 +34,7 @@ fn in_cell(site: &SiteView, usage: &Usage, cell: CellId) -> Counts {
     for defect in &usage.about {
         let programs = defect.programs.iter();
         let cells = programs.map(|&program| &site.published.verdicts[program].program[cell]);
+        // A defect counts once, by its worst program. The worst conclusion is the least.
         let Some(worst) = cells.min_by_key(|cell| counted_as(cell)) else {
             continue;
         };
@@ -52,7 +53,8 @@ fn in_cell(site: &SiteView, usage: &Usage, cell: CellId) -> Counts {
     counts
 }
 
-/// A cell that fails another way in only some runs counts too, as on a release's page.
+/// A cell's conclusion, except that one which fails another way in only some runs counts as failing
+/// another way, as it does on a release's page.
 fn counted_as(cell: &Cell) -> Conclusion {
     if cell.fails_otherwise() {
         Conclusion::FailsOtherwise

@@ -101,6 +101,7 @@ impl<'a> ConstructPage<'a> {
         counts: &Matrix<Counts>,
     ) -> Self {
         let counts_cell = |cell: CellId| {
+            // A release that does not run on the GPU has no counts there.
             site.config.install(cell)?;
             // The list filters by what issues name, and none names `map(delete)`.
             let can_be_listed = counts[cell].issues > 0 && !usage.is_tested_modifier();
@@ -125,6 +126,7 @@ impl<'a> ConstructPage<'a> {
     }
 }
 
+/// The address of the issue list, filtered to this construct and this cell.
 fn list_href(site: &SiteView, shared: &Shared, usage: &Usage, cell: CellId) -> String {
     let query = [
         ("con", usage.name.as_str()),

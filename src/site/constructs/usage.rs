@@ -56,22 +56,33 @@ fn add_test<'a>(usages: &mut ByName<'a>, test: &'a FeatureTest) {
         Model::Acc => slug(&format!("acc.{feature}")),
         Model::Omp => slug(&test.feature),
     };
-    let (kind, title) = match feature.split_once('.') {
-        Some(("directive", name)) if !name.contains('.') => {
-            (ConstructKind::Directive, name.replace('_', " "))
-        }
-        Some(("clause", name)) => match name.split_once('.') {
-            Some((clause, word)) => (ConstructKind::Clause, format!("{clause}({word})")),
-            None => (ConstructKind::Clause, name.to_owned()),
-        },
-        _ => (ConstructKind::Feature, test.feature.clone()),
-    };
+    let (kind, title) =
+        kind_and_title(feature).unwrap_or_else(|| (ConstructKind::Feature, test.feature.clone()));
     let usage = usages
         .entry(name)
         .or_insert_with_key(|name| Usage::new(name, &title, test.model, kind));
     usage.tests.push(test);
 }
 
+/// Reads the name of a tested feature: `directive.target_update` is the directive `target update`,
+/// and `clause.map.delete` is the clause `map(delete)`. `None` if it names neither kind.
+fn kind_and_title(feature: &str) -> Option<(ConstructKind, String)> {
+    match feature.split_once('.')? {
+        ("directive", name) if !name.contains('.') => {
+            Some((ConstructKind::Directive, name.replace('_', " ")))
+        }
+        ("clause", name) => {
+            let title = match name.split_once('.') {
+                Some((clause, modifier)) => format!("{clause}({modifier})"),
+                None => name.to_owned(),
+            };
+            Some((ConstructKind::Clause, title))
+        }
+        _ => None,
+    }
+}
+
+/// Adds a member of `head`'s group to each construct that it is about, and to each that it uses.
 fn add_program(usages: &mut ByName, head: IssueId, member: IssueView) {
     let issue = member.issue;
     for construct in &issue.constructs {
@@ -91,6 +102,7 @@ fn add_program(usages: &mut ByName, head: IssueId, member: IssueView) {
     }
 }
 
+/// The entry of a construct, which is made if this is its first use.
 fn usage_of<'u, 'a>(
     usages: &'u mut ByName<'a>,
     issue: &Issue,
@@ -102,7 +114,8 @@ fn usage_of<'u, 'a>(
         .or_insert_with_key(|name| Usage::new(name, &construct.name, model, construct.kind))
 }
 
-/// A tested `clause.map.delete` concerns an issue about either word whose program has both.
+/// Adds a program to each clause with a modifier, such as `clause.map.delete`, that it uses and
+/// that a support test checks. The issue counts as being about it if it is about either word.
 fn add_to_tested_modifiers(usages: &mut ByName, head: IssueId, member: IssueView) {
     let issue = member.issue;
     let sources = issue.program.sources();
@@ -147,8 +160,12 @@ impl Usage<'_> {
         self.kind == ConstructKind::Clause && self.title.contains('(')
     }
 
-    /// Defects come one after the other, so only the last can be this one.
+    /// Notes that `program`, of the group of `head`, is about this construct.
+    ///
+    /// All programs of one defect are added before those of the next. So if this defect is in a
+    /// list already, it is the last there.
     fn add_about(&mut self, head: IssueId, program: IssueId) {
+        // An earlier program of the defect may only have used it.
         self.using.pop_if(|last| *last == head);
         match self.about.last_mut() {
             Some(last) if last.head == head => last.programs.push(program),
@@ -159,13 +176,17 @@ impl Usage<'_> {
         }
     }
 
+    /// Notes that `program` uses this construct. A program or a defect that is about it is not
+    /// listed as using it too. As in [`Self::add_about`], only the end of each list can matter.
     fn add_using(&mut self, head: IssueId, program: IssueId) {
-        let last_about = self.about.last().and_then(|last| last.programs.last());
-        if last_about != Some(&program) && self.using_programs.last() != Some(&program) {
+        let last_about = self.about.last();
+        let program_is_about =
+            last_about.is_some_and(|last| last.programs.last() == Some(&program));
+        let defect_is_about = last_about.is_some_and(|last| last.head == head);
+        if !program_is_about && self.using_programs.last() != Some(&program) {
             self.using_programs.push(program);
         }
-        let is_about = self.about.last().is_some_and(|last| last.head == head);
-        if !is_about && self.using.last() != Some(&head) {
+        if !defect_is_about && self.using.last() != Some(&head) {
             self.using.push(head);
         }
     }

@@ -1,6 +1,6 @@
 //! The commands of every cell, made once for all the issues that have the same ones.
 
-use crate::catalog::{CellId, Config, Issue, Matrix, Recipe, VariantId, placeholders};
+use crate::catalog::{CellId, Config, Issue, Matrix, Recipe, Variant, VariantId, placeholders};
 use crate::markup::{self, Html};
 use crate::memo::Memo;
 use crate::syntax::Dialect;
@@ -28,16 +28,20 @@ impl CommandCache {
     /// The commands of an issue's program.
     pub fn of(&self, config: &Config, issue: &Issue) -> Arc<Commands> {
         let program = issue.variant(VariantId::Program);
-        let of_cell = |cell| {
-            let text = Recipe::new(config, cell, program)?.text();
-            Some(CellCommands {
-                html: markup::highlight(&text, Dialect::Shell),
-                variables: placeholders(&text).into_iter().map(str::to_owned).collect(),
-            })
-        };
         self.0.get(&Recipe::key(program), || {
-            let cells = Matrix::from_fn(config, of_cell);
+            let cells = Matrix::from_fn(config, |cell| CellCommands::new(config, cell, program));
             Arc::new(Commands { cells })
+        })
+    }
+}
+
+impl CellCommands {
+    /// `None` where there is no recipe.
+    fn new(config: &Config, cell: CellId, program: Variant) -> Option<Self> {
+        let text = Recipe::new(config, cell, program)?.text();
+        Some(Self {
+            html: markup::highlight(&text, Dialect::Shell),
+            variables: placeholders(&text).into_iter().map(str::to_owned).collect(),
         })
     }
 }
@@ -54,15 +58,18 @@ impl Commands {
         config: &Config,
         cells: impl Iterator<Item = CellId>,
     ) -> Vec<Placeholder> {
-        let mut users = IndexMap::<&str, Vec<CellId>>::new();
+        let mut cells_by_variable = IndexMap::<&str, Vec<CellId>>::new();
         for cell in cells {
-            for name in self.cells[cell].iter().flat_map(|own| &own.variables) {
-                users.entry(name).or_default().push(cell);
+            if let Some(commands) = &self.cells[cell] {
+                for name in &commands.variables {
+                    cells_by_variable.entry(name).or_default().push(cell);
+                }
             }
         }
-        let explained = users
-            .iter()
-            .map(|(name, cells)| issue::variable(config, cells, name));
-        explained.collect()
+        let mut explained = Vec::new();
+        for (name, cells) in cells_by_variable {
+            explained.push(issue::variable(config, &cells, name));
+        }
+        explained
     }
 }

@@ -28,7 +28,7 @@ pub struct Control<'a> {
 }
 
 impl<'a> Control<'a> {
-    /// With its results on every toolchain.
+    /// One control of the issue, with its results on every toolchain.
     pub fn new(details: &IssueDetails<'a>, id: ControlId) -> Self {
         let config = details.site.config;
         let IssueView { issue, verdict, .. } = details.view;

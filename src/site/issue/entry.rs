@@ -84,7 +84,11 @@ impl<'a> IssueEntry<'a> {
         let citations = site.citations(view).list.iter();
         let with_section = citations.filter(|citation| !citation.section.is_empty());
         let fails_to_compile = matches!(issue.outcome, Outcome::Rejected | Outcome::Ice);
-        let is_head = issue.head == view.id;
+        let reproducers = if view.is_head() {
+            group.issues.len()
+        } else {
+            0
+        };
 
         Self {
             id: &issue.id,
@@ -104,10 +108,10 @@ impl<'a> IssueEntry<'a> {
             model: issue.program.stated_model,
             constructs: constructs.collect(),
             legality: issue.legality,
-            legality_words: labels::legality(issue.legality).0,
+            legality_words: labels::legality(issue.legality).words,
             legality_why: issue.notes.legality_why.as_deref(),
             defect: &site.issue(issue.head).issue.id,
-            reproducers: if is_head { group.issues.len() } else { 0 },
+            reproducers,
             versions_failing,
             targets_failing: target_ids(config, &targets_failing),
             status: view.verdict.status,
@@ -125,7 +129,8 @@ impl<'a> IssueEntry<'a> {
         self.csv_line_as(self.status, self.status_version)
     }
 
-    /// The same line with another status, such as that of its group.
+    /// Its line of the CSV with another status than its own, such as that of its group in one
+    /// family. `version` is that of the release that fixed or changed it.
     pub fn csv_line_as(&self, status: Status, version: Option<&str>) -> String {
         let fields = [
             self.id,
@@ -198,7 +203,7 @@ pub struct AllEntries<'a> {
     counts: Counts,
     /// For each family, the targets on which it has a verdict.
     ran: IndexMap<&'a str, Vec<&'a str>>,
-    /// The same for each toolchain.
+    /// For each toolchain, the targets on which it has a verdict.
     ran_tc: IndexMap<&'a str, Vec<&'a str>>,
 }
 
@@ -215,8 +220,8 @@ impl<'a> AllEntries<'a> {
     pub fn new(site: &'a SiteView, issues: Vec<&'a IssueEntry<'a>>) -> Self {
         let config = site.config;
         let has_verdict = |&cell: &CellId| {
-            let mut cells = site.listed_issues().map(|view| &view.verdict.program[cell]);
-            cells.any(|cell| cell.conclusion().is_verdict())
+            let mut issues = site.listed_issues();
+            issues.any(|view| view.verdict.program[cell].conclusion().is_verdict())
         };
         let mut ran = IndexMap::new();
         let mut ran_tc = IndexMap::new();

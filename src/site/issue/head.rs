@@ -43,7 +43,7 @@ impl<'a> Head<'a> {
             title,
         } = details.view;
         let notes = &issue.notes;
-        let (legality, standing) = labels::legality(issue.legality);
+        let legality = labels::legality(issue.legality);
         let mixed_reason = notes
             .mixed_reason
             .as_deref()
@@ -58,8 +58,8 @@ impl<'a> Head<'a> {
             model: issue.program.stated_model.map(labels::model),
             status: badges::status(site.config, issue, verdict),
             caveats: badges::caveats(site.config, verdict, group),
-            legality,
-            standing,
+            legality: legality.words,
+            standing: legality.standing,
             legality_why: notes.legality_why.as_deref().map(markup::inline),
             mixed_reason: mixed_reason.map(markup::inline),
             withdrawn: notes.withdrawn.as_deref().map(markup::inline),
@@ -69,7 +69,8 @@ impl<'a> Head<'a> {
     }
 }
 
-/// A withdrawn issue has none: it is in no list, so their pages may not exist.
+/// Links to the pages of the constructs that an issue is about. A withdrawn issue gets none: it is
+/// in no list, so those pages may not exist.
 fn constructs(issue: &Issue) -> Vec<Link> {
     if issue.is_withdrawn() {
         return Vec::new();

@@ -257,6 +257,7 @@ impl<'a> ControlJson<'a> {
             let ran = matrix
                 .rows(&release.toolchains)
                 .filter(|cell| cell.runs() > 0);
+            // The worst conclusion is the least.
             if let Some(state) = ran.map(Cell::conclusion).min() {
                 let label = &release.label;
                 results.push(ResultJson { label, state });

@@ -1,15 +1,14 @@
 //! The matrix of an issue page, and the evidence behind each cell that has rows.
 
 use super::commands::Commands;
-use crate::catalog::{CellId, Matrix, Outcome};
+use crate::catalog::{Matrix, Outcome};
 use crate::keyword::Keyword;
 use crate::markup::matrix::{Panel, Printed, Square};
 use crate::markup::{self, Html};
 use crate::verdict::history::Caveats;
 use crate::verdict::{Cell, Output, State};
 use crate::view::{IssueDetails, SiteView};
-use crate::wording::cells::{Places, caveat_words};
-
+use crate::wording::cells::{Places, besides_intermittent, caveat_words};
 use crate::wording::{labels, runs};
 use itertools::Itertools;
 use serde::Serialize;
@@ -22,7 +21,8 @@ pub struct WaysBack {
 }
 
 impl WaysBack {
-    /// Numbers the cells `C0`, `C1` and so on. No heading's anchor has a capital.
+    /// Numbers the drawn cells `C0`, `C1` and so on. A heading's anchor is in lower case, so none
+    /// can clash with these.
     pub fn new(site: &SiteView) -> Self {
         let mut anchors = Matrix::from_fn(site.config, |_| None);
         for (number, &cell) in site.lines.iter().flat_map(|line| &line.cells).enumerate() {
@@ -61,18 +61,15 @@ impl<'a> IssueMatrix<'a> {
         let outcome = details.view.issue.outcome;
         let squares = Matrix::from_fn(site.config, |id| {
             let cell = &cells[id];
-            let (class, words) = if cell.is_intermittent() {
-                ("intermittent", "intermittent")
-            } else if cell.state == State::Unknown && cell.fails_otherwise() {
-                (cell.state.as_str(), "sometimes fails another way")
+            let (class, words) = class_and_words(outcome, cell);
+            let way_back = if has_panel(cell) {
+                ways_back.anchors[id].as_deref()
             } else {
-                (cell.state.as_str(), labels::state(outcome, cell.state))
+                None
             };
             Square {
                 anchor: site.anchor(id),
-                way_back: ways_back.anchors[id]
-                    .as_deref()
-                    .filter(|_| cell.evidence.is_some()),
+                way_back,
                 class,
                 words,
                 note: note(cell, places.caveats(id)),
@@ -84,28 +81,47 @@ impl<'a> IssueMatrix<'a> {
             href: &line.href,
             cells: markup::matrix::squares(line.cells.iter().map(|&id| &squares[id])),
         });
-        let panels = cells.cells_where(|cell| cell.evidence.is_some()).map(|id| {
+        let panels = cells.cells_where(has_panel).map(|id| {
             let cell = &cells[id];
+            let outputs = cell.outputs().iter();
             Panel {
                 square: &squares[id],
                 name: site.cell_name(id),
                 runs: runs::describe(cell),
                 sources: cell.sources().unique().collect(),
-                outputs: cell
-                    .outputs()
-                    .iter()
-                    .map(|output| printed(outcome, cell, output))
-                    .collect(),
+                outputs: outputs.map(|run| printed(outcome, cell, run)).collect(),
                 command: commands.html(id),
             }
         });
-        let not_drawn = ways_back.anchors.cells_where(Option::is_none);
-        let inapplicable = not_drawn.filter(|&id: &CellId| cells[id].evidence.is_none());
+        // Every cell's anchor must be on the page, even if neither a square nor a panel has it.
+        let mut inapplicable = Vec::new();
+        for (id, way_back) in ways_back.anchors.iter() {
+            let is_drawn = way_back.is_some();
+            if !is_drawn && !has_panel(&cells[id]) {
+                inapplicable.push(site.anchor(id));
+            }
+        }
         Self {
             rows: rows.collect(),
             panels: markup::matrix::panels(panels),
-            inapplicable: inapplicable.map(|id| site.anchor(id)).collect(),
+            inapplicable,
         }
+    }
+}
+
+/// Whether a cell opens a panel of evidence, as each one does that has rows.
+pub fn has_panel(cell: &Cell) -> bool {
+    cell.evidence.is_some()
+}
+
+/// The class that a cell is drawn with, and the words in it.
+fn class_and_words(outcome: Outcome, cell: &Cell) -> (&'static str, &'static str) {
+    if cell.is_intermittent() {
+        ("intermittent", "intermittent")
+    } else if cell.state == State::Unknown && cell.fails_otherwise() {
+        (cell.state.as_str(), "sometimes fails another way")
+    } else {
+        (cell.state.as_str(), labels::state(outcome, cell.state))
     }
 }
 
@@ -116,10 +132,7 @@ fn note(cell: &Cell, caveats: Caveats) -> Cow<'static, str> {
     } else {
         labels::unknown_because(cell)
     };
-    let unsaid = Caveats {
-        intermittent: false,
-        ..caveats
-    };
+    let unsaid = besides_intermittent(caveats);
     if unsaid == Caveats::default() {
         return reason;
     }

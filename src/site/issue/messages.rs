@@ -49,7 +49,7 @@ impl MessageTable {
         let issue = details.view.issue;
         let program: Vec<&str> = issue.program.source.text().lines().collect();
         let mut table = Self::default();
-        for alike in &details.messages.0 {
+        for alike in &details.messages.alike {
             let Shown { message, cited } = Shown::choose(alike, &program);
             let differences = Differences::new(details.site, message, alike);
             let all_cells = alike.iter().flat_map(|each| &each.cells).copied();
@@ -78,7 +78,8 @@ struct Shown<'m, 'a> {
 }
 
 impl<'m, 'a> Shown<'m, 'a> {
-    /// One that points into the program as it is published, if any does.
+    /// The first of some alike messages that points at a line of the program as it is published, so
+    /// that it can link there. If none does, it is the first of all.
     fn choose(alike: &'m [Message<'a>], program: &[&str]) -> Self {
         for message in alike.iter().take(MOST_VARIANTS) {
             let cited = markup::cited_lines(message.text, program);
@@ -98,28 +99,32 @@ impl<'m, 'a> Shown<'m, 'a> {
 struct Differences {
     /// The parts of the shown message that others have another value for.
     in_shown: Vec<Range<usize>>,
+    /// What each message has in those parts.
     variants: Vec<Variant>,
 }
 
 impl Differences {
+    /// Compares the numbers of alike messages, position by position. In `rc=1 at 7` and
+    /// `rc=1 at 9` only the second differs, so the variants are `7` and `9`.
     fn new(site: &SiteView, shown: &Message, alike: &[Message]) -> Self {
         let mut differences = Self::default();
         if alike.len() == 1 {
             return differences;
         }
-        let values: Vec<Vec<&str>> = alike.iter().map(values_in).collect();
-        let mut positions = Vec::new();
+        let values_by_message: Vec<Vec<&str>> = alike.iter().map(values_in).collect();
+        let mut differing_positions = Vec::new();
         for (position, range) in markup::varying_parts(shown.text).enumerate() {
-            if !values.iter().map(|each| each.get(position)).all_equal() {
-                positions.push(position);
+            let mut at_position = values_by_message.iter().map(|values| values.get(position));
+            if !at_position.all_equal() {
+                differing_positions.push(position);
                 differences.in_shown.push(range);
             }
         }
-        if positions.is_empty() {
+        if differing_positions.is_empty() {
             return differences;
         }
-        for (message, values) in alike.iter().zip(&values).take(MOST_VARIANTS) {
-            let own = positions
+        for (message, values) in alike.iter().zip(&values_by_message).take(MOST_VARIANTS) {
+            let own = differing_positions
                 .iter()
                 .filter_map(|&position| values.get(position));
             differences.variants.push(Variant {

@@ -33,7 +33,7 @@ use rayon::prelude::*;
 use reports::ReportBox;
 
 /// What the site-wide files need of one issue.
-pub(super) struct Digest<'a> {
+pub(super) struct IndexEntry<'a> {
     entry: IssueEntry<'a>,
     pub csv: String,
     pub searchable: Searchable,
@@ -58,38 +58,30 @@ impl<'a> Shared<'a> {
 
 /// Writes the files of one issue alone, without looking at any but its group.
 pub(super) fn write_single(out: &SiteWriter, id: IssueId) {
-    write_one(
-        out,
-        &IssueDetails::new(out.site, id),
-        &Shared::new(out.site),
-    );
+    write_one(out, id, &Shared::new(out.site));
 }
 
 /// Writes the files of every issue. `page_done` is called with their number after each one.
 pub(super) fn write_each<'a>(
     out: &SiteWriter<'a>,
     page_done: &(dyn Fn(usize) + Sync),
-) -> IndexVec<IssueId, Digest<'a>> {
+) -> IndexVec<IssueId, IndexEntry<'a>> {
     let shared = Shared::new(out.site);
     let total = out.site.published.catalog.issues.len();
-    let digests = (0..total).into_par_iter().with_max_len(4).map(|index| {
-        let digest = write_one(
-            out,
-            &IssueDetails::new(out.site, IssueId::new(index)),
-            &shared,
-        );
+    let index_entries = (0..total).into_par_iter().with_max_len(4).map(|index| {
+        let index_entry = write_one(out, IssueId::new(index), &shared);
         page_done(total);
-        digest
+        index_entry
     });
-    IndexVec::from_vec(digests.collect())
+    IndexVec::from_vec(index_entries.collect())
 }
 
 /// Writes `data/issues.json` and `data/issues.csv`.
-pub(super) fn write_index(out: &SiteWriter, digests: &IndexVec<IssueId, Digest>) {
-    let listed = || out.site.listed_issues().map(|view| &digests[view.id]);
-    let entries = listed().map(|digest| &digest.entry).collect();
+pub(super) fn write_index(out: &SiteWriter, index_entries: &IndexVec<IssueId, IndexEntry>) {
+    let listed = || out.site.listed_issues().map(|view| &index_entries[view.id]);
+    let entries = listed().map(|issue| &issue.entry).collect();
     out.json(paths::ISSUES_JSON, &AllEntries::new(out.site, entries));
-    let lines = listed().map(|digest| digest.csv.as_str());
+    let lines = listed().map(|issue| issue.csv.as_str());
     let csv: String = std::iter::once(CSV_HEADER).chain(lines).collect();
     out.file(paths::ISSUES_CSV, csv.as_bytes());
 }
@@ -118,7 +110,9 @@ fn write_page(out: &SiteWriter, details: &IssueDetails, shared: &Shared) {
     }
 }
 
-fn write_one<'a>(out: &SiteWriter<'a>, details: &IssueDetails<'a>, shared: &Shared) -> Digest<'a> {
+/// Writes all files of one issue, and gives what the site-wide files need of it.
+fn write_one<'a>(out: &SiteWriter<'a>, id: IssueId, shared: &Shared) -> IndexEntry<'a> {
+    let details = &IssueDetails::new(out.site, id);
     let IssueView { issue, .. } = details.view;
     write_page(out, details, shared);
     for download in details.downloads.all() {
@@ -126,7 +120,7 @@ fn write_one<'a>(out: &SiteWriter<'a>, details: &IssueDetails<'a>, shared: &Shar
     }
     out.file(
         &paths::script(&issue.page),
-        out.scripts().issue(details.view.id).as_bytes(),
+        out.scripts().issue(id).as_bytes(),
     );
 
     let searchable = Searchable::new(details);
@@ -135,7 +129,7 @@ fn write_one<'a>(out: &SiteWriter<'a>, details: &IssueDetails<'a>, shared: &Shar
         &paths::issue_json(&issue.page),
         &IssueJson::new(details, &entry, &shared.cell_writer),
     );
-    Digest {
+    IndexEntry {
         csv: entry.csv_line(),
         entry,
         searchable,

@@ -11,7 +11,7 @@ use crate::catalog::{Citation, Ticket};
 use crate::markup::{self, Html, Markdown};
 use crate::paths;
 use crate::verdict::Staleness;
-use crate::view::{FeedbackUrls, IssueDetails, IssueView, MOST_OF_A_GROUP, Mention};
+use crate::view::{FeedbackUrls, IssueDetails, IssueView, Mention};
 use crate::wording::cells::Places;
 use crate::wording::issue::{self as words, Placeholder};
 use crate::wording::summary::{self, Summary, badges};
@@ -76,7 +76,7 @@ impl<'a> IssuePage<'a> {
         } = details.view;
         let notes = &issue.notes;
         let staleness = Staleness::of(verdict.program.values());
-        let places = Places::new(config, &verdict.program).given(staleness);
+        let places = Places::new(config, &verdict.program).unless_all_stale(staleness);
         let messages = MessageTable::new(details, places);
         let citations = site.citations(details.view);
         let members = OtherMembers::new(details);
@@ -122,6 +122,7 @@ impl<'a> IssuePage<'a> {
     }
 }
 
+/// The placeholders that redaction left in an issue's notes, its sources and its program's outputs.
 fn redactions(view: IssueView) -> Vec<Placeholder> {
     let mut texts = vec![view.issue.notes.body.as_str()];
     texts.extend(view.issue.sources().map(|source| source.text()));
@@ -142,16 +143,17 @@ impl<'a> OtherMembers<'a> {
         let site = details.site;
         let own = details.view.id;
         let head = site.issue(details.view.issue.head);
-        let is_head = head.id == own;
-        let others = site.members(head).skip(1).filter(|member| member.id != own);
+        let others = site
+            .members(head)
+            .filter(|member| member.id != head.id && member.id != own);
         let mut listed = Vec::new();
-        for member in others.take(if is_head { usize::MAX } else { MOST_OF_A_GROUP }) {
+        for member in others.take(details.most_of_group()) {
             let status = badges::status(site.config, member.issue, member.verdict);
             listed.push(site.mention(member.id, format!("{}: {}", member.issue.id, status.words)));
         }
-        let named_elsewhere = if is_head { 1 } else { 2 };
+        let itself_and_head = if details.view.is_head() { 1 } else { 2 };
         Self {
-            left_out: head.group.issues.len() - named_elsewhere - listed.len(),
+            left_out: head.group.issues.len() - itself_and_head - listed.len(),
             listed,
         }
     }

@@ -16,7 +16,8 @@ pub struct ReportBox<'a> {
 }
 
 impl<'a> ReportBox<'a> {
-    /// A family without a tracker is named itself.
+    /// The box of one report. For a family without a tracker, it has the family's name in the
+    /// tracker's place.
     pub fn new(report: Report<'a>) -> Self {
         let family = report.family;
         let tracker = family.tracker.as_ref();

@@ -1,6 +1,7 @@
 //! The "Reproduce" section of an issue's page: run.sh, the commands and the program's files.
 
 use super::commands::Commands;
+use super::matrix::has_panel;
 use crate::markup::{self, Html, Listing};
 use crate::paths;
 use crate::view::{IssueDetails, IssueView, Link};
@@ -61,10 +62,11 @@ impl<'a> Reproduce<'a> {
             correct: !shown.fails,
             text: commands.html(shown.cell).cloned(),
         });
+        // The call of run.sh names the first cell that is shown, or else any that has a recipe.
         let first_shown = details.commands.first().map(|shown| shown.cell);
         let example =
             first_shown.or_else(|| config.cells().find(|&cell| commands.html(cell).is_some()));
-        let with_panels = verdict.program.cells_where(|cell| cell.evidence.is_some());
+        let with_panels = verdict.program.cells_where(has_panel);
         Self {
             script: example.map(|cell| Link {
                 text: script_call(config, cell),
@@ -100,7 +102,8 @@ fn newer_builds<'a>(details: &IssueDetails<'a>, commands: &Commands) -> Vec<Newe
     builds
 }
 
-/// Line 57 is `#L57` in the main source, and `#file2-L57` in another that stands second.
+/// The listing of each file of the program. Line 57 has the anchor `#L57` in the main source, and
+/// `#file2-L57` in another file that stands second.
 fn files(details: &IssueDetails, cited_lines: &BTreeSet<usize>) -> Vec<File> {
     let mut files = Vec::new();
     for (number, file) in (1..).zip(&details.downloads.program) {

@@ -4,7 +4,7 @@
 
 use super::page::program_facts;
 use super::versions::VersionNames;
-use crate::catalog::{Config, FamilyId, Lang, Legality, Model, ReleaseId};
+use crate::catalog::{CellId, Config, FamilyId, Lang, Legality, Model, ReleaseId};
 use crate::keyword::Keyword;
 use crate::paths;
 use crate::verdict::{FamilyVerdict, Status, Step};
@@ -47,7 +47,8 @@ struct Orders {
 #[derive(Serialize)]
 pub(super) struct RowData<'a> {
     legality: Legality,
-    /// The most open first, and last the one of no family, if a program needs it.
+    /// Its status in each family, the most open first. If one of its programs has a result in no
+    /// family, a last entry without a family stands for that.
     pub statuses: Vec<FamilyStatus<'a>>,
     programs: Vec<ProgramData<'a>>,
 }
@@ -61,10 +62,13 @@ pub(super) struct FamilyStatus<'a> {
     /// The release that fixed or changed it.
     #[serde(skip)]
     pub release: Option<ReleaseId>,
+    /// The family has the issue, and no member of the group has a ticket with it.
     unreported: bool,
-    /// Versions of two families do not compare; how many releases ago does.
+    /// How many releases of the family came after the fix. The list sorts by this, because the
+    /// versions of two families cannot be compared.
     #[serde(skip_serializing_if = "Option::is_none")]
     fixed_ago: Option<usize>,
+    /// How many came after the last release that has the issue.
     #[serde(skip_serializing_if = "Option::is_none")]
     failed_ago: Option<usize>,
 }
@@ -84,7 +88,7 @@ struct ProgramData<'a> {
     link: Option<MemberLink<'a>>,
 }
 
-/// One program in one family. A cell is its toolchain's index times the targets, plus its target's.
+/// What one program does in one family. Its cells are given by their [`cell_number`].
 #[derive(Default, Serialize)]
 struct FamilyResult {
     /// An index in [`RowData::statuses`].
@@ -134,7 +138,7 @@ impl<'a> ListData<'a> {
     }
 }
 
-/// Adds the names of its programs' constructs to `constructs`.
+/// The row of one defect. The names of its programs' constructs are added to `constructs`.
 fn row<'a>(
     site: &'a SiteView,
     head: IssueView<'a>,
@@ -142,38 +146,23 @@ fn row<'a>(
 ) -> RowData<'a> {
     let mut families: Vec<&FamilyVerdict> = head.group.families.iter().collect();
     families.sort_by_key(|family| family.status);
+    let statuses = families.iter().map(|each| family_status(site, head, each));
+    let mut statuses: Vec<FamilyStatus> = statuses.collect();
 
     let mut programs = Vec::new();
     let mut has_program_of_no_family = false;
     for member in site.members(head) {
         let mut results = family_results(site.config, member, &families);
         if results.is_empty() {
+            // It gets the status that is added below, after those of the families.
             has_program_of_no_family = true;
             results.push(FamilyResult {
                 status: families.len(),
                 ..FamilyResult::default()
             });
         }
-        let issue = member.issue;
-        let names = issue.constructs.iter();
-        let names = names.map(|construct| paths::construct_name(issue.model(), construct));
-        programs.push(ProgramData {
-            kind: labels::kind(issue.outcome),
-            stage: member.verdict.step,
-            lang: issue.program.source.lang(),
-            model: issue.program.stated_model,
-            constructs: names.map(|name| constructs.insert_full(name).0).collect(),
-            results,
-            link: (member.id != head.id).then(|| MemberLink {
-                title: member.title,
-                href: site.href(member.id),
-                facts: program_facts(member),
-            }),
-        });
+        programs.push(program(site, member, results, constructs));
     }
-
-    let statuses = families.iter().map(|each| family_status(site, head, each));
-    let mut statuses: Vec<FamilyStatus> = statuses.collect();
     if has_program_of_no_family {
         statuses.push(FamilyStatus {
             family: "",
@@ -191,8 +180,38 @@ fn row<'a>(
     }
 }
 
-/// A program's results in the families of its group. Where the group has the issue, only the
-/// programs that show it have one.
+/// One program of a row. The names of its constructs are added to `constructs`.
+fn program<'a>(
+    site: &'a SiteView,
+    member: IssueView<'a>,
+    results: Vec<FamilyResult>,
+    constructs: &mut IndexSet<String>,
+) -> ProgramData<'a> {
+    let issue = member.issue;
+    let mut construct_indexes = Vec::new();
+    for construct in &issue.constructs {
+        let (index, _) = constructs.insert_full(paths::construct_name(issue.model(), construct));
+        construct_indexes.push(index);
+    }
+    ProgramData {
+        kind: labels::kind(issue.outcome),
+        stage: member.verdict.step,
+        lang: issue.program.source.lang(),
+        model: issue.program.stated_model,
+        constructs: construct_indexes,
+        results,
+        link: (!member.is_head()).then(|| MemberLink {
+            title: member.title,
+            href: site.href(member.id),
+            facts: program_facts(member),
+        }),
+    }
+}
+
+/// A program's result in each of its group's `families` that it has a verdict in.
+///
+/// Where the group has the issue and this program does not, it gets no result: a filter for that
+/// family's status must not find it.
 fn family_results(
     config: &Config,
     member: IssueView,
@@ -213,7 +232,7 @@ fn family_results(
         };
         for cell in config.cells_of(config.toolchains_of(own.family)) {
             if member.verdict.program[cell].has_issue() {
-                let number = cell.toolchain.index() * config.targets.len() + cell.target.index();
+                let number = cell_number(config, cell);
                 result.fails.push(number);
                 if own.regressed(config.toolchains[cell.toolchain].release, cell.target) {
                     result.regressed.push(number);
@@ -223,6 +242,11 @@ fn family_results(
         results.push(result);
     }
     results
+}
+
+/// A cell's place in the matrix, counted toolchain by toolchain.
+fn cell_number(config: &Config, cell: CellId) -> usize {
+    cell.toolchain.index() * config.targets.len() + cell.target.index()
 }
 
 fn family_status<'a>(
@@ -246,6 +270,7 @@ fn family_status<'a>(
     }
 }
 
+/// How many releases of a family are newer than this one.
 fn releases_since(config: &Config, family: FamilyId, release: ReleaseId) -> usize {
     let newest_first = config.families[family].releases.iter().rev();
     newest_first.take_while(|&&other| other > release).count()

@@ -65,15 +65,19 @@ pub(super) fn facets(config: &Config, versions: &VersionNames) -> Vec<Facet> {
         title,
         choices,
     };
-    let only = |words| vec![Choice::new("1", words)];
+    let single_box = |words| vec![Choice::new("1", words)];
     vec![
         facet("langs", "Language", Choice::each(labels::lang)),
         facet("fam", "Compiler", families),
         facet("vers", "Release", releases),
         facet("tg", "GPU and memory mode", targets.collect()),
         facet("st", "Status", statuses),
-        facet("reg", "History", only("Regressions only")),
-        facet("unreported", "Vendor tickets", only("Not yet reported")),
+        facet("reg", "History", single_box("Regressions only")),
+        facet(
+            "unreported",
+            "Vendor tickets",
+            single_box("Not yet reported"),
+        ),
         facet("models", "Model", Choice::each(labels::model)),
         facet("kinds", "Kind", Choice::each(labels::kind_words)),
         facet("stages", "Stage", Choice::each(labels::step)),

@@ -6,7 +6,7 @@ use crate::catalog::{Config, FamilyId, ToolchainId};
 use crate::keyword::Keyword;
 use crate::prose;
 use crate::verdict::history::Caveats;
-use crate::verdict::{Cell, Conclusion, Status};
+use crate::verdict::{Cell, Conclusion, FamilyVerdict, Status};
 use crate::view::{IssueView, Mention, SiteView};
 use crate::wording::cells::caveat_words;
 use crate::wording::history;
@@ -120,6 +120,25 @@ pub(super) fn program_facts(view: IssueView) -> String {
 }
 
 fn row<'a>(site: &'a SiteView, head: IssueView<'a>) -> ListRow<'a> {
+    let names = head.issue.constructs.iter().map(|each| each.name.as_str());
+    let mut constructs = names.take(MOST_CONSTRUCTS).join(" · ");
+    if head.issue.constructs.len() > MOST_CONSTRUCTS {
+        constructs += "\u{a0}…";
+    }
+    let legality = labels::legality(head.issue.legality);
+    let families = site.config.list_order.iter();
+    ListRow {
+        issue: site.mention(head.id, defect_facts(site, head)),
+        kind: labels::kind_tag(head.issue),
+        legality: legality.words,
+        standing: legality.standing,
+        constructs,
+        strips: families.map(|&family| strip(site, head, family)).collect(),
+    }
+}
+
+/// The small type under a row's title: `Wrong answer · C · OpenMP · 2 reproducers · stale`.
+fn defect_facts(site: &SiteView, head: IssueView) -> String {
     let mut facts = vec![program_facts(head)];
     if head.group.issues.len() > 1 {
         facts.push(prose::count(head.group.issues.len(), "reproducer"));
@@ -139,27 +158,12 @@ fn row<'a>(site: &'a SiteView, head: IssueView<'a>) -> ListRow<'a> {
         facts.push(status.to_lowercase());
     }
     let caveats = Caveats {
-        // Unlike the other caveats, this one is worth knowing of a single cell.
+        // The other caveats must hold for all cells. For this one, a single cell is enough.
         intermittent: cells.clone().any(Cell::is_intermittent),
         ..Caveats::of(cells)
     };
     facts.extend(caveat_words(caveats).map(str::to_owned));
-
-    let names = head.issue.constructs.iter().map(|each| each.name.as_str());
-    let mut constructs = names.take(MOST_CONSTRUCTS).join(" · ");
-    if head.issue.constructs.len() > MOST_CONSTRUCTS {
-        constructs += "\u{a0}…";
-    }
-    let (legality, standing) = labels::legality(head.issue.legality);
-    let families = site.config.list_order.iter();
-    ListRow {
-        issue: site.mention(head.id, facts.join(" · ")),
-        kind: labels::kind_tag(head.issue),
-        legality,
-        standing,
-        constructs,
-        strips: families.map(|&family| strip(site, head, family)).collect(),
-    }
+    facts.join(" · ")
 }
 
 fn strip<'a>(site: &'a SiteView, head: IssueView, family: FamilyId) -> Strip<'a> {
@@ -172,26 +176,30 @@ fn strip<'a>(site: &'a SiteView, head: IssueView, family: FamilyId) -> Strip<'a>
         let gap = if words.is_empty() { "" } else { "; " };
         words.extend([gap, &config.toolchains[toolchain].name, ": ", sign.words]);
     }
-    let status = head.group.family(family).map(|verdict| {
-        let mut tag = labels::status_in_family(config, verdict.status, verdict.release);
-        if verdict.status == Status::NotRun {
-            let members = site.members(head);
-            let toolchains = config.toolchains_of(family);
-            let cells = members.flat_map(|member| member.verdict.program.rows(toolchains));
-            tag.words = undecided(cells).to_owned();
-        }
-        tag.words += &history::status_note(site.history(), head.id, verdict);
-        tag
-    });
+    let verdict = head.group.family(family);
     Strip {
         family: &config.families[family].name,
         releases,
         words,
-        status,
+        status: verdict.map(|verdict| status_tag(site, head, verdict)),
     }
 }
 
-/// "Not yet run" would be untrue beside cells that have rows.
+/// A defect's status in one family, with its caveats.
+fn status_tag(site: &SiteView, head: IssueView, verdict: &FamilyVerdict) -> Tag {
+    let mut tag = labels::status_in_family(site.config, verdict.status, verdict.release);
+    if verdict.status == Status::NotRun {
+        let toolchains = site.config.toolchains_of(verdict.family);
+        let members = site.members(head);
+        let cells = members.flat_map(|member| member.verdict.program.rows(toolchains));
+        tag.words = undecided(cells).to_owned();
+    }
+    tag.words += &history::status_note(site.history(), head.id, verdict);
+    tag
+}
+
+/// The words for the status "not run" beside these cells. "Not yet run" would be untrue if any of
+/// them has rows.
 fn undecided<'a>(mut cells: impl Iterator<Item = &'a Cell>) -> &'static str {
     if cells.any(|cell| cell.evidence.is_some()) {
         "No verdict yet"
@@ -200,16 +208,18 @@ fn undecided<'a>(mut cells: impl Iterator<Item = &'a Cell>) -> &'static str {
     }
 }
 
+/// The worst result of any program of a defect with one toolchain, on any target.
 fn sign(site: &SiteView, head: IssueView, toolchain: ToolchainId) -> Sign {
     let mut cells = site
         .members(head)
         .flat_map(|member| member.verdict.program.row(toolchain));
     let conclusion = head.group.worst_conclusion(toolchain);
     if conclusion == Conclusion::HasIssue {
-        if Caveats::of(cells.filter(|cell| cell.has_issue())).intermittent {
+        let mut failing = cells.filter(|cell| cell.has_issue());
+        if failing.all(Cell::is_intermittent) {
             return Sign::INTERMITTENT;
         }
-    } else if cells.any(|cell| cell.other_failures() > 0) {
+    } else if cells.any(Cell::fails_otherwise) {
         // Even in some runs only, that is worse than "correct" on another target.
         return Sign::of(Conclusion::FailsOtherwise);
     }

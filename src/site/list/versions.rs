@@ -39,15 +39,16 @@ impl VersionNames {
     }
 }
 
-/// `16.2 AMD`, `16.2.0 AMD`, `16.2.0`, `GCC 16.2.0`, `gcc`
+/// Every name of a toolchain, the best for a link first: `16.2 AMD`, `16.2.0 AMD`, `16.2.0`,
+/// `GCC 16.2.0`, `gcc`.
 fn names(config: &Config, toolchain: &Toolchain) -> IndexSet<String> {
     let version = &toolchain.version;
     let mut names = IndexSet::new();
     names.extend(toolchain.pill.clone());
     if let Some(build) = &toolchain.build {
-        if let Some(short) = version
-            .strip_suffix(".0")
-            .filter(|short| short.contains('.'))
+        // `16.2.0` is also `16.2`, but `16.0` is not also `16`.
+        if let Some(short) = version.strip_suffix(".0")
+            && short.contains('.')
         {
             names.insert(format!("{short} {build}"));
         }

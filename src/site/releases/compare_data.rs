@@ -13,7 +13,7 @@ use std::collections::{BTreeMap, BTreeSet};
 #[derive(Serialize)]
 pub(super) struct CompareData<'a> {
     releases: Vec<ReleaseData<'a>>,
-    /// The most cautious first.
+    /// Everything that an upgrade can do to a cell, the most cautious outcome first.
     outcomes: Vec<OutcomeData>,
     /// See [`UpgradeTable::table`].
     table: &'a [Vec<Option<usize>>],
@@ -26,8 +26,9 @@ struct ReleaseData<'a> {
     ids: Vec<&'a str>,
     family: usize,
     targets: Vec<usize>,
-    /// What else changes on the way up to it from the release before, and on the way back down.
+    /// How the recipe changes on the way up to it from the release before.
     up: Vec<ChangeData>,
+    /// How the recipe changes on the way back down.
     down: Vec<ChangeData>,
 }
 

@@ -49,11 +49,12 @@ fn write_compilers(out: &SiteWriter) {
     out.page("compilers.html", path, path, titles::compilers(), &page);
 }
 
-/// Gives the address of each family's suite. A family that has had no issue has none.
+/// Writes each family's suite, and gives their addresses. A family that has had no issue has none.
 fn write_suites(out: &SiteWriter) -> IndexVec<FamilyId, Option<String>> {
     let write_suite = |id: FamilyId| {
+        let script = out.scripts().suite(id)?;
         let path = paths::suite(&out.site.config.families[id].id);
-        out.file(&path, out.scripts().suite(id)?.as_bytes());
+        out.file(&path, script.as_bytes());
         Some(paths::href(&path))
     };
     let families = (0..out.site.config.families.len()).into_par_iter();

@@ -45,7 +45,8 @@ struct Segment {
     step: Step,
     words: &'static str,
     count: usize,
-    /// Of the family's longest bar: families are not to be ranked against each other.
+    /// Its length, in percent of the longest bar of its own family. Each family has its own scale,
+    /// since families are not to be ranked against each other.
     percent: usize,
 }
 
@@ -77,6 +78,7 @@ impl<'a> CompilersPage<'a> {
     }
 }
 
+/// The bar of one toolchain. `longest` is the most issues that any toolchain of its family has.
 fn bar(site: &SiteView, record: &ReleaseRecord, longest: usize) -> Bar {
     let mut segments = Vec::new();
     for &step in Step::ALL {

@@ -96,6 +96,7 @@ impl<'a> ReleasePage<'a> {
     }
 }
 
+/// Links to the toolchains of the same family that are nearest to this one, itself included.
 fn siblings(config: &Config, toolchain: ToolchainId) -> Vec<Link> {
     let of_family = config.toolchains_of(config.toolchains[toolchain].family);
     let is_near = |other: &&ToolchainId| other.index().abs_diff(toolchain.index()) <= NEIGHBOURS;
@@ -104,6 +105,7 @@ fn siblings(config: &Config, toolchain: ToolchainId) -> Vec<Link> {
         .collect()
 }
 
+/// The issues that a release has, grouped by how they fail.
 fn failures<'a>(site: &'a SiteView, record: &ReleaseRecord) -> Vec<Failure<'a>> {
     let mut by_way = BTreeMap::<_, Vec<Mention>>::new();
     for entry in &record.failing {
@@ -112,20 +114,17 @@ fn failures<'a>(site: &'a SiteView, record: &ReleaseRecord) -> Vec<Failure<'a>> 
         let mentions = by_way.entry(way).or_default();
         mentions.push(mention(site, record.toolchain, entry));
     }
-    let failure = |((outcome, step), issues)| Failure {
-        name: prose::capitalise(labels::failure(outcome, step)),
-        issues,
-    };
-    by_way.into_iter().map(failure).collect()
+    let mut failures = Vec::new();
+    for ((outcome, step), issues) in by_way {
+        let name = prose::capitalise(labels::failure(outcome, step));
+        failures.push(Failure { name, issues });
+    }
+    failures
 }
 
 fn mention<'a>(site: &'a SiteView, toolchain: ToolchainId, entry: &RecordEntry) -> Mention<'a> {
-    let mut note = history::entry_note(site.history(), toolchain, entry);
-    if entry.program != entry.defect {
-        note += " · ";
-        note += &history::reproducer_of(site.issue(entry.defect).title);
-    }
-    site.mention(entry.program, note)
+    let note = history::entry_note(site.history(), toolchain, entry);
+    site.mention_for(entry.defect, entry.program, note)
 }
 
 /// `data/compilers/<toolchain>.json`. Its lists have the ids of heads.

@@ -56,12 +56,16 @@ enum Telling {
 }
 
 impl KnownCause {
-    /// What tells of a run of `program` that ended at `stage`, and whose `log` has this `cause`.
-    /// `None` if only the program's own words do, as with a wrong answer.
+    /// The cause of a run of `program` that ended at `stage`, given its `log` and the `cause` that
+    /// the log reader found there.
+    ///
+    /// It is `None` if the log has nothing that a reader's own log could share, as when only the
+    /// program's own words tell of a wrong answer.
     pub fn of(log: &Log, cause: Option<&Cause>, stage: Stage, program: &Program) -> Option<Self> {
         if !matches!(stage, Stage::CompileFail | Stage::RunFail) {
             return None;
         }
+        // Where the log reader found no message, there may be one from a tool that it lacks.
         let lacks_message = cause.is_none_or(|cause| cause.kind == CauseKind::Signal);
         if lacks_message && let Some(line) = unknown_message(log, program) {
             let mut known = Self::new(log, &[line], Telling::Message);
@@ -69,8 +73,10 @@ impl KnownCause {
             return Some(known);
         }
         let cause = cause?;
-        let mut known = if log.role(cause.lines[0]).is_none() {
-            // A closing line, such as "Broken module found", only points at the message before it.
+        // A cause starts with an unknown line when a closing line, such as "Broken module found",
+        // pointed back at it. Then only that first line is the message.
+        let starts_with_unknown_line = log.role(cause.lines[0]).is_none();
+        let mut known = if starts_with_unknown_line {
             Self::new(log, &cause.lines[..1], Telling::Message)
         } else {
             Self::new(log, &cause.lines, telling(cause, stage))
@@ -82,6 +88,7 @@ impl KnownCause {
         Some(known)
     }
 
+    /// The cause that consists of the lines of `log` with these numbers, with no names yet.
     fn new(log: &Log, lines: &[usize], kind: Telling) -> Self {
         let text = |&line: &usize| prose::clip(log.line(line), LONGEST_LINE);
         Self {
@@ -106,6 +113,7 @@ fn own_names(source: &Source) -> OwnNames<'_> {
     OwnNames::new(source.text(), &source.lexed, source.dialect)
 }
 
+/// How much a match with this cause is worth.
 fn telling(cause: &Cause, stage: Stage) -> Telling {
     let has_any = |words: &[&str]| words.iter().any(|word| cause.key.contains(word));
     let may_be_a_typo = || has_any(WORDS_OF_MISTAKES) && !has_any(WORDS_OF_CRASHES);
@@ -120,25 +128,28 @@ fn telling(cause: &Cause, stage: Stage) -> Telling {
     }
 }
 
-/// The first line that the log reader does not know and that the program does not print itself:
-/// the message of a tool that the tables lack.
+/// The number of the first line that the log reader does not know, and that reads like a message
+/// of a tool that its tables lack.
 fn unknown_message(log: &Log, program: &Program) -> Option<usize> {
-    let is_in_code = |word: &str| {
-        program
-            .sources()
-            .any(|source| source.lexed.code.contains(word))
-    };
-    let is_message = |line: &str| {
-        let outside_paths = line.split(' ').filter(|part| !part.contains('/'));
-        let words = outside_paths.flat_map(|part| part.split(|c: char| !c.is_ascii_alphabetic()));
-        let mut long_words = words.filter(|word| word.len() > 3);
-        long_words.clone().count() >= 3 && long_words.any(|word| !is_in_code(word))
-    };
     log.numbers()
-        .find(|&line| log.role(line).is_none() && is_message(log.line(line)))
+        .find(|&line| log.role(line).is_none() && reads_like_message(log.line(line), program))
 }
 
-/// The lines of source that belong to a message: those right after it, else those before it.
+/// Whether a line has three long words or more outside its paths, and one of them is nowhere in the
+/// program's code, so that the program cannot have printed the line itself.
+fn reads_like_message(line: &str, program: &Program) -> bool {
+    let is_in_code = |word: &str| {
+        let mut sources = program.sources();
+        sources.any(|source| source.lexed.code.contains(word))
+    };
+    let outside_paths = line.split(' ').filter(|part| !part.contains('/'));
+    let words = outside_paths.flat_map(|part| part.split(|c: char| !c.is_ascii_alphabetic()));
+    let mut long_words = words.filter(|word| word.len() > 3);
+    long_words.clone().count() >= 3 && long_words.any(|word| !is_in_code(word))
+}
+
+/// The numbers of the lines of source, two at most, that the message on line `message` quotes. They
+/// are those right after it, or else those right before it.
 fn quoted(log: &Log, message: usize) -> Vec<usize> {
     let is_source = |&line: &usize| log.role(line) == Some(Role::Source);
     let after: Vec<usize> = log

@@ -39,7 +39,8 @@ struct Program<'a> {
     facts: Facts<'a>,
     #[serde(flatten)]
     about: About<'a>,
-    /// These four are indexes of the lines and the causes.
+    /// These four hold indexes in [`SearchIndex::lines`] and [`SearchIndex::causes`]. `own` is from
+    /// the runs that show the issue, and `other` from those that fail another way.
     own_lines: Vec<usize>,
     other_lines: Vec<usize>,
     own_causes: Vec<usize>,
@@ -133,7 +134,7 @@ impl<'a> Facts<'a> {
         });
         Self {
             id: &issue.id,
-            href: (issue.head != view.id).then(|| site.href(view.id)),
+            href: (!view.is_head()).then(|| site.href(view.id)),
             names: std::iter::once(view.title).chain(aliases).join(" "),
             summary: issue.notes.summary.as_deref(),
             workaround: workaround.map(|text| markup::inline(text)),
@@ -156,10 +157,14 @@ impl<'a> About<'a> {
                 }
             }
         }
-        for (clause, on) in &mut about.clauses {
-            let sources = issue.program.sources();
-            let placed = sources.flat_map(|source| source.lexed.directives_with(clause));
-            on.extend(placed.filter(|directive| about.directives.contains(directive)));
+        for (clause, its_directives) in &mut about.clauses {
+            for source in issue.program.sources() {
+                for directive in source.lexed.directives_with(clause) {
+                    if about.directives.contains(&directive) {
+                        its_directives.push(directive);
+                    }
+                }
+            }
         }
         about
     }

@@ -37,7 +37,7 @@ impl Searchable {
         let mut own = Printed::default();
         let mut other = Printed::default();
         let mut seen = FxHashSet::default();
-        for alike in details.messages.0.iter().take(MOST_OUTPUTS) {
+        for alike in details.messages.alike.iter().take(MOST_OUTPUTS) {
             let output = alike[0].output;
             let log = output.log(reader);
             let cause = log.cause();
@@ -68,8 +68,10 @@ impl Searchable {
     }
 }
 
-/// The lines that a reader may remember words of. Quoted source is our program's, and not theirs,
-/// and every wrong answer has a `check=` line.
+/// The lines of a log that a reader may remember words of: those of its cause, and its first few.
+///
+/// Quoted source is left out, because the reader's program is another one. So is a `check=` line,
+/// which every wrong answer has.
 fn worded_lines<'a>(log: &Log<'a>, cause: Option<Cause>) -> Vec<&'a str> {
     let is_worded = |&line: &usize| {
         !matches!(log.role(line), Some(Role::Source | Role::Trailer))

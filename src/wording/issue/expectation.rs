@@ -10,7 +10,7 @@ pub fn literal_output(issue: &Issue) -> Option<&str> {
     }
 }
 
-/// A sentence, in which back-ticks mark code.
+/// A sentence that says what a correct run does. Back-ticks mark code in it.
 pub fn correct_behaviour(issue: &Issue) -> String {
     const RUNS: &str = "The program builds, runs and exits with status 0";
     let expect = &issue.program.rules.expect;

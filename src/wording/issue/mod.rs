@@ -11,6 +11,7 @@ pub use settings::{conditions, control_settings};
 use super::labels;
 use crate::catalog::{CellId, Citation, Config, Issue, Ticket};
 use crate::verdict::{Output, Status, Verdict};
+use itertools::Itertools;
 use std::borrow::Cow;
 
 /// What a failing run showed: its output, or how it ended when it printed nothing.
@@ -21,7 +22,8 @@ pub fn observed_text(output: &Output) -> &str {
     }
 }
 
-/// The same in about `bytes` at most. A longer output is cut around its cause, each cut marked.
+/// The [`observed_text`], in about `bytes` at most. A longer output is cut around its cause, and
+/// each cut is marked.
 pub fn observed_within<'a>(config: &Config, output: &'a Output, bytes: usize) -> Cow<'a, str> {
     let text = observed_text(output);
     if text.len() <= bytes {
@@ -55,7 +57,8 @@ pub fn citation_label(citation: &Citation) -> String {
     }
 }
 
-/// Its id; else the end of its address, as `#1234` when that is a number.
+/// A short name for a ticket: its id, or else the end of its address. A number gets a `#`, so both
+/// `…/issues/1234#top` and `…/show_bug.cgi?id=1234` give `#1234`.
 pub fn ticket_label(ticket: &Ticket) -> String {
     if let Some(id) = &ticket.id {
         return id.clone();
@@ -74,7 +77,7 @@ pub fn ticket_label(ticket: &Ticket) -> String {
 /// Its state and its date, as far as they are known: `open, 2026-10-01`.
 pub fn ticket_note(ticket: &Ticket) -> String {
     let known = [ticket.state.as_deref(), ticket.date.as_deref()];
-    Vec::from_iter(known.into_iter().flatten()).join(", ")
+    known.into_iter().flatten().join(", ")
 }
 
 /// What must stand beside a ticket's `fix`: only runs make an issue fixed.
@@ -99,7 +102,8 @@ pub fn script_call(config: &Config, cell: CellId) -> String {
     format!("bash run.sh {} {}", toolchain.id, target.id)
 }
 
-/// How a vendor runs a build that the catalog lacks by this cell's recipe, and keeps the result.
+/// How a vendor calls run.sh for a build that the catalog lacks: with this cell's recipe, and so
+/// that the result is kept as a row.
 pub fn newer_build_call(config: &Config, cell: CellId) -> String {
     script_call(config, cell) + " --release VERSION --row result.jsonl"
 }

@@ -6,25 +6,22 @@ use itertools::Itertools;
 use serde::Serialize;
 use std::collections::BTreeSet;
 
-/// A placeholder as it is written, and the words that follow "is".
+/// A placeholder as it is written, and what it means. A page says "`name` is `meaning`".
 #[derive(Clone, Serialize)]
 pub struct Placeholder {
     pub name: String,
     pub meaning: String,
 }
 
-/// The shell variable `name`, which the recipes of these cells leave to the reader.
+/// Explains the shell variable `name`, which the recipes of these cells leave to the reader.
 pub fn variable(config: &Config, cells: &[CellId], name: &str) -> Placeholder {
+    // The compiler is named only if all the cells have the same one.
     let compiler = cells
         .iter()
         .map(|cell| config.label(&config.toolchains[cell.toolchain]))
         .all_equal_value()
         .unwrap_or("the compiler");
-
-    let as_directory = [format!("${name}/"), format!("${{{name}}}/")];
-    let installs = cells.iter().filter_map(|&cell| config.install(cell));
-    let mut lines = installs.flat_map(|install| install.compile.values().chain([&install.setup]));
-    let meaning = if lines.any(|line| as_directory.iter().any(|path| line.contains(path))) {
+    let meaning = if is_used_as_directory(config, cells, name) {
         format!("the install directory that goes with {compiler} on your machine")
     } else {
         format!("a setting of your own for {compiler}")
@@ -33,6 +30,20 @@ pub fn variable(config: &Config, cells: &[CellId], name: &str) -> Placeholder {
         name: format!("${name}"),
         meaning,
     }
+}
+
+/// Whether the recipe of any of these cells has `$NAME/` or `${NAME}/`.
+fn is_used_as_directory(config: &Config, cells: &[CellId], name: &str) -> bool {
+    let plain = format!("${name}/");
+    let braced = format!("${{{name}}}/");
+    for install in cells.iter().filter_map(|&cell| config.install(cell)) {
+        for line in install.compile.values().chain([&install.setup]) {
+            if line.contains(&plain) || line.contains(&braced) {
+                return true;
+            }
+        }
+    }
+    false
 }
 
 /// The placeholders that redaction left in some texts.

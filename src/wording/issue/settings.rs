@@ -21,7 +21,8 @@ pub fn conditions(issue: &Issue) -> Vec<String> {
     sentences
 }
 
-/// How a control is built or run, where that is not as the program is. Each follows "with".
+/// Each way in which a control is built or run otherwise than the program, as words that can follow
+/// "with": `-O0 instead of -O2`.
 pub fn control_settings(issue: &Issue, control: &Control) -> Vec<String> {
     let own = &control.rules;
     let usual = &issue.program.rules;
@@ -67,6 +68,7 @@ pub fn control_settings(issue: &Issue, control: &Control) -> Vec<String> {
     settings
 }
 
+/// The pairs as a list for a sentence: `A=1, B='x y'` with the separator `=`.
 fn listed(pairs: &Pairs, separator: &str) -> String {
     if pairs.is_empty() {
         return "none".to_owned();

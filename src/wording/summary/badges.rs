@@ -4,11 +4,11 @@ use super::{not_rerun, outcome_caveats, rests_on_stale};
 use crate::catalog::{CellId, Config, Issue, ReleaseId};
 use crate::keyword::Keyword;
 use crate::prose;
-use crate::verdict::history::Caveats;
+
 use crate::verdict::{Cell, FamilyVerdict, Group, Staleness, State, Status, Verdict};
 use crate::wording::cells::{self, Places};
 use crate::wording::labels::{self, Tag};
-use std::collections::BTreeSet;
+use itertools::Itertools;
 
 /// The status of an issue's own program: `Open`, `Fixed in CCE 21.0.3 (stale)`.
 pub fn status(config: &Config, issue: &Issue, verdict: &Verdict) -> Tag {
@@ -30,7 +30,9 @@ fn has_rows(cell: &Cell) -> bool {
     cell.evidence.is_some()
 }
 
-/// The release of each family that has the issue's status, with its caveats.
+/// The releases that fixed or changed the issue, each with its caveats:
+/// `CCE 21.0.3 (stale) and AFAR 24.3.0`. Only the families whose status is that of the whole issue
+/// count.
 fn outcomes(config: &Config, verdict: &Verdict) -> String {
     let places = Places::new(config, &verdict.program);
     let mut releases = Vec::new();
@@ -45,7 +47,8 @@ fn outcomes(config: &Config, verdict: &Verdict) -> String {
     prose::and(releases)
 }
 
-/// Some cells ran, but none that could decide the status.
+/// The badge of an issue that has rows, but none that could decide its status. It names the cells
+/// in the issue's `affected`, which a verdict must come from.
 fn undecided(config: &Config, issue: &Issue, verdict: &Verdict) -> String {
     let is_named = |cell: CellId| {
         issue.affected.iter().any(|affected| {
@@ -103,26 +106,33 @@ fn of_group(config: &Config, verdict: &Verdict, group: &Group) -> Option<String>
     Some(badge)
 }
 
-/// What weakens the cells that have the issue.
+/// The badges for what weakens the cells that have the issue: they are intermittent, second-hand
+/// or stale.
 fn of_failing_cells(verdict: &Verdict) -> Vec<String> {
-    let failing = verdict.program.values().filter(|cell| cell.has_issue());
-    let failing: Vec<Caveats> = failing.map(|cell| Caveats::of([cell])).collect();
+    let failing: Vec<&Cell> = verdict
+        .program
+        .values()
+        .filter(|cell| cell.has_issue())
+        .collect();
+    let total = failing.len();
     let mut badges = Vec::new();
-    match failing.iter().filter(|cell| cell.intermittent).count() {
-        0 => {}
-        all if all == failing.len() => badges.push("Intermittent".to_owned()),
-        some => badges.push(format!(
-            "Intermittent in {some} of {} failing cells",
-            failing.len()
-        )),
+
+    let intermittent = failing.iter().filter(|cell| cell.is_intermittent()).count();
+    if intermittent > 0 {
+        badges.push(if intermittent == total {
+            "Intermittent".to_owned()
+        } else {
+            format!("Intermittent in {intermittent} of {total} failing cells")
+        });
     }
-    if !failing.is_empty() && failing.iter().all(|cell| cell.reported) {
+    if total > 0 && failing.iter().all(|cell| cell.is_reported()) {
         badges.push("Reported second-hand".to_owned());
     }
+    // Where no cell fails, the status rests on all the others.
     let is_stale = if failing.is_empty() {
         Staleness::of(verdict.program.values()) == Staleness::All
     } else {
-        failing.iter().all(|cell| cell.stale)
+        failing.iter().all(|cell| cell.is_stale())
     };
     // A fix or a change has that word in its own badge.
     if is_stale && verdict.status_release.is_none() {
@@ -131,32 +141,35 @@ fn of_failing_cells(verdict: &Verdict) -> Vec<String> {
     badges
 }
 
-/// The releases that regressed: with this program, and with other members of its group alone.
+/// Up to two badges: one for the releases in which this program regressed, and one for those in
+/// which only other members of its group did.
 fn regressions(config: &Config, verdict: &Verdict, group: &Group) -> Vec<String> {
-    let first_bad = |families: &[FamilyVerdict]| -> BTreeSet<ReleaseId> {
-        let all = families.iter().flat_map(|family| &family.regressions);
-        all.map(|regression| regression.release).collect()
-    };
-    let own = first_bad(&verdict.families);
-    let mut of_others = first_bad(&group.families);
+    let own = regressed_releases(&verdict.families);
+    let mut of_others = regressed_releases(&group.families);
     of_others.retain(|release| !own.contains(release));
-    let named = |releases| cells::releases(config, &Vec::from_iter(releases));
+
     let mut badges = Vec::new();
     if !own.is_empty() {
         let places = Places::new(config, &verdict.program);
-        let is_stale = verdict
+        let mut regressions = verdict
             .families
             .iter()
-            .flat_map(|family| &family.regressions)
-            .all(|regression| rests_on_stale(config, regression, places));
+            .flat_map(|family| &family.regressions);
+        let is_stale = regressions.all(|regression| rests_on_stale(config, regression, places));
         let caveat = if is_stale { " (stale)" } else { "" };
-        badges.push(format!("Regression in {}{caveat}", named(own)));
+        let releases = cells::releases(config, &own);
+        badges.push(format!("Regression in {releases}{caveat}"));
     }
     if !of_others.is_empty() {
-        badges.push(format!(
-            "Another reproducer regressed in {}",
-            named(of_others)
-        ));
+        let releases = cells::releases(config, &of_others);
+        badges.push(format!("Another reproducer regressed in {releases}"));
     }
     badges
+}
+
+/// The first bad release of each regression in these families, each once and in order.
+fn regressed_releases(families: &[FamilyVerdict]) -> Vec<ReleaseId> {
+    let regressions = families.iter().flat_map(|family| &family.regressions);
+    let releases = regressions.map(|regression| regression.release);
+    releases.sorted().dedup().collect()
 }

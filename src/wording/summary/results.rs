@@ -16,8 +16,10 @@ pub struct ResultLine {
     pub places: String,
 }
 
-/// A control's cells on some toolchains as a few lines, the correct ones first. Every cell with a
-/// row is in one of them. When all are stale, it is left to the caller to say so.
+/// The results of a control on some toolchains: a line for each result, with the cells that have
+/// it, and the correct ones first. Every cell that has rows is in one line.
+///
+/// When all the cells are stale, none is marked so, and the caller must say it.
 pub fn results(
     config: &Config,
     outcome: Outcome,
@@ -28,20 +30,14 @@ pub fn results(
     for id in config.cells_of(toolchains) {
         let cell = &matrix[id];
         if cell.evidence.is_some() {
-            let state = if cell.has_issue() {
-                State::FailsLike
-            } else {
-                cell.state
-            };
-            let words = match state {
-                State::Unknown if cell.runs() == 0 => labels::unknown_because(cell),
-                State::Unknown => "runs disagree".into(),
-                _ => labels::state(outcome, state).into(),
-            };
-            by_result.entry((state, words)).or_default().push(id);
+            by_result
+                .entry(result_of(outcome, cell))
+                .or_default()
+                .push(id);
         }
     }
-    let places = Places::new(config, matrix).given(Staleness::of(matrix.rows(toolchains)));
+    let places =
+        Places::new(config, matrix).unless_all_stale(Staleness::of(matrix.rows(toolchains)));
     let mut lines = Vec::new();
     for ((state, words), cells) in by_result {
         let places = places.describe(cells);
@@ -55,8 +51,24 @@ pub fn results(
     lines
 }
 
-/// Each release of another family that runs it correctly, and where. If it also has failing runs,
-/// that is said too.
+/// The state that a control's cell is listed under, and the words for it. An intermittent cell is
+/// listed with those that have the issue.
+fn result_of(outcome: Outcome, cell: &Cell) -> (State, Cow<'static, str>) {
+    let state = if cell.has_issue() {
+        State::FailsLike
+    } else {
+        cell.state
+    };
+    let words = match state {
+        State::Unknown if cell.runs() == 0 => labels::unknown_because(cell),
+        State::Unknown => "runs disagree".into(),
+        _ => labels::state(outcome, state).into(),
+    };
+    (state, words)
+}
+
+/// A line for each release of another family that runs the program correctly, which says where. If
+/// that release also has failing runs, the line says so.
 pub fn witnesses(config: &Config, verdict: &Verdict, places: Places) -> Vec<String> {
     let mut lines = Vec::new();
     for release in verdict.witnesses(config) {
