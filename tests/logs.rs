@@ -29,6 +29,7 @@ struct Sample {
     output: String,
 }
 
+/// Every `[[log]]` of every file, named as `tool/name`.
 fn samples() -> Vec<Sample> {
     let mut samples = Vec::new();
     for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/logs")).unwrap() {
@@ -67,6 +68,9 @@ fn mistake(reader: &Reader, sample: &Sample, output: &str) -> Option<String> {
         .all(|(line, part)| line.contains(part));
     if lines.len() != sample.cause.len() || !holds_each_part {
         return Some(format!("cause: {lines:?}"));
+    }
+    if log.cause_lines() != cause.as_ref().map(|cause| cause.lines.clone()) {
+        return Some(format!("lines without the key: {:?}", log.cause_lines()));
     }
     let excerpt = log.excerpt(8);
     if !lines.iter().all(|line| excerpt.contains(line)) {

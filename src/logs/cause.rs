@@ -1,14 +1,17 @@
-//! Finds the lines that tell one failure from another.
+//! Finds the cause of a failure: the lines of its output that tell it from another failure.
+//!
+//! The lines are found first, and their key is made in a second step. That step runs many regular
+//! expressions, so a caller that wants only the lines can leave it out.
 
 use super::tables::{BUILT_IN, Label};
 use super::{Log, Phase, Role};
 
-/// The frames of a backtrace that make its key. Lower ones change with inlining.
+/// How many frames from the top of a backtrace make its key. Lower ones change with inlining.
 const TELLING_FRAMES: usize = 2;
-/// How far below an opening line its message may stand.
+/// How many lines below an opening line its message may stand.
 const MESSAGE_WITHIN: usize = 4;
 
-/// How much a cause tells, most first.
+/// The kinds of cause, from the one that tells most to the one that tells least.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CauseKind {
     /// A message of a compiler or a runtime.
@@ -42,41 +45,130 @@ impl Cause {
     }
 }
 
-impl Log<'_> {
+/// A cause whose lines are known, and whose key is still to be made.
+enum Found<'a> {
+    /// An error on one line, or on an opening line and the line that goes on with it.
+    Error { lines: Vec<usize> },
+    /// A line that the tables do not know, which a later line shows to be an error.
+    Closed { message: usize, closing: usize },
+    /// The top frames of a backtrace, and the keys of their functions.
+    Frames {
+        lines: Vec<usize>,
+        functions: Vec<String>,
+    },
+    /// A line that many unrelated failures print.
+    Vague { line: usize },
+    /// A report of the signal with this name.
+    Signal { line: usize, name: &'a str },
+}
+
+impl Found<'_> {
+    fn kind(&self) -> CauseKind {
+        match self {
+            Self::Error { .. } | Self::Closed { .. } => CauseKind::Error,
+            Self::Frames { .. } => CauseKind::Frames,
+            Self::Vague { .. } => CauseKind::Vague,
+            Self::Signal { .. } => CauseKind::Signal,
+        }
+    }
+
+    fn into_lines(self) -> Vec<usize> {
+        match self {
+            Self::Error { lines } | Self::Frames { lines, .. } => lines,
+            Self::Closed { message, closing } => vec![message, closing],
+            Self::Vague { line } | Self::Signal { line, .. } => vec![line],
+        }
+    }
+}
+
+impl<'a> Log<'a> {
     /// The best cause that the output has; `None` if it has no line that could be one.
     pub fn cause(&self) -> Option<Cause> {
-        self.errors()
-            .next()
+        let found = self.find_cause()?;
+        Some(Cause {
+            kind: found.kind(),
+            key: self.key_of(&found),
+            lines: found.into_lines(),
+        })
+    }
+
+    /// The numbers of the lines of the [`cause`](Self::cause), without the cost of its key.
+    pub fn cause_lines(&self) -> Option<Vec<usize>> {
+        self.find_cause().map(Found::into_lines)
+    }
+
+    /// Whether the output has a [`cause`](Self::cause).
+    pub fn has_cause(&self) -> bool {
+        self.find_cause().is_some()
+    }
+
+    fn find_cause(&self) -> Option<Found<'a>> {
+        self.first_error()
             .or_else(|| self.top_frames())
             .or_else(|| self.vague_line())
             .or_else(|| self.trailer())
             .or_else(|| self.signal())
     }
 
-    /// Every error of the output, in order. The first is its cause.
-    pub fn errors(&self) -> impl Iterator<Item = Cause> {
-        self.numbers().filter_map(|line| match self.role(line)? {
-            Role::Error | Role::Diagnostic => Some(self.of_lines(CauseKind::Error, vec![line])),
-            Role::Opening => {
-                let lines = [line].into_iter().chain(self.message_after(line));
-                Some(self.of_lines(CauseKind::Error, lines.collect()))
-            }
-            Role::Closing => self.message_before(line),
-            _ => None,
-        })
+    fn key_of(&self, found: &Found) -> String {
+        match found {
+            Found::Error { lines } => self.key_of_lines(lines),
+            // A closing line is the same for many errors, so it stays out of the key.
+            Found::Closed { message, .. } => self.key_of_line(*message),
+            Found::Frames { functions, .. } => functions.join(" "),
+            Found::Vague { line } => self.key_of_line(*line),
+            Found::Signal { name, .. } => (*name).to_owned(),
+        }
     }
 
-    fn top_frames(&self) -> Option<Cause> {
+    fn key_of_line(&self, line: usize) -> String {
+        self.reader.key(self.line(line))
+    }
+
+    /// The keys of some lines, with a space between them.
+    fn key_of_lines(&self, lines: &[usize]) -> String {
+        let mut joined = String::new();
+        for &line in lines {
+            let key = self.key_of_line(line);
+            if joined.is_empty() {
+                joined = key;
+            } else if !key.is_empty() {
+                joined.push(' ');
+                joined.push_str(&key);
+            }
+        }
+        joined
+    }
+
+    fn first_error(&self) -> Option<Found<'a>> {
+        self.numbers().find_map(|line| self.error_at(line))
+    }
+
+    /// The error that this line states, opens or closes, if it does any of these.
+    fn error_at(&self, line: usize) -> Option<Found<'a>> {
+        match self.role(line)? {
+            Role::Error | Role::Diagnostic => Some(Found::Error { lines: vec![line] }),
+            Role::Opening => {
+                let lines = match self.message_after(line) {
+                    Some(message) => vec![line, message],
+                    None => vec![line],
+                };
+                Some(Found::Error { lines })
+            }
+            Role::Closing => self.error_closed_by(line),
+            _ => None,
+        }
+    }
+
+    /// The first frames of a backtrace that name a function.
+    fn top_frames(&self) -> Option<Found<'a>> {
         let mut lines = Vec::new();
         let mut functions = Vec::new();
-        for line in self
-            .numbers()
-            .filter(|&line| self.role(line) == Some(Role::Frame))
-        {
-            let function = BUILT_IN.around_function.replace(self.line(line), " ");
-            let function = self
-                .reader
-                .key(function.as_deref().unwrap_or(self.line(line)));
+        for line in self.numbers() {
+            if self.role(line) != Some(Role::Frame) {
+                continue;
+            }
+            let function = self.key_of_function(self.line(line));
             if !function.is_empty() {
                 lines.push(line);
                 functions.push(function);
@@ -85,77 +177,77 @@ impl Log<'_> {
                 break;
             }
         }
-        let key = functions.join(" ");
-        (!lines.is_empty()).then_some(Cause {
-            kind: CauseKind::Frames,
-            lines,
-            key,
-        })
+        (!lines.is_empty()).then_some(Found::Frames { lines, functions })
     }
 
-    fn vague_line(&self) -> Option<Cause> {
+    /// The key of the function that a frame of a backtrace names. It is empty if it names none.
+    fn key_of_function(&self, frame: &str) -> String {
+        match BUILT_IN.around_function.replace(frame, " ") {
+            Some(function) => self.reader.key(&function),
+            None => self.reader.key(frame),
+        }
+    }
+
+    /// The first line which says only that a tool crashed, or closes an error that was not found.
+    fn vague_line(&self) -> Option<Found<'a>> {
         let line = self.first_with(&[Role::Vague, Role::Closing])?;
-        Some(self.of_lines(CauseKind::Vague, vec![line]))
+        Some(Found::Vague { line })
     }
 
-    /// What a tool printed just before its driver gave up is its message, known to us or not.
-    /// In a run, that line may be the program's banner.
-    fn trailer(&self) -> Option<Cause> {
+    /// The cause of an output that has only a line such as `linker command failed`.
+    ///
+    /// In a compiler's output, the unknown line before it is taken for the tool's message. In a
+    /// run's output it is not, since it may be anything that the program printed.
+    fn trailer(&self) -> Option<Found<'a>> {
         let line = self.first_with(&[Role::Trailer])?;
-        let message = match self.phase {
-            Phase::Compile => self.message_before(line),
-            Phase::Run => None,
-        };
-        message.or_else(|| Some(self.of_lines(CauseKind::Vague, vec![line])))
+        if self.phase == Phase::Compile
+            && let Some(error) = self.error_closed_by(line)
+        {
+            return Some(error);
+        }
+        Some(Found::Vague { line })
     }
 
-    fn signal(&self) -> Option<Cause> {
+    /// The first line in which a shell, a launcher or a runtime names a signal.
+    fn signal(&self) -> Option<Found<'a>> {
         let line = self.first_with(&[Role::Signal])?;
-        let Label::Signal(name) = self.label(line)? else {
-            return None;
-        };
-        Some(Cause {
-            kind: CauseKind::Signal,
-            lines: vec![line],
-            key: name.clone(),
-        })
+        match self.label(line)? {
+            Label::Signal(name) => Some(Found::Signal { line, name }),
+            Label::Fault(_) => None,
+        }
     }
 
+    /// The first line that has one of these roles.
     fn first_with(&self, roles: &[Role]) -> Option<usize> {
         self.numbers()
             .find(|&line| self.role(line).is_some_and(|role| roles.contains(&role)))
     }
 
-    fn of_lines(&self, kind: CauseKind, lines: Vec<usize>) -> Cause {
-        let keys = lines.iter().map(|&line| self.reader.key(self.line(line)));
-        let keys = keys.filter(|key| !key.is_empty());
-        let key = keys
-            .reduce(|first, second| first + " " + &second)
-            .unwrap_or_default();
-        Cause { kind, lines, key }
+    /// The error that ends with the line `closing`. Its message is the nearest line above that is
+    /// not quoted code, and must be one that the tables do not know.
+    fn error_closed_by(&self, closing: usize) -> Option<Found<'a>> {
+        let message = (0..closing).rfind(|&line| !self.is_quoted_code(line))?;
+        self.is_unknown(message)
+            .then_some(Found::Closed { message, closing })
     }
 
-    /// The unknown line above `closing`, past the code that it quotes.
-    fn message_before(&self, closing: usize) -> Option<Cause> {
-        let is_quoted = |line| match self.role(line) {
+    /// Whether a line is known to be source, or is indented as the code under a message is.
+    fn is_quoted_code(&self, line: usize) -> bool {
+        match self.role(line) {
             Some(Role::Source) => true,
             Some(Role::Closing) => false,
             _ => self.line(line).starts_with([' ', '\t']),
-        };
-        let message = (0..closing).rfind(|&line| !is_quoted(line))?;
-        self.is_unknown(message).then(|| Cause {
-            kind: CauseKind::Error,
-            lines: vec![message, closing],
-            key: self.reader.key(self.line(message)),
-        })
+        }
     }
 
-    /// The line on which the message of `opening` goes on.
+    /// The line that has the message of the error which the line `opening` starts.
     fn message_after(&self, opening: usize) -> Option<usize> {
         for line in self.numbers().skip(opening + 1).take(MESSAGE_WITHIN) {
             match self.role(line) {
+                // These may stand between the two.
                 None if self.line(line).is_empty() => {}
                 Some(Role::Source | Role::Note) => {}
+                // Something else has begun, so this error has no message.
                 Some(
                     Role::Launcher | Role::Exit | Role::Signal | Role::Opening | Role::Trailer,
                 ) => return None,

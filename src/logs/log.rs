@@ -27,10 +27,13 @@ pub struct Log<'a> {
     lines: OnceCell<Vec<Line<'a>>>,
 }
 
+/// One line, and what has been worked out about it so far.
 #[derive(Debug)]
 struct Line<'a> {
     printed: &'a str,
+    /// Without a launcher's prefix and without trailing blanks.
     text: OnceCell<&'a str>,
+    /// The first rule that matches `text`.
     rule: OnceCell<Option<&'a Rule>>,
 }
 
@@ -58,7 +61,7 @@ impl Reader {
 }
 
 impl<'a> Log<'a> {
-    /// The same output, of a step that is known to have exited with status 0.
+    /// Notes that the step which printed this output exited with status 0.
     #[must_use]
     pub fn of_success(mut self) -> Self {
         self.has_succeeded = true;
@@ -66,19 +69,7 @@ impl<'a> Log<'a> {
     }
 
     fn lines(&self) -> &[Line<'a>] {
-        self.lines.get_or_init(|| {
-            let ends = memchr::memchr_iter(b'\n', self.output.as_bytes());
-            let mut lines = Vec::with_capacity(ends.clone().count() + 1);
-            let mut start = 0;
-            for end in ends {
-                lines.push(Line::new(&self.output[start..end]));
-                start = end + 1;
-            }
-            if start < self.output.len() {
-                lines.push(Line::new(&self.output[start..]));
-            }
-            lines
-        })
+        self.lines.get_or_init(|| split_into_lines(self.output))
     }
 
     /// The numbers of all lines, blank ones included.
@@ -104,23 +95,23 @@ impl<'a> Log<'a> {
     /// A line without a launcher's prefix and without trailing blanks.
     pub fn line(&self, number: usize) -> &'a str {
         let Line { printed, text, .. } = &self.lines()[number];
-        text.get_or_init(|| {
-            let line = &printed[..printed.floor_char_boundary(LONGEST_LINE)];
-            let prefix = BUILT_IN.prefix.regex().find(line.as_bytes());
-            line[prefix.map_or(0, |prefix| prefix.end())..].trim_ascii_end()
-        })
+        text.get_or_init(|| text_of(printed))
     }
 
     /// The role of a line; `None` if it is blank, or if the tables do not know it.
     pub fn role(&self, number: usize) -> Option<Role> {
-        if self.is_caret(number) || self.is_caret(number + 1) && !self.line(number).is_empty() {
+        if self.is_caret(number) || self.is_above_a_caret(number) {
             return Some(Role::Source);
         }
         let role = self.rule(number)?.role;
-        let may_be_the_programs = role == Role::Diagnostic && self.phase == Phase::Run;
-        (!may_be_the_programs).then_some(role)
+        if role == Role::Diagnostic && self.phase == Phase::Run {
+            // The program may have printed `error: ...` itself.
+            return None;
+        }
+        Some(role)
     }
 
+    /// The fault or the signal that a line names, if it names one.
     pub(super) fn label(&self, number: usize) -> Option<&'a Label> {
         self.rule(number)?.label.as_ref()
     }
@@ -130,10 +121,16 @@ impl<'a> Log<'a> {
         *rule.get_or_init(|| self.reader.rule_for(self.line(number)))
     }
 
+    /// Whether there is such a line, and it only points into the line above, as `  ~~^~~` does.
     fn is_caret(&self, number: usize) -> bool {
+        // Few lines have a `^`, and looking for one is cheaper than the pattern.
         self.numbers().contains(&number)
             && memchr::memchr(b'^', self.printed(number).as_bytes()).is_some()
             && BUILT_IN.caret.is_match(self.line(number))
+    }
+
+    fn is_above_a_caret(&self, number: usize) -> bool {
+        self.is_caret(number + 1) && !self.line(number).is_empty()
     }
 
     /// Whether a line has text that the tables do not know.
@@ -141,17 +138,53 @@ impl<'a> Log<'a> {
         self.role(number).is_none() && !self.line(number).is_empty()
     }
 
-    /// What stands for a run that has no cause: the lines that the tables do not know, or else
-    /// all but the launcher's.
-    pub fn own_lines(&self) -> Vec<usize> {
-        let unknown: Vec<usize> = self
-            .numbers()
-            .filter(|&line| self.is_unknown(line))
-            .collect();
-        if !unknown.is_empty() {
-            return unknown;
-        }
-        let is_own = |&line: &usize| self.role(line).is_some_and(|role| !role.is_launcher());
-        self.numbers().filter(is_own).collect()
+    /// What the program or the compiler itself printed, as far as that can be told. A run that has
+    /// no cause is compared by these lines.
+    ///
+    /// They are the lines that the tables do not know. If the tables know every line, they are all
+    /// but the launcher's.
+    pub fn own_lines(&self) -> impl Iterator<Item = &'a str> {
+        self.own_line_numbers().map(|number| self.line(number))
     }
+
+    /// The number of the last of the [own lines](Self::own_lines) that has a `=`, as `sum=36` does.
+    pub fn last_value_line(&self) -> Option<usize> {
+        self.own_line_numbers()
+            .rfind(|&number| self.line(number).contains('='))
+    }
+
+    fn own_line_numbers(&self) -> impl DoubleEndedIterator<Item = usize> {
+        let has_unknown_lines = self.numbers().any(|number| self.is_unknown(number));
+        self.numbers().filter(move |&number| {
+            if has_unknown_lines {
+                self.is_unknown(number)
+            } else {
+                self.role(number).is_some_and(|role| !role.is_launcher())
+            }
+        })
+    }
+}
+
+fn split_into_lines(output: &str) -> Vec<Line<'_>> {
+    let ends = memchr::memchr_iter(b'\n', output.as_bytes());
+    let mut lines = Vec::with_capacity(ends.clone().count() + 1);
+    let mut start = 0;
+    for end in ends {
+        lines.push(Line::new(&output[start..end]));
+        start = end + 1;
+    }
+    if start < output.len() {
+        lines.push(Line::new(&output[start..]));
+    }
+    lines
+}
+
+/// The part of a printed line that the rules see: `sum=3`, of `[0] sum=3  `.
+fn text_of(printed: &str) -> &str {
+    let line = &printed[..printed.floor_char_boundary(LONGEST_LINE)];
+    let start = match BUILT_IN.prefix.regex().find(line.as_bytes()) {
+        Some(prefix) => prefix.end(),
+        None => 0,
+    };
+    line[start..].trim_ascii_end()
 }

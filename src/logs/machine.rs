@@ -20,41 +20,63 @@ impl Log<'_> {
         let mut suspects = self.machine_lines();
         if self.has_succeeded {
             // Whatever was missing, the step did without it.
-            suspects
-                .retain(|&line| !matches!(self.fault(line), Some(Fault::Command | Fault::Library)));
+            suspects.retain(|&line| !self.reports_missing_software(line));
         }
         if suspects.is_empty() {
             return None;
         }
-        let first_with = |role| {
-            suspects
-                .iter()
-                .copied()
-                .find(|&line| self.role(line) == Some(role))
-        };
-        let has_role = |line, test: fn(Role) -> bool| self.role(line).is_some_and(test);
-        let is_blank = |line| self.line(line).is_empty();
-
-        let is_first =
-            |&suspect: &usize| !(0..suspect).any(|line| has_role(line, Role::is_failure));
-        let is_alone = |_: &usize| self.own_lines().is_empty() && self.cause().is_none();
-        // A launcher that is stopped while it waits says so, and nothing else follows.
-        let still_waiting = || {
-            self.numbers()
-                .rev()
-                .take_while(|&line| is_blank(line) || has_role(line, Role::is_machine))
-                .find(|&line| self.role(line) == Some(Role::MachineIfLast))
-        };
-
-        let mut line = first_with(Role::Machine).or_else(still_waiting);
-        if !timed_out {
-            line = line
-                .or_else(|| first_with(Role::MachineIfFirst).filter(is_first))
-                .or_else(|| first_with(Role::MachineIfAlone).filter(is_alone));
-        }
-        let line = line?;
+        let line = self.deciding_line(&suspects, timed_out)?;
         let fault = self.fault(line)?;
         Some(MachineFailure { fault, line })
+    }
+
+    /// The line that proves a failure of the machine. Each of the four roles that the `suspects`
+    /// can have proves it under its own condition, and they are tried from the surest down.
+    fn deciding_line(&self, suspects: &[usize], timed_out: bool) -> Option<usize> {
+        let first_with = |role| {
+            let mut lines = suspects.iter().copied();
+            lines.find(|&line| self.role(line) == Some(role))
+        };
+        if let Some(line) = first_with(Role::Machine) {
+            return Some(line);
+        }
+        if let Some(line) = self.still_waiting_line() {
+            return Some(line);
+        }
+        if timed_out {
+            return None;
+        }
+        if let Some(line) = first_with(Role::MachineIfFirst)
+            && !self.has_failure_before(line)
+        {
+            return Some(line);
+        }
+        let complaint = first_with(Role::MachineIfAlone)?;
+        let is_alone = self.own_lines().next().is_none() && !self.has_cause();
+        is_alone.then_some(complaint)
+    }
+
+    /// The line in which a launcher says that the job is waiting, if the job never started: only
+    /// blank lines and other lines about the machine follow it.
+    fn still_waiting_line(&self) -> Option<usize> {
+        for line in self.numbers().rev() {
+            match self.role(line) {
+                Some(Role::MachineIfLast) => return Some(line),
+                Some(role) if role.is_machine() => {}
+                _ if self.line(line).is_empty() => {}
+                _ => return None,
+            }
+        }
+        None
+    }
+
+    /// Whether an earlier line shows that the compiler or the program itself went wrong.
+    fn has_failure_before(&self, line: usize) -> bool {
+        (0..line).any(|earlier| self.role(earlier).is_some_and(Role::is_failure))
+    }
+
+    fn reports_missing_software(&self, line: usize) -> bool {
+        matches!(self.fault(line), Some(Fault::Command | Fault::Library))
     }
 
     fn fault(&self, line: usize) -> Option<Fault> {
@@ -64,8 +86,10 @@ impl Log<'_> {
         }
     }
 
-    /// The output with a line of commonplace error words for each line that speaks of the machine.
-    /// A symptom that matches the output, but not this, names the machine's failure itself.
+    /// The output with a decoy in place of each line that speaks of the machine. The decoy is a
+    /// line of words that any error may have, such as "fatal" and "failed".
+    ///
+    /// So a symptom that matches the output, but not this text, names the machine's failure itself.
     pub fn with_decoys(&self) -> String {
         let suspects = self.machine_lines();
         let line_or_decoy = |line| match suspects.binary_search(&line) {
@@ -75,7 +99,8 @@ impl Log<'_> {
         self.numbers().map(line_or_decoy).join("\n") + "\n"
     }
 
-    /// The lines that may mean a failure of the machine. Most outputs are cleared in one pass.
+    /// The numbers of the lines that may mean a failure of the machine, in order. For most outputs
+    /// no rule is a candidate, and they need not even be split into lines.
     fn machine_lines(&self) -> Vec<usize> {
         let rules = self.reader.machine_rules_for(self.output);
         if rules.is_empty() {

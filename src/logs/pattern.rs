@@ -7,12 +7,21 @@ use regex::bytes::{Regex, RegexBuilder};
 use serde::Deserialize;
 use std::sync::{LazyLock, OnceLock};
 
-/// What Rust reads, but Perl or JavaScript does not, or reads in another way: flags, named groups,
-/// most escapes of letters, and classes that nest or start with `]`. That is the first group;
-/// the other branch steps over every other escape.
+/// Finds the syntax that Rust reads, but Perl or JavaScript does not, or reads in another way.
 static UNPORTABLE: LazyLock<Regex> = LazyLock::new(|| {
-    let unportable = r"\(\?[^:]|\\[[<>a-zA-Z0-9]&&[^bBdDsStwW]]|\[\^?\]|\[(?:\\.|[^\[\]\\])*\[";
-    compile(&format!(r"({unportable})|\\.")).expect("a valid expression")
+    let unportable = [
+        // A flag or a named group: any `(?` but `(?:`.
+        r"\(\?[^:]",
+        // An escaped letter, digit, `<` or `>`, but for \b, \d, \s, \w, their capitals, and \t.
+        r"\\[[<>a-zA-Z0-9]&&[^bBdDsStwW]]",
+        // A class that starts with `]`.
+        r"\[\^?\]",
+        // A class with a `[` in it that is not escaped.
+        r"\[(?:\\.|[^\[\]\\])*\[",
+    ]
+    .join("|");
+    // The last branch steps over any other escape, so that `\[` is not taken to open a class.
+    compile(&format!(r"(?<unportable>{unportable})|\\.")).expect("a valid expression")
 });
 
 /// A regular expression for one line, in the syntax that Rust, Perl and JavaScript share. Its
@@ -24,7 +33,7 @@ pub struct LinePattern {
     regex: OnceLock<Regex>,
 }
 
-/// For built-in patterns, which a test checks.
+/// Takes a pattern without checking it. This is for the built-in ones, which a test checks.
 impl From<String> for LinePattern {
     fn from(source: String) -> Self {
         Self {
@@ -38,19 +47,8 @@ impl LinePattern {
     /// Checks a catalog's pattern. The error says what is wrong with it.
     pub fn new(source: &str) -> Result<Self, String> {
         let refusal = |reason: &str| format!("`{source}` is not a pattern for a line: {reason}");
-        let regex = compile(source).map_err(|error| {
-            let report = error.to_string();
-            refusal(
-                report
-                    .lines()
-                    .last()
-                    .unwrap_or_default()
-                    .trim_start_matches("error: "),
-            )
-        })?;
-        let mut pieces = UNPORTABLE.captures_iter(source.as_bytes());
-        if let Some(piece) = pieces.find_map(|found| found.get(1)) {
-            let piece = String::from_utf8_lossy(piece.as_bytes());
+        let regex = compile(source).map_err(|error| refusal(&reason_of(&error)))?;
+        if let Some(piece) = first_unportable_piece(source) {
             return Err(refusal(&format!(
                 "run.sh or the search would misread `{piece}`"
             )));
@@ -91,6 +89,20 @@ impl LinePattern {
 
 fn compile(source: &str) -> Result<Regex, regex::Error> {
     RegexBuilder::new(source).unicode(false).build()
+}
+
+/// What is wrong with a pattern, without the lines in which the error quotes and underlines it.
+fn reason_of(error: &regex::Error) -> String {
+    let report = error.to_string();
+    let last_line = report.lines().last().unwrap_or_default();
+    last_line.trim_start_matches("error: ").to_owned()
+}
+
+fn first_unportable_piece(source: &str) -> Option<String> {
+    let piece = UNPORTABLE
+        .captures_iter(source.as_bytes())
+        .find_map(|found| found.name("unportable"))?;
+    Some(String::from_utf8_lossy(piece.as_bytes()).into_owned())
 }
 
 #[cfg(test)]

@@ -3,8 +3,13 @@
 //! Each pattern is reduced to a few plain texts, one of which every match must hold. Only a
 //! pattern whose text is found needs to be compiled and tried.
 //!
-//! The texts are kept in a hash table by four of their bytes. Every row of a catalog passes through
-//! here, and aho-corasick, between building its automaton and searching, took a tenth of a build.
+//! The texts are kept in a hash table by *pieces*, which are four of their bytes in a row. A search
+//! need not look up the piece at every byte. Say that the shortest text is `denied`, which has the
+//! three pieces `deni`, `enie` and `nied`. Each text is then filed under its first three pieces,
+//! and a search looks at every third byte: wherever a text starts, it meets one of the three.
+//!
+//! Every row of a catalog passes through here. This saves a tenth of a build over aho-corasick,
+//! between building its automaton and searching.
 
 use super::required::required_texts;
 use memchr::memmem::Finder;
@@ -15,7 +20,8 @@ use std::collections::BTreeMap;
 type Piece = [u8; 4];
 const PIECE: usize = size_of::<Piece>();
 
-/// The bits of a [`slot`]. There are so many slots that few pieces of a log hit a taken one.
+/// The size of a [`slot`] number, in bits. There are so many slots that few pieces of a log hit a
+/// taken one.
 const SLOT_BITS: u32 = 15;
 
 /// A search for the plain texts of many patterns.
@@ -27,10 +33,12 @@ pub(super) struct Prefilter {
     by_piece: FxHashMap<Piece, Vec<Long>>,
     /// Whether any piece of `by_piece` has this [`slot`]. It spares most look-ups.
     is_slot_taken: Vec<bool>,
-    /// A piece is looked up every so many bytes: no long text can slip between two.
+    /// How many bytes a search moves on between two pieces: as many as the shortest text in
+    /// `by_piece` has pieces.
     stride: usize,
 }
 
+/// A required text that is shorter than a piece.
 #[derive(Debug)]
 struct Short {
     text: Finder<'static>,
@@ -38,17 +46,19 @@ struct Short {
     patterns: Vec<usize>,
 }
 
+/// A required text, as it is filed under one of its pieces.
 #[derive(Debug)]
 struct Long {
     text: String,
-    /// Where the piece that it is filed under stands in it.
+    /// How far into the text that piece starts.
     piece_offset: usize,
     /// The numbers of the patterns that require it.
     patterns: Vec<usize>,
 }
 
 impl Prefilter {
-    /// Each pattern's source comes with the number by which the caller knows it.
+    /// Prepares the search. Each pattern comes as the number by which the caller knows it, and its
+    /// source.
     pub fn new<'p>(patterns: impl Iterator<Item = (usize, &'p String)>) -> Self {
         let mut by_text = BTreeMap::<String, Vec<usize>>::new();
         for (number, source) in patterns {
@@ -98,7 +108,7 @@ impl Prefilter {
             }
         }
         let mut position = 0;
-        while let Some(&piece) = text.get(position..).and_then(<[u8]>::first_chunk) {
+        while let Some(piece) = piece_at(text, position) {
             if self.is_slot_taken[slot(piece)] {
                 for long in self.by_piece.get(&piece).into_iter().flatten() {
                     if long.stands_in(text, position) {
@@ -113,11 +123,18 @@ impl Prefilter {
 }
 
 impl Long {
-    /// Whether all of it is in a text that has its piece at `piece_position`.
-    fn stands_in(&self, text: &[u8], piece_position: usize) -> bool {
-        let start = piece_position.checked_sub(self.piece_offset);
-        start.is_some_and(|start| text[start..].starts_with(self.text.as_bytes()))
+    /// Whether this whole text stands in `searched`, where its piece was found at `piece_position`.
+    fn stands_in(&self, searched: &[u8], piece_position: usize) -> bool {
+        let Some(start) = piece_position.checked_sub(self.piece_offset) else {
+            return false;
+        };
+        searched[start..].starts_with(self.text.as_bytes())
     }
+}
+
+/// The piece that starts at this position; `None` if too few bytes are left.
+fn piece_at(text: &[u8], position: usize) -> Option<Piece> {
+    text.get(position..)?.first_chunk().copied()
 }
 
 /// A hash of a piece, of [`SLOT_BITS`] bits.

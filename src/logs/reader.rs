@@ -26,11 +26,35 @@ pub struct Reader {
     rules: OnceLock<Rules>,
 }
 
+/// All rules of a reader. The prefilters know each by its position in `in_order`.
 #[derive(Debug)]
 struct Rules {
+    /// In the order in which they are tried.
     in_order: Vec<Rule>,
+    /// Finds the candidates among all the rules.
     any: Prefilter,
+    /// Finds the candidates among the rules for failures of the machine.
     machine: Prefilter,
+}
+
+impl Rules {
+    fn new(own: &OwnLines) -> Self {
+        let mut in_order = own.rules();
+        in_order.extend_from_slice(&BUILT_IN.rules);
+        let mut any = Vec::new();
+        let mut machine = Vec::new();
+        for (number, rule) in in_order.iter().enumerate() {
+            any.push((number, rule.pattern.source()));
+            if rule.role.is_machine() {
+                machine.push((number, rule.pattern.source()));
+            }
+        }
+        Self {
+            any: Prefilter::new(any.into_iter()),
+            machine: Prefilter::new(machine.into_iter()),
+            in_order,
+        }
+    }
 }
 
 impl Reader {
@@ -43,7 +67,7 @@ impl Reader {
     }
 
     /// The words that tell this message from another: lower-case, and without tool names, paths,
-    /// addresses, numbers and ids.
+    /// addresses, numbers and ids. The key of `a.c:9:2: error: bad clause` is `bad clause`.
     pub fn key(&self, message: &str) -> String {
         let mut text = Cow::Borrowed(message);
         for step in BUILT_IN.rewrite_filter.candidates(message) {
@@ -52,16 +76,7 @@ impl Reader {
                 text = rewritten.into();
             }
         }
-        let mut key = String::with_capacity(text.len());
-        for word in text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_') {
-            if word.starts_with(|c: char| !c.is_ascii_digit()) {
-                key.push_str(word);
-                key.push(' ');
-            }
-        }
-        key.pop();
-        key.make_ascii_lowercase();
-        key
+        plain_words(&text)
     }
 
     /// Whether a compiler's output names a linker or another step of linking.
@@ -105,26 +120,29 @@ impl Reader {
     }
 
     fn rules(&self) -> &Rules {
-        self.rules.get_or_init(|| {
-            let mut in_order = self.own.rules();
-            in_order.extend_from_slice(&BUILT_IN.rules);
-            let numbered = || {
-                in_order
-                    .iter()
-                    .map(|rule| rule.pattern.source())
-                    .enumerate()
-            };
-            let of_machine = numbered().filter(|(number, _)| in_order[*number].role.is_machine());
-            Rules {
-                any: Prefilter::new(numbered()),
-                machine: Prefilter::new(of_machine),
-                in_order,
-            }
-        })
+        self.rules.get_or_init(|| Rules::new(&self.own))
     }
 }
 
+/// The words of a text that do not start with a digit, in lower case and with one space between.
+fn plain_words(text: &str) -> String {
+    let mut words = String::with_capacity(text.len());
+    for word in text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_') {
+        let is_number = word.starts_with(|c: char| c.is_ascii_digit());
+        if word.is_empty() || is_number {
+            continue;
+        }
+        if !words.is_empty() {
+            words.push(' ');
+        }
+        words.push_str(word);
+    }
+    words.make_ascii_lowercase();
+    words
+}
+
 impl OwnLines {
+    /// A rule for each line, in the order in which they are tried.
     fn rules(&self) -> Vec<Rule> {
         let mut rules = Vec::new();
         for (role, patterns) in [

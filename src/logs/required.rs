@@ -1,9 +1,11 @@
 //! Finds the plain text that a regular expression cannot match without.
 
+use std::mem::take;
 use std::str::Chars;
 
-/// Texts of which every match of a [`LinePattern`](super::LinePattern) holds one; the longest that
-/// can be found. An empty text among them means that nothing is required.
+/// Some texts, such that every match of a [`LinePattern`](super::LinePattern) holds at least one.
+/// They are as long as can be found: `(?:no space|over quota) on \S+` gives `no space` and
+/// `over quota`. An empty text among them means that nothing is required.
 pub(super) fn required_texts(source: &str) -> Vec<String> {
     of_branches(&mut source.chars())
 }
@@ -31,25 +33,31 @@ fn of_branches(chars: &mut Chars) -> AnyOf {
 }
 
 /// Reads up to the `|` or `)` that ends a branch. Each stretch of plain text in it is required, and
-/// so is each group. The one with the longest texts is chosen.
+/// so is each group, so any one of them will do. The choice is the one whose shortest text is the
+/// longest.
 fn of_one_branch(chars: &mut Chars) -> AnyOf {
-    let mut candidates: Vec<AnyOf> = Vec::new();
+    let mut choices: Vec<AnyOf> = Vec::new();
     let mut stretch = String::new();
-    while let Some(element) = next_element(chars) {
-        let is_optional = chars.as_str().starts_with(['?', '*', '{']);
+    while let Some(element) = next_required_element(chars) {
         match element {
-            Element::Plain(plain) if !is_optional => {
-                stretch.push(plain);
-                continue;
+            Element::Plain(plain) => stretch.push(plain),
+            Element::Group(texts) => {
+                choices.push(texts);
+                choices.push(vec![take(&mut stretch)]);
             }
-            Element::Group(texts) if !is_optional => candidates.push(texts),
-            _ => {}
+            Element::Other => choices.push(vec![take(&mut stretch)]),
         }
-        candidates.push(vec![std::mem::take(&mut stretch)]);
     }
-    candidates.push(vec![stretch]);
-    let best = candidates.into_iter().max_by_key(|texts| shortest(texts));
+    choices.push(vec![stretch]);
+    let best = choices.into_iter().max_by_key(|texts| shortest(texts));
     best.unwrap_or_default()
+}
+
+/// Reads one element. If a `?`, a `*` or a count follows, a match may lack it, and it is `Other`.
+fn next_required_element(chars: &mut Chars) -> Option<Element> {
+    let element = next_element(chars)?;
+    let is_optional = chars.as_str().starts_with(['?', '*', '{']);
+    Some(if is_optional { Element::Other } else { element })
 }
 
 /// Reads one element. At the end of a branch it reads nothing.
@@ -62,18 +70,17 @@ fn next_element(chars: &mut Chars) -> Option<Element> {
         '[' => skip_class(chars),
         '(' => group(chars),
         '.' | '^' | '$' | ']' | '+' | '?' | '*' => Element::Other,
-        '{' => {
-            chars.find(|&symbol| symbol == '}');
-            Element::Other
-        }
+        '{' => skip_count(chars),
         plain => Element::Plain(plain),
     })
 }
 
+/// The length of the shortest text.
 fn shortest(texts: &[String]) -> usize {
     texts.iter().map(String::len).min().unwrap_or(0)
 }
 
+/// Reads a group, whose `(` has been read.
 fn group(chars: &mut Chars) -> Element {
     if let Some(rest) = chars.as_str().strip_prefix("?:") {
         *chars = rest.chars();
@@ -81,11 +88,18 @@ fn group(chars: &mut Chars) -> Element {
     Element::Group(of_branches(chars))
 }
 
+/// Reads what follows a backslash: `\.` is a plain dot, and `\d` is no plain text.
 fn escaped(chars: &mut Chars) -> Element {
     match chars.next() {
         Some(plain) if plain.is_ascii_punctuation() => Element::Plain(plain),
         _ => Element::Other,
     }
+}
+
+/// Moves past the `}` that ends a count such as `{0,2}`.
+fn skip_count(chars: &mut Chars) -> Element {
+    chars.find(|&symbol| symbol == '}');
+    Element::Other
 }
 
 /// Moves past the `]` that ends a class, in which brackets and bars mean nothing.

@@ -7,19 +7,39 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use std::sync::LazyLock;
 
-/// What launchers put before each line: `[1,0]<stderr>:`, `[node:4711] `, `node 0: `, `0: `,
-/// `[0] `, and the time stamp of a Slurm daemon.
+/// What launchers put before each line. A line may have several of these.
 const PREFIX: &str = concat!(
-    r"^(?:\[\d+,\d+\] ?<std(?:err|out)>: ?|\[[\w.<>-]+:\d+\] |\[\d+\] ",
-    r"|\[\d{4}-\d\d-\d\dT[\d:.]+\] |[a-z][a-z-]*\d[\w.-]* \d+: | *\d+: )+"
+    r"^(?:",
+    // Open MPI's tag: `[1,0]<stderr>:`.
+    r"\[\d+,\d+\] ?<std(?:err|out)>: ?",
+    // A host and a process: `[node:4711] `.
+    r"|\[[\w.<>-]+:\d+\] ",
+    // A rank in brackets: `[0] `.
+    r"|\[\d+\] ",
+    // The time stamp of a Slurm daemon: `[2026-05-01T10:00:00.123] `.
+    r"|\[\d{4}-\d\d-\d\dT[\d:.]+\] ",
+    // A host and a rank: `node07 0: `.
+    r"|[a-z][a-z-]*\d[\w.-]* \d+: ",
+    // A bare rank: `0: `.
+    r"| *\d+: ",
+    r")+",
 );
 
 /// A line that only points into the line above, which must then be source.
 const CARET: &str = r"^[ \t~-]*\^[ ~^]*$";
 
-/// Leaves the name of a frame's function: no address, library, arguments or template arguments.
-const AROUND_FUNCTION: &str =
-    r"^\S*\(|^.*?0x[0-9a-f]+\]?|\(anonymous namespace\)|[(<].*|\+ ?(?:0x|\d).*";
+/// Matches all that stands around the name of the function in a frame of a backtrace.
+const AROUND_FUNCTION: &str = concat!(
+    // The library before the name, as in `libLLVM.so(`.
+    r"^\S*\(",
+    // The start of the line, up to the end of the first address.
+    r"|^.*?0x[0-9a-f]+\]?",
+    r"|\(anonymous namespace\)",
+    // The arguments or the template arguments, and all that follows.
+    r"|[(<].*",
+    // An offset such as `+0x1f` or `+ 31`, and all that follows.
+    r"|\+ ?(?:0x|\d).*",
+);
 
 /// Words that the machine's lines share with the errors of compilers and programs. A symptom that
 /// matches this line is a broad one.
@@ -58,7 +78,8 @@ struct Tool {
     rewrite: Vec<Rewrite>,
 }
 
-/// What a rule says of a line beside its role.
+/// What a rule says of a line beside its role: which fault of the machine it shows, or the name of
+/// the signal that it reports.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(untagged)]
 pub(super) enum Label {
@@ -74,7 +95,7 @@ pub(super) struct Rule {
     pub pattern: LinePattern,
 }
 
-/// One step from a cause to its key.
+/// One step from a cause to its key: each match of `find` is replaced with `put`.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Rewrite {
@@ -87,6 +108,7 @@ pub(super) struct BuiltIn {
     /// In the order in which they are tried.
     pub rules: Vec<Rule>,
     pub rewrites: Vec<Rewrite>,
+    /// Finds the `rewrites` that might apply to a message.
     pub rewrite_filter: Prefilter,
     /// Matches in an output that names a link step.
     pub link_step: LinePattern,
@@ -97,42 +119,52 @@ pub(super) struct BuiltIn {
     pub around_function: LinePattern,
 }
 
-pub(super) static BUILT_IN: LazyLock<BuiltIn> = LazyLock::new(|| {
-    let tools: IndexMap<String, Tool> =
-        toml::from_str(include_str!("tools.toml")).expect("tools.toml is valid");
-    let mut harmless = Vec::new();
-    let mut rules = Vec::new();
-    let mut rewrites = Vec::<Rewrite>::new();
-    let mut link_step = Vec::new();
-    let mut common = Vec::new();
-    for mut tool in tools.into_values() {
-        harmless.append(&mut tool.harmless);
-        rewrites.append(&mut tool.rewrite);
-        link_step.append(&mut tool.link_step);
-        common.append(&mut tool.common);
-        tool.add_rules(&mut rules);
+pub(super) static BUILT_IN: LazyLock<BuiltIn> = LazyLock::new(BuiltIn::read);
+
+impl BuiltIn {
+    /// Reads `tools.toml`, and pools the sections of all tools.
+    fn read() -> Self {
+        let tools: IndexMap<String, Tool> =
+            toml::from_str(include_str!("tools.toml")).expect("tools.toml is valid");
+        let mut harmless = Vec::new();
+        let mut rules = Vec::new();
+        let mut rewrites = Vec::<Rewrite>::new();
+        let mut link_step = Vec::new();
+        let mut common = Vec::new();
+        for mut tool in tools.into_values() {
+            harmless.append(&mut tool.harmless);
+            rewrites.append(&mut tool.rewrite);
+            link_step.append(&mut tool.link_step);
+            common.append(&mut tool.common);
+            tool.add_rules(&mut rules);
+        }
+        let finds = rewrites.iter().map(|rewrite| rewrite.find.source());
+        Self {
+            rules: in_order_of_trying(harmless, rules),
+            rewrite_filter: Prefilter::new(finds.enumerate()),
+            rewrites,
+            link_step: any_of(link_step.iter()).into(),
+            common: any_of(common.iter()).into(),
+            prefix: PREFIX.to_owned().into(),
+            caret: CARET.to_owned().into(),
+            around_function: AROUND_FUNCTION.to_owned().into(),
+        }
     }
+}
+
+/// First the `harmless` lines, as notes, and then the other rules in the order of their roles.
+fn in_order_of_trying(harmless: Vec<LinePattern>, mut rules: Vec<Rule>) -> Vec<Rule> {
     rules.sort_by(|a, b| (a.role, &a.label).cmp(&(b.role, &b.label)));
     let notes = harmless.into_iter().map(|pattern| Rule {
         role: Role::Note,
         label: None,
         pattern,
     });
-    let rules = notes.chain(rules).collect();
-    let finds = rewrites.iter().map(|rewrite| rewrite.find.source());
-    BuiltIn {
-        rules,
-        rewrite_filter: Prefilter::new(finds.enumerate()),
-        rewrites,
-        link_step: any_of(link_step.iter()).into(),
-        common: any_of(common.iter()).into(),
-        prefix: PREFIX.to_owned().into(),
-        caret: CARET.to_owned().into(),
-        around_function: AROUND_FUNCTION.to_owned().into(),
-    }
-});
+    notes.chain(rules).collect()
+}
 
 impl Tool {
+    /// Adds a rule for each pattern that this tool lists under a role.
     fn add_rules(self, rules: &mut Vec<Rule>) {
         let mut add = |role, label: Option<Label>, patterns: Vec<LinePattern>| {
             for pattern in patterns {
@@ -171,6 +203,7 @@ impl Tool {
     }
 }
 
+/// The source of one pattern that matches wherever any of these does.
 fn any_of<'p>(patterns: impl Iterator<Item = &'p LinePattern>) -> String {
     patterns.map(LinePattern::source).join("|")
 }
@@ -201,7 +234,8 @@ struct RewriteData {
 }
 
 impl Tables {
-    /// Neighbouring rules of one role and label become one.
+    /// The tables for these rules. Neighbouring rules of one role and label are joined into one, so
+    /// that a script has fewer patterns to try.
     pub(super) fn new(rules: &[Rule]) -> Self {
         let alike = rules.chunk_by(|a, b| a.role == b.role && a.label == b.label);
         let rules = alike.map(|rules| RuleData {

@@ -24,7 +24,7 @@ pub enum Class {
     Pass,
     /// It passed, but says that it ran on the host: no result.
     PassOnHost,
-    /// It passed, as a wrong answer would have: no result.
+    /// It passed, but nothing checked its answer, so a wrong one would have passed too: no result.
     Unchecked,
     /// No result, for this reason.
     SetAside(Why),
@@ -96,6 +96,7 @@ pub fn classify<'r>(
         }
         return Ok(Class::SetAside(Why::Machine(fault)));
     }
+    // For a compile-only issue, whatever the program did after compiling is beside the point.
     if rules.compile_only && has_compiled && rules.expect.accepts_any_answer() {
         return Ok(Class::Pass);
     }
@@ -110,35 +111,49 @@ pub fn classify<'r>(
     Ok(Class::OtherFailure)
 }
 
+/// Whether a pattern matches a run. If it runs past its limit, the error is the pattern itself.
 fn matches<'p>(pattern: &'p Pattern, obs: &Obs) -> Result<bool, &'p Pattern> {
     pattern.matches(obs).map_err(|_| pattern)
 }
 
-/// No program gets signal 9 or 15 from a defect of its own: something outside sent it.
+/// How the machine failed, if the output or the signal shows that it did.
 fn machine_fault(obs: &Obs, log: &Log) -> Option<Fault> {
     let timed_out = matches!(obs.stage, Stage::RunTimeout | Stage::CompileTimeout);
-    if let Some(failure) = log.machine_failure(timed_out) {
-        return Some(failure.fault);
+    match log.machine_failure(timed_out) {
+        Some(failure) => Some(failure.fault),
+        None => ended_from_outside(obs, log),
     }
+}
+
+/// The fault of a run that ended with signal 9 or 15, and gives no reason. No program gets those
+/// signals from a defect of its own: something outside sent them.
+fn ended_from_outside(obs: &Obs, log: &Log) -> Option<Fault> {
     if !matches!(obs.stage, Stage::RunFail | Stage::CompileFail) {
         return None;
     }
-    let fault = match &*signal(obs)? {
-        "9" => Fault::Killed,
-        "15" => Fault::Cancelled,
+    let fault = match signal(obs).as_deref() {
+        Some("9") => Fault::Killed,
+        Some("15") => Fault::Cancelled,
         _ => return None,
     };
-    (log.cause().is_none() && !chose_its_status(obs, log)).then_some(fault)
+    if log.has_cause() || chose_its_status(obs, log) {
+        return None;
+    }
+    Some(fault)
 }
 
 /// Whether the program printed the status that it exited with, as in `errors=137` or `STOP 137`.
+/// Then the status only looks like that of a signal.
 fn chose_its_status(obs: &Obs, log: &Log) -> bool {
-    let (Some(status), None) = (obs.field("rc="), obs.field("signal=")) else {
+    if obs.field("signal=").is_some() {
+        return false;
+    }
+    let Some(status) = obs.field("rc=") else {
         return false;
     };
-    let lines = log.own_lines().into_iter().map(|line| log.line(line));
-    let mut words = lines.flat_map(|line| line.split(|c: char| !c.is_ascii_alphanumeric()));
-    words.any(|word| word == status)
+    log.own_lines()
+        .flat_map(|line| line.split(|c: char| !c.is_ascii_alphanumeric()))
+        .any(|word| word == status)
 }
 
 /// The value of `signal=` on the stage line. Without one, a status of 128 + N is signal N, as a
@@ -151,14 +166,13 @@ pub(super) fn signal<'a>(obs: &'a Obs) -> Option<Cow<'a, str>> {
     matches!(status, 129..=159).then(|| (status - 128).to_string().into())
 }
 
-/// Whether a symptom matches for the sake of the machine's own lines, as `crash:oom_kill` does.
-/// A broad one, such as `crash:error`, would match any other error in their place.
+/// Whether a symptom asks for this very failure of the machine, as `crash:oom_kill` does. A broad
+/// one, such as `crash:error`, may match too, but only by chance.
+///
+/// To tell the two apart, the run is disguised as an ordinary failure. A symptom that matches the
+/// run, but not its disguise, names the fault.
 fn names_the_fault<'p>(symptoms: &'p [Pattern], obs: &Obs, log: &Log) -> Result<bool, &'p Pattern> {
-    let stage_line = obs
-        .stage_line()
-        .replace(" signal=9", " signal=6")
-        .replace(" signal=15", " signal=6");
-    let disguised = format!("{stage_line}\n{}", log.with_decoys());
+    let disguised = as_ordinary_failure(obs, log);
     let Ok(disguised) = Obs::parse(&disguised) else {
         return Ok(false);
     };
@@ -170,6 +184,18 @@ fn names_the_fault<'p>(symptoms: &'p [Pattern], obs: &Obs, log: &Log) -> Result<
     Ok(false)
 }
 
+/// The `obs` with a plain abort in place of a signal from outside, and with commonplace error words
+/// in place of the lines that speak of the machine.
+fn as_ordinary_failure(obs: &Obs, log: &Log) -> String {
+    let stage_line = obs
+        .stage_line()
+        .replace(" signal=9", " signal=6")
+        .replace(" signal=15", " signal=6");
+    format!("{stage_line}\n{}", log.with_decoys())
+}
+
+/// The class of a run that `expect` matches. It is a pass unless it ran on the host when it should
+/// not have, or never reached its check.
 fn class_of_pass(outcome: Outcome, rules: &Rules, output: &str) -> Class {
     let is_wrongly_on_host = !rules.may_run_on_host() && ran_on_host(output);
     if is_wrongly_on_host && outcome == Outcome::FellBackToHost {
@@ -183,13 +209,17 @@ fn class_of_pass(outcome: Outcome, rules: &Rules, output: &str) -> Class {
     }
 }
 
-/// Fortran pads the number, or prints a logical as `T`.
+/// Whether the output has a `ran_on_host=` with a true value.
 fn ran_on_host(output: &str) -> bool {
-    output.split("ran_on_host=").skip(1).any(|value| {
-        let value = value.trim_start_matches([' ', '\t']);
-        let past_zeros = value.trim_start_matches(['-', '+', '0']);
-        value.starts_with('T') || past_zeros.starts_with(|c: char| c.is_ascii_digit())
-    })
+    let mut values = output.split("ran_on_host=").skip(1);
+    values.any(starts_with_true)
+}
+
+/// Whether a text starts with Fortran's `T`, or with a number other than 0. Fortran pads both.
+fn starts_with_true(text: &str) -> bool {
+    let value = text.trim_start_matches([' ', '\t']);
+    let past_sign_and_zeros = value.trim_start_matches(['-', '+', '0']);
+    value.starts_with('T') || past_sign_and_zeros.starts_with(|c: char| c.is_ascii_digit())
 }
 
 #[cfg(test)]
