@@ -53,7 +53,7 @@ keywords! {
 }
 
 impl Conclusion {
-    /// Of a cell in this state, in which so many runs show the issue.
+    /// The conclusion for a cell in this state, of whose runs `issue_runs` show the issue.
     pub fn of(state: State, issue_runs: u32) -> Self {
         match state {
             State::FailsLike => Self::HasIssue,
@@ -83,6 +83,7 @@ pub struct Cell {
 }
 
 impl Cell {
+    /// A cell that no row names. It `is_applicable` if its toolchain could run the program there.
     pub(super) fn without_rows(is_applicable: bool) -> Self {
         let reason = if is_applicable {
             Reason::NotRun
@@ -90,28 +91,38 @@ impl Cell {
             Reason::NotApplicable
         };
         Self {
-            state: state_for(reason),
+            state: state_without_verdict(reason),
             reason,
             evidence: None,
         }
     }
 
-    /// `symptoms_show` is what this cell's symptom runs were found to be.
+    /// Decides a cell from its runs, whose symptom runs were found to show `symptoms_show`.
     pub(super) fn new(tally: Tally, symptoms_show: Shows) -> Self {
-        let why_no_result = (!tally.has_result()).then(|| why_no_result(&tally));
+        if !tally.has_result() {
+            let reason = why_no_result(&tally);
+            return Self::with_reason(Evidence::new(tally, symptoms_show), reason);
+        }
         let evidence = Evidence::new(tally, symptoms_show);
-        let reason = if let Some(reason) = why_no_result {
-            reason
-        } else if evidence.uncompared.count == evidence.runs.count {
+        let reason = if evidence.uncompared.count == evidence.runs.count {
             Reason::NothingToCompare
         } else {
             disagreement(&evidence)
         };
-        let state = match reason {
-            Reason::None if evidence.issue.count > 0 => State::FailsLike,
-            Reason::None if evidence.pass.count > 0 => State::Correct,
-            Reason::None => State::FailsDifferently,
-            _ => state_for(reason),
+        Self::with_reason(evidence, reason)
+    }
+
+    /// The cell with this evidence. `reason` is why it has no plain verdict, or `Reason::None`
+    /// if all its counted runs agree.
+    fn with_reason(evidence: Evidence, reason: Reason) -> Self {
+        let state = if reason != Reason::None {
+            state_without_verdict(reason)
+        } else if evidence.issue.count > 0 {
+            State::FailsLike
+        } else if evidence.pass.count > 0 {
+            State::Correct
+        } else {
+            State::FailsDifferently
         };
         Self {
             state,
@@ -120,7 +131,8 @@ impl Cell {
         }
     }
 
-    /// The answer from its evidence. A cell without rows gives zero, `false` or nothing.
+    /// Reads something from its evidence. A cell without rows has none, and gives zero, `false` or
+    /// nothing.
     fn ask<'a, T: Default>(&'a self, question: impl FnOnce(&'a Evidence) -> T) -> T {
         self.evidence.as_deref().map(question).unwrap_or_default()
     }
@@ -130,17 +142,17 @@ impl Cell {
         self.ask(|evidence| evidence.runs.count)
     }
 
-    /// How many of them show this issue.
+    /// How many counted runs show this issue.
     pub fn issue_runs(&self) -> u32 {
         self.ask(|evidence| evidence.issue.count)
     }
 
-    /// How many of them pass.
+    /// How many counted runs pass.
     pub fn passes(&self) -> u32 {
         self.ask(|evidence| evidence.pass.count)
     }
 
-    /// How many of them fail in another way.
+    /// How many counted runs fail in another way.
     pub fn other_failures(&self) -> u32 {
         self.ask(|evidence| evidence.other.count)
     }
@@ -188,17 +200,18 @@ impl Cell {
         self.ask(|evidence| evidence.stale)
     }
 
-    /// A few unlike outputs. The one that speaks for the cell comes first. Beside a result, those
-    /// of runs that were set aside are left out: they are no evidence.
+    /// A few unlike outputs. The one that speaks for the cell comes first. Those of runs that were
+    /// set aside are no evidence, so they are given only if the cell has no result.
     pub fn outputs(&self) -> &[Output] {
         let outputs = self.ask(|evidence| &evidence.outputs[..]);
         if self.runs() == 0 {
             return outputs;
         }
-        &outputs[..outputs.partition_point(|output| output.set_aside.is_none())]
+        let first_set_aside = outputs.partition_point(|output| output.set_aside.is_none());
+        &outputs[..first_set_aside]
     }
 
-    /// What one of the runs printed that were set aside for this reason.
+    /// The output of one of the runs that were set aside for this reason.
     pub(super) fn output_set_aside(&self, why: Why) -> Option<&Output> {
         let outputs = self.ask(|evidence| &evidence.outputs[..]);
         outputs.iter().find(|output| output.set_aside == Some(why))
@@ -240,7 +253,8 @@ impl Cell {
     }
 }
 
-fn state_for(reason: Reason) -> State {
+/// The state of a cell that has no plain verdict, for this reason.
+fn state_without_verdict(reason: Reason) -> State {
     if reason == Reason::NotApplicable {
         State::NotApplicable
     } else {
@@ -269,24 +283,27 @@ fn why_no_result(tally: &Tally) -> Reason {
 /// How the counted runs disagree, if they do. Two results in one environment vary between runs.
 /// If each environment has one result, they vary between environments.
 fn disagreement(evidence: &Evidence) -> Reason {
-    let mut reason = Reason::None;
-    let mut seen = EnvSet::default();
-    for runs in [
+    let by_result = [
         evidence.issue,
         evidence.other,
         evidence.uncompared,
         evidence.pass,
-    ] {
+    ];
+    let mut results = 0;
+    let mut places_so_far = EnvSet::default();
+    for runs in by_result.iter().filter(|runs| runs.count > 0) {
         let places = runs.envs.places();
-        if places.iter().any(|place| seen.contains(place)) {
+        if places.iter().any(|place| places_so_far.contains(place)) {
             return Reason::VariesBetweenRuns;
         }
-        if !places.is_empty() && !seen.is_empty() {
-            reason = Reason::VariesBetweenEnvironments;
-        }
-        seen = seen.union(places);
+        places_so_far = places_so_far.union(places);
+        results += 1;
     }
-    reason
+    if results > 1 {
+        Reason::VariesBetweenEnvironments
+    } else {
+        Reason::None
+    }
 }
 
 /// How much of a matrix rests on an earlier text of the program.
@@ -302,7 +319,7 @@ pub enum Staleness {
 }
 
 impl Staleness {
-    /// Of those among these cells that have runs.
+    /// How many of these cells are stale. Those without a result are passed over.
     pub fn of<'a>(cells: impl Iterator<Item = &'a Cell> + Clone) -> Self {
         let stale = cells.clone().filter(|cell| cell.is_stale()).count();
         if stale == 0 {

@@ -3,7 +3,7 @@
 use super::excerpt;
 use super::reading::CauseId;
 use super::run::{Class, Shows, Why, read_output};
-use super::runs::Runs;
+use super::runs::{Runs, earlier};
 use super::tally::{Run, Sample, Tally};
 use crate::catalog::{Date, Stage};
 use crate::diagnostic::Place;
@@ -12,10 +12,13 @@ use crate::logs::{Log, Reader};
 use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
-/// The lines of an output that make its message.
+/// About how many lines of an output make its message.
 const MESSAGE_LINES: usize = 8;
 
-/// The runs of a cell that has rows.
+/// What the runs of a cell showed. Only a cell that has rows has this.
+///
+/// The *counted* runs are those of the present text of the program. If only runs of earlier texts
+/// have a result, those count instead.
 #[derive(Debug)]
 pub struct Evidence {
     /// All counted runs with a result. Each is in one of the next four too.
@@ -28,7 +31,7 @@ pub struct Evidence {
     pub uncompared: Runs,
     /// Those that pass.
     pub pass: Runs,
-    /// Those that were observed, and not reported by someone else.
+    /// The counted runs with a result that were observed, and not reported by someone else.
     pub first_hand: Runs,
     /// Whether a symptom matches any counted run.
     pub has_symptoms: bool,
@@ -40,18 +43,24 @@ pub struct Evidence {
     pub names_link_step: bool,
     /// In a symptom run, the compiler timed out.
     pub compiler_hung: bool,
-    /// The one that speaks for the cell comes first, and those set aside last.
+    /// A few unlike outputs. The one that speaks for the cell comes first, and those set aside
+    /// last.
     pub outputs: Vec<Output>,
+    /// How many runs were set aside, for each reason.
     pub(super) set_aside: Vec<SetAside>,
     /// The cause and date of each run of a broken install.
     pub(super) of_broken_install: Vec<(CauseId, Option<Date>)>,
+    /// The date of the earliest row, whatever came of it.
     pub(super) first_run: Option<Date>,
+    /// The date of the earliest symptom run, counted or not.
     pub(super) first_seen: Option<Date>,
+    /// The dates of all passes, counted or not, the earliest first.
     pub(super) pass_dates: Vec<Date>,
+    /// All runs with a result, counted or not.
     pub(super) recorded: Recorded,
 }
 
-/// Some runs of a cell that say nothing.
+/// The runs of a cell that were set aside for one reason.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct SetAside {
     /// What failed.
@@ -92,6 +101,7 @@ pub struct Output {
 }
 
 impl Evidence {
+    /// Sums up the runs of a cell, whose symptom runs were found to show `symptoms_show`.
     pub(super) fn new(tally: Tally, symptoms_show: Shows) -> Self {
         let mut evidence = Self {
             runs: Runs::default(),
@@ -114,10 +124,10 @@ impl Evidence {
             recorded: Recorded::default(),
         };
         for run in tally.counted() {
-            evidence.count(run);
+            evidence.add_counted(run);
         }
         for run in &tally.runs {
-            evidence.record(run);
+            evidence.add_to_history(run);
         }
         evidence.pass_dates.sort_unstable();
         evidence.set_aside.sort_by_key(|set_aside| set_aside.why);
@@ -125,16 +135,16 @@ impl Evidence {
         evidence
     }
 
-    /// Takes in a run that speaks for the cell.
-    fn count(&mut self, run: &Run) {
-        let alike = match shows(run.class, self.symptoms_show) {
+    /// Adds a counted run to the sums that decide the cell's state.
+    fn add_counted(&mut self, run: &Run) {
+        let of_its_result = match shows(run.class, self.symptoms_show) {
             Shows::Issue => &mut self.issue,
             Shows::OtherFailure => &mut self.other,
             Shows::Uncompared => &mut self.uncompared,
             Shows::Pass => &mut self.pass,
             Shows::NoResult => return,
         };
-        alike.add(run.env, run.date);
+        of_its_result.add(run.env, run.date);
         self.runs.add(run.env, run.date);
         if !run.is_second_hand {
             self.first_hand.add(run.env, run.date);
@@ -146,31 +156,37 @@ impl Evidence {
         }
     }
 
-    /// Takes in a run of any text of the program.
-    fn record(&mut self, run: &Run) {
+    /// Adds a run, counted or not, to the dates and totals that cover every text of the program.
+    fn add_to_history(&mut self, run: &Run) {
         if run.class.has_result() {
             self.recorded.runs += 1;
             self.recorded.newest = self.recorded.newest.max(run.date);
         }
-        if run.class == Class::SetAside(Why::BrokenInstall) {
-            self.of_broken_install
-                .extend(run.cause().map(|cause| (cause, run.date)));
-        }
         match run.class {
-            Class::Symptom => self.first_seen = self.first_seen.into_iter().chain(run.date).min(),
+            Class::Symptom => self.first_seen = earlier(self.first_seen, run.date),
             Class::Pass => {
                 self.recorded.passes += 1;
                 self.pass_dates.extend(run.date);
             }
-            Class::SetAside(why) => match self.set_aside.iter_mut().find(|runs| runs.why == why) {
-                Some(set_aside) => set_aside.runs += 1,
-                None => self.set_aside.push(SetAside { why, runs: 1 }),
-            },
+            Class::SetAside(why) => self.add_set_aside(run, why),
             _ => {}
+        }
+    }
+
+    fn add_set_aside(&mut self, run: &Run, why: Why) {
+        match self.set_aside.iter_mut().find(|each| each.why == why) {
+            Some(set_aside) => set_aside.runs += 1,
+            None => self.set_aside.push(SetAside { why, runs: 1 }),
+        }
+        if why == Why::BrokenInstall
+            && let Some(cause) = run.cause()
+        {
+            self.of_broken_install.push((cause, run.date));
         }
     }
 }
 
+/// What a run of this class shows, in a cell whose symptom runs show `symptoms_show`.
 fn shows(class: Class, symptoms_show: Shows) -> Shows {
     match class {
         Class::Symptom => symptoms_show,
@@ -184,29 +200,45 @@ fn shows(class: Class, symptoms_show: Shows) -> Shows {
     }
 }
 
-/// A few of each class: those that show the issue, other results, and last those set aside.
+/// The order in which a cell lists its outputs.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Precedence {
+    ShowsTheIssue,
+    OtherResult,
+    NoResult,
+    SetAside,
+}
+
+impl Precedence {
+    fn of(class: Class, symptoms_show: Shows) -> Self {
+        if let Class::SetAside(_) = class {
+            return Self::SetAside;
+        }
+        match shows(class, symptoms_show) {
+            Shows::Issue => Self::ShowsTheIssue,
+            Shows::OtherFailure | Shows::Uncompared | Shows::Pass => Self::OtherResult,
+            Shows::NoResult => Self::NoResult,
+        }
+    }
+}
+
+/// The best few outputs of each class, from the runs that count and those that were set aside.
 fn best_outputs(tally: Tally, symptoms_show: Shows) -> Vec<Output> {
-    let counts_current_runs = tally.current_runs_count();
+    let counts_current_runs = tally.counts_current_runs();
     let mut samples = tally.samples;
-    samples.retain(|sample| match sample.run.class {
-        Class::SetAside(_) => true,
-        _ if counts_current_runs => sample.run.is_current,
-        _ => !sample.run.is_current,
+    samples.retain(|sample| {
+        let is_counted = sample.run.is_current == counts_current_runs;
+        is_counted || matches!(sample.run.class, Class::SetAside(_))
     });
-    let precedence = |sample: &Sample| match shows(sample.run.class, symptoms_show) {
-        Shows::Issue => 0,
-        Shows::OtherFailure | Shows::Uncompared | Shows::Pass => 1,
-        Shows::NoResult if matches!(sample.run.class, Class::SetAside(_)) => 3,
-        Shows::NoResult => 2,
-    };
+    let precedence = |sample: &Sample| Precedence::of(sample.run.class, symptoms_show);
     samples.sort_by(|a, b| (precedence(a), a.rank()).cmp(&(precedence(b), b.rank())));
 
     let mut kept_classes = Vec::new();
     let mut outputs = Vec::with_capacity(samples.len());
     for sample in samples {
         let class = sample.run.class;
-        let alike = kept_classes.iter().filter(|&&kept| kept == class).count();
-        if alike < limits::KEPT_OUTPUTS {
+        let kept_of_class = kept_classes.iter().filter(|&&kept| kept == class).count();
+        if kept_of_class < limits::KEPT_OUTPUTS {
             kept_classes.push(class);
             outputs.push(Output::new(sample, symptoms_show));
         }

@@ -75,7 +75,8 @@ impl Breakage {
     /// The causes that broke an install. `controls` are the runs of all controls on its toolchain
     /// and target that have a result.
     pub fn find(controls: &[ControlRun]) -> Vec<Self> {
-        if controls.iter().all(|control| control.run.cause().is_none()) {
+        let none_failed = controls.iter().all(|control| control.run.cause().is_none());
+        if none_failed {
             return Vec::new();
         }
         let mut ran = IssuesByLang::default();
@@ -122,17 +123,18 @@ struct Event {
     control: ControlKey,
 }
 
-/// The events of the `affected` controls, the earliest first.
+/// The events of the `suspects`, which are the controls that ever showed the cause, the earliest
+/// first.
 fn timeline(
     cause: CauseId,
     controls: &[ControlRun],
-    affected: &BTreeSet<ControlKey>,
+    suspects: &BTreeSet<ControlKey>,
 ) -> Vec<Event> {
     let mut events = Vec::new();
     for control in controls {
         let shows_cause = control.run.cause() == Some(cause);
         if let Some(date) = control.run.date
-            && affected.contains(&control.key())
+            && suspects.contains(&control.key())
             && (shows_cause || control.run.class == Class::Pass)
         {
             events.push(Event {
@@ -185,13 +187,13 @@ fn health_after_each(events: &[Event], control_count: usize) -> Vec<Health> {
 /// The periods in which the install worked. It is judged by the controls that ever showed the
 /// cause: it is sound while the latest run of most of them is a pass.
 fn sound_periods(cause: CauseId, controls: &[ControlRun]) -> Vec<Period> {
-    let affected: BTreeSet<ControlKey> = controls
+    let suspects: BTreeSet<ControlKey> = controls
         .iter()
         .filter(|control| control.run.cause() == Some(cause))
         .map(ControlRun::key)
         .collect();
-    let events = timeline(cause, controls, &affected);
-    let healths = health_after_each(&events, affected.len());
+    let events = timeline(cause, controls, &suspects);
+    let healths = health_after_each(&events, suspects.len());
 
     let mut periods = Vec::new();
     let mut was_ever_broken = false;

@@ -6,8 +6,8 @@ use super::run::Shows;
 use super::tally::Tally;
 use super::{Cell, KnownFailure, Verdict};
 use crate::catalog::{
-    Catalog, CellId, Config, Issue, IssueId, Matrix, Pattern, Row, Sha, TooCostly, Variant,
-    VariantId,
+    Catalog, CellId, Config, Install, Issue, IssueId, Matrix, Pattern, Row, Sha, TooCostly,
+    Variant, VariantId,
 };
 use crate::diagnostic::{Diagnostic, Diagnostics, lock};
 use index_vec::IndexVec;
@@ -54,12 +54,14 @@ pub struct Judged {
     pub breakages: Breakages,
 }
 
-/// The broken installs that the controls of all issues show. Most catalogs have none.
+/// The broken installs that the controls of all issues show, each with its toolchain and target.
+/// Most catalogs have none.
 #[derive(Debug, Default)]
 pub struct Breakages(Vec<(CellId, Breakage)>);
 
 impl<'a> Judge<'a> {
-    /// A pattern that runs past its limit is reported to `diagnostics`.
+    /// A judge that has seen no row yet. It reports to `diagnostics` each pattern that runs past
+    /// its limit.
     pub fn new(catalog: &'a Catalog, diagnostics: &'a Diagnostics) -> Self {
         Self {
             catalog,
@@ -103,12 +105,9 @@ impl<'a> Judge<'a> {
     pub fn finish(self) -> Judged {
         let catalog = self.catalog;
         let runs: IndexVec<IssueId, IssueRuns> = self.runs.into_iter().map(unlocked).collect();
-        let breakages = breakages(catalog, &runs);
+        let breakages = find_breakages(catalog, &runs);
         let issues = runs.raw.into_par_iter().zip(&catalog.issues.raw);
-        let verdicts = issues.map(|(mut runs, issue)| {
-            set_aside(issue, &mut runs, &breakages);
-            verdict(&catalog.config, issue, runs)
-        });
+        let verdicts = issues.map(|(runs, issue)| decide(&catalog.config, issue, runs, &breakages));
         Judged {
             verdicts: IndexVec::from_vec(verdicts.collect()),
             older_shas: unlocked(self.older_shas),
@@ -120,12 +119,9 @@ impl<'a> Judge<'a> {
     /// were taken for older texts. `breakages` come from judging the whole catalog.
     pub fn finish_one(self, id: IssueId, breakages: &Breakages) -> (Verdict, FxHashSet<Sha>) {
         let issue = &self.catalog.issues[id];
-        let mut runs = std::mem::take(&mut *lock(&self.runs[id]));
-        set_aside(issue, &mut runs, breakages);
-        (
-            verdict(&self.catalog.config, issue, runs),
-            unlocked(self.older_shas),
-        )
+        let runs = std::mem::take(&mut *lock(&self.runs[id]));
+        let verdict = decide(&self.catalog.config, issue, runs, breakages);
+        (verdict, unlocked(self.older_shas))
     }
 }
 
@@ -133,9 +129,11 @@ fn unlocked<T>(mutex: Mutex<T>) -> T {
     mutex.into_inner().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// The error for a pattern that ran past its limit, at the line of `issue.md` that sets it.
 fn too_costly(issue: &Issue, variant: Variant, pattern: &Pattern) -> Diagnostic {
     let is_expect = pattern.text == variant.rules.expect.text;
     let key = if is_expect { "expect" } else { "symptom" };
+    // A control that does not set the key has the issue's pattern.
     let keys = match variant.control {
         Some(control) if control.keys.has(key) => &control.keys,
         _ => &issue.keys,
@@ -148,100 +146,129 @@ fn too_costly(issue: &Issue, variant: Variant, pattern: &Pattern) -> Diagnostic 
     keys.of(key).error(cause, TooCostly::FIX)
 }
 
-fn breakages(catalog: &Catalog, runs: &IndexVec<IssueId, IssueRuns>) -> Breakages {
-    let in_cell = |cell: CellId| {
-        let mut controls = Vec::new();
-        for (issue, of_issue) in runs.iter_enumerated() {
-            for (&variant, VariantRuns { tallies, .. }) in of_issue {
-                let VariantId::Control(control) = variant else {
-                    continue;
-                };
-                let lang = catalog.issues[issue].variant(variant).source.lang();
-                let results = tallies[cell]
-                    .runs
-                    .iter()
-                    .filter(|run| run.class.has_result());
-                controls.extend(results.map(|run| ControlRun {
-                    issue,
-                    control,
-                    lang,
-                    run,
-                }));
-            }
-        }
-        Breakage::find(&controls)
-            .into_iter()
-            .map(move |breakage| (cell, breakage))
-    };
+/// Looks for a broken install on each toolchain and target.
+fn find_breakages(catalog: &Catalog, runs: &IndexVec<IssueId, IssueRuns>) -> Breakages {
     let cells: Vec<CellId> = catalog.config.cells().collect();
-    Breakages(cells.into_par_iter().flat_map_iter(in_cell).collect())
+    let found = cells.into_par_iter().flat_map_iter(|cell| {
+        let breakages = Breakage::find(&control_runs(catalog, runs, cell));
+        breakages.into_iter().map(move |breakage| (cell, breakage))
+    });
+    Breakages(found.collect())
 }
 
+/// The runs with a result of all issues' controls, on one toolchain and target.
+fn control_runs<'a>(
+    catalog: &Catalog,
+    runs: &'a IndexVec<IssueId, IssueRuns>,
+    cell: CellId,
+) -> Vec<ControlRun<'a>> {
+    let mut controls = Vec::new();
+    for (issue, of_issue) in runs.iter_enumerated() {
+        for (&variant, of_variant) in of_issue {
+            let VariantId::Control(control) = variant else {
+                continue;
+            };
+            let lang = catalog.issues[issue].variant(variant).source.lang();
+            for run in &of_variant.tallies[cell].runs {
+                if run.class.has_result() {
+                    controls.push(ControlRun {
+                        issue,
+                        control,
+                        lang,
+                        run,
+                    });
+                }
+            }
+        }
+    }
+    controls
+}
+
+/// Sets aside the failures of an issue's program and controls that a broken install explains.
 fn set_aside(issue: &Issue, runs: &mut IssueRuns, breakages: &Breakages) {
     for (cell, breakage) in &breakages.0 {
-        for (&variant, VariantRuns { tallies, .. }) in runs.iter_mut() {
+        for (&variant, of_variant) in runs.iter_mut() {
             let lang = issue.variant(variant).source.lang();
-            tallies[*cell].set_aside(|cause, date| breakage.explains(cause, lang, date));
+            of_variant.tallies[*cell].set_aside(|cause, date| breakage.explains(cause, lang, date));
         }
     }
 }
 
-/// Decides every cell of an issue's program and of its controls.
-fn verdict(config: &Config, issue: &Issue, mut runs: IssueRuns) -> Verdict {
-    let mut take_tallies = |variant| {
-        let of_variant = runs.remove(&variant);
-        of_variant
-            .unwrap_or_else(|| VariantRuns::new(config))
-            .tallies
-    };
-    // The cells whose failures define the issue: those in `affected`, or else all.
-    let is_reference =
-        |cell: CellId| issue.affected.is_empty() || issue.is_affected(cell.toolchain);
+/// Decides every cell of an issue's program and of its controls, and from those its verdict.
+fn decide(config: &Config, issue: &Issue, mut runs: IssueRuns, breakages: &Breakages) -> Verdict {
+    set_aside(issue, &mut runs, breakages);
 
-    let tallies = take_tallies(VariantId::Program);
-    let references = tallies.iter().filter(|(cell, _)| is_reference(*cell));
-    let known = KnownFailure::of_runs(references.flat_map(|(_, tally)| tally.symptoms()));
-
-    // A symptom is broad. Outside `affected`, it must also be one of the known failures.
-    let symptoms_show = |cell: CellId, tally: &Tally| {
-        let is_known = |run| known.iter().any(|failure| failure.matches(run));
-        if is_reference(cell) || tally.symptoms().any(is_known) {
-            Shows::Issue
-        } else if known.is_empty() {
-            Shows::Uncompared
-        } else {
-            Shows::OtherFailure
-        }
-    };
     let program = issue.variant(VariantId::Program);
-    let program_cells = cells(config, program, tallies, symptoms_show);
+    let tallies = take_tallies(config, &mut runs, VariantId::Program);
+    let known = known_failures(issue, &tallies);
+    let program_cells = decide_cells(config, program, tallies, |cell, tally| {
+        what_symptoms_show(issue, &known, cell, tally)
+    });
 
-    // A control has no known failures: any symptom shows the issue.
-    let always_the_issue = |_: CellId, _: &Tally| Shows::Issue;
     let mut control_cells = IndexVec::new();
     for id in issue.controls.indices().map(VariantId::Control) {
-        let tallies = take_tallies(id);
-        control_cells.push(cells(config, issue.variant(id), tallies, always_the_issue));
+        let tallies = take_tallies(config, &mut runs, id);
+        // A control has no known failures to compare with: any symptom shows the issue.
+        let cells = decide_cells(config, issue.variant(id), tallies, |_, _| Shows::Issue);
+        control_cells.push(cells);
     }
     Verdict::new(config, issue, program_cells, control_cells, known)
 }
 
-/// The cells of the program or a control. `symptoms_show` says what a cell's symptom runs are.
-fn cells(
+/// Takes the tallies of one variant out of `runs`. They are empty if it has no rows.
+fn take_tallies(config: &Config, runs: &mut IssueRuns, variant: VariantId) -> Matrix<Tally> {
+    match runs.remove(&variant) {
+        Some(of_variant) => of_variant.tallies,
+        None => VariantRuns::new(config).tallies,
+    }
+}
+
+/// Whether the symptom runs of this cell are the issue by definition. That holds for the toolchains
+/// in `affected`, and for all toolchains if the issue has no `affected`.
+fn defines_the_issue(issue: &Issue, cell: CellId) -> bool {
+    issue.affected.is_empty() || issue.is_affected(cell.toolchain)
+}
+
+/// The ways in which the program fails in the cells that define the issue.
+fn known_failures(issue: &Issue, tallies: &Matrix<Tally>) -> Vec<KnownFailure> {
+    let symptoms = tallies
+        .iter()
+        .filter(|&(cell, _)| defines_the_issue(issue, cell))
+        .flat_map(|(_, tally)| tally.symptoms());
+    KnownFailure::of_runs(symptoms)
+}
+
+/// What the symptom runs in one cell of the program show. A symptom can be as broad as "any compile
+/// error", so outside `affected` a run must also look like one of the `known` failures.
+fn what_symptoms_show(issue: &Issue, known: &[KnownFailure], cell: CellId, tally: &Tally) -> Shows {
+    let is_known = |run| known.iter().any(|failure| failure.matches(run));
+    if defines_the_issue(issue, cell) || tally.symptoms().any(is_known) {
+        Shows::Issue
+    } else if known.is_empty() {
+        Shows::Uncompared
+    } else {
+        Shows::OtherFailure
+    }
+}
+
+/// Decides each cell of the program or of one control. `symptoms_show` is asked what the symptom
+/// runs of a cell show.
+fn decide_cells(
     config: &Config,
     variant: Variant,
     mut tallies: Matrix<Tally>,
     symptoms_show: impl Fn(CellId, &Tally) -> Shows,
 ) -> Matrix<Cell> {
-    let recipe = (variant.rules.model, variant.source.lang());
+    let model_and_lang = (variant.rules.model, variant.source.lang());
+    let can_compile = |install: &Install| {
+        // An install with no compile lines at all is run by some other harness.
+        install.compile.is_empty() || install.compile.contains_key(&model_and_lang)
+    };
     Matrix::from_fn(config, |cell| {
         let tally = std::mem::take(&mut tallies[cell]);
         if tally.runs.is_empty() {
-            // An install with no compile lines at all is run by some other harness.
-            let can_run = config.install(cell).is_some_and(|install| {
-                install.compile.is_empty() || install.compile.contains_key(&recipe)
-            });
-            return Cell::without_rows(can_run);
+            let is_applicable = config.install(cell).is_some_and(can_compile);
+            return Cell::without_rows(is_applicable);
         }
         let shows = symptoms_show(cell, &tally);
         Cell::new(tally, shows)

@@ -6,8 +6,11 @@ use serde::Serialize;
 /// A [`Signature`] as hashes.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Fingerprint {
+    /// The hash of its class, a colon and its words.
     shape: u32,
+    /// The `shape` of the same crash when no shell or launcher reports it.
     also: Option<u32>,
+    /// The hash of each of its numbers.
     numbers: Box<[u32]>,
 }
 
@@ -26,7 +29,8 @@ impl Fingerprint {
     }
 }
 
-/// FNV-1a of the joined parts. `run.sh` computes it too, with no module to help it.
+/// The 32-bit FNV-1a hash of the joined parts. It is this simple one because `run.sh` must compute
+/// it too, in plain Perl.
 fn hash(parts: &[&str]) -> u32 {
     let mut hash = 0x811c_9dc5_u32;
     for byte in parts.iter().flat_map(|part| part.bytes()) {
@@ -38,16 +42,18 @@ fn hash(parts: &[&str]) -> u32 {
 /// One way in which an issue is known to fail. Each number is the FNV-1a hash of a text.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub struct KnownFailure {
-    /// Of a signature's class, a colon and its words.
+    /// The hash of a signature's class, a colon and its words.
     pub shape: u32,
     /// The `shape` of the same crash when no shell or launcher reports it.
     pub also: Option<u32>,
-    /// Of each number. `None` where runs differ, as with garbage values: any number matches there.
+    /// The hash of each number. It is `None` where the runs differ, as with garbage values: any
+    /// number matches there.
     pub numbers: Vec<Option<u32>>,
 }
 
 impl KnownFailure {
-    /// What some runs have in common: one for each shape, in an order that is not that of the runs.
+    /// The ways in which these runs fail: one for each shape. They are sorted, so that the order of
+    /// the runs does not matter.
     pub(super) fn of_runs<'a>(runs: impl Iterator<Item = &'a Fingerprint>) -> Vec<Self> {
         let mut failures = Vec::<Self>::new();
         for run in runs {
@@ -60,14 +66,17 @@ impl KnownFailure {
         failures
     }
 
+    /// Whether a run fails in this way.
     pub(super) fn matches(&self, run: &Fingerprint) -> bool {
         if self.shape != run.shape {
+            // It may still be the same crash, which a launcher reported for only one of the two.
             return self.also == Some(run.shape) || run.also == Some(self.shape);
         }
-        let mut numbers = self.numbers.iter().zip(&run.numbers);
-        numbers.all(|(known, number)| known.is_none_or(|known| known == *number))
+        let mut pairs = self.numbers.iter().zip(&run.numbers);
+        pairs.all(|(&known, &number)| known.is_none() || known == Some(number))
     }
 
+    /// The failure of one run, with each of its numbers.
     fn exactly(run: &Fingerprint) -> Self {
         let numbers = run.numbers.iter().copied().map(Some).collect();
         Self {
@@ -77,9 +86,12 @@ impl KnownFailure {
         }
     }
 
+    /// Makes it match another run of the same shape, by giving up each number that differs.
     fn widen(&mut self, run: &Fingerprint) {
-        for (known, number) in self.numbers.iter_mut().zip(&run.numbers) {
-            *known = known.filter(|known| known == number);
+        for (known, &number) in self.numbers.iter_mut().zip(&run.numbers) {
+            if *known != Some(number) {
+                *known = None;
+            }
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Sums up, over all issues, the runs that were set aside.
 
-use super::{Cell, Output, Verdict, Why};
+use super::{Cell, Output, SetAside, Verdict, Why};
 use crate::catalog::CellId;
 use std::collections::BTreeMap;
 
@@ -26,10 +26,9 @@ impl<'a> Loss<'a> {
         for verdict in verdicts {
             for matrix in verdict.controls.iter().chain([&verdict.program]) {
                 for (id, cell) in matrix.iter() {
-                    for set_aside in cell.set_aside() {
-                        let why = set_aside.why;
+                    for &SetAside { why, runs } in cell.set_aside() {
                         let loss = losses.entry((id, why)).or_insert(Self::empty(id, why));
-                        loss.add(cell, set_aside.runs);
+                        loss.add(cell, runs);
                     }
                 }
             }

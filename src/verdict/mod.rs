@@ -15,6 +15,7 @@ pub mod history;
 mod install;
 mod judge;
 mod known;
+mod later;
 mod losses;
 mod reading;
 mod release;
@@ -31,12 +32,13 @@ pub use fix::{Demand, Passes};
 pub use group::Group;
 pub use judge::{Breakages, Judge, Judged};
 pub use known::KnownFailure;
+pub use later::Shortfall;
 pub use losses::Loss;
 pub use reading::CauseId;
 pub use run::{Class, Shows, Why, classify, read_output};
 pub use runs::{EnvSet, Runs};
 pub use signature::Signature;
-pub use status::{FamilyVerdict, Regression, Shortfall, Status};
+pub use status::{FamilyVerdict, Regression, Status};
 
 use crate::catalog::{
     CellId, Config, ControlId, FamilyId, Issue, Matrix, Outcome, ReleaseId, TargetId, VariantId,
@@ -57,6 +59,7 @@ pub struct Verdict {
     pub program: Matrix<Cell>,
     /// The cells of each control.
     pub controls: IndexVec<ControlId, Matrix<Cell>>,
+    /// The cells of the program, merged for each release.
     by_release: IndexVec<ReleaseId, ReleaseResults>,
     /// How the affected toolchains fail; without `affected`, how any does.
     pub known_failures: Vec<KnownFailure>,
@@ -66,11 +69,13 @@ pub struct Verdict {
     pub status: Status,
     /// The release that fixed or changed it.
     pub status_release: Option<ReleaseId>,
-    /// When the issue shows.
+    /// The step at which the issue shows.
     pub step: Step,
 }
 
 impl Verdict {
+    /// Works out the statuses from the decided cells. The verdict on a family is asked of this very
+    /// verdict, so it is first made as if no family had the issue.
     fn new(
         config: &Config,
         issue: &Issue,
@@ -115,7 +120,7 @@ impl Verdict {
             .chain(self.controls.iter().flat_map(Matrix::values))
     }
 
-    /// The same, to redact their outputs.
+    /// Every cell of the program and of its controls, for redaction to change their outputs.
     pub fn all_cells_mut(&mut self) -> impl Iterator<Item = &mut Cell> {
         self.program
             .values_mut()
@@ -158,52 +163,74 @@ impl Verdict {
             .any(|verdict| verdict.family == family && verdict.has_issue())
     }
 
-    /// Releases with a correct cell, from families where no cell has the issue.
+    /// The releases that show that the program can work: each has a correct cell, and is of a
+    /// family in which no cell has the issue.
     pub fn witnesses(&self, config: &Config) -> Vec<ReleaseId> {
-        let is_witness = |&id: &ReleaseId| {
-            let release = &config.releases[id];
+        let mut witnesses = Vec::new();
+        for (id, release) in config.releases.iter_enumerated() {
             let mut cells = self.program.rows(&release.toolchains);
-            !self.family_has_issue(release.family) && cells.any(|cell| cell.state == State::Correct)
-        };
-        config.releases.indices().filter(is_witness).collect()
+            if !self.family_has_issue(release.family)
+                && cells.any(|cell| cell.state == State::Correct)
+            {
+                witnesses.push(id);
+            }
+        }
+        witnesses
     }
 
-    /// The cells whose commands are shown: each failing toolchain's first, and last a correct one.
+    /// The cells whose commands a page shows: for each toolchain, the first cell that has the
+    /// issue, and after those one cell that is correct.
     pub fn showcase(&self, config: &Config) -> Vec<CellId> {
-        let first_failing = |toolchain| {
-            config
-                .cells_of_toolchain(toolchain)
-                .find(|&cell| self.program[cell].has_issue())
-        };
-        // One of a family that does not have the issue is preferred.
-        let correct = self
+        let mut shown = Vec::new();
+        for toolchain in config.toolchains.indices() {
+            let mut cells = config.cells_of_toolchain(toolchain);
+            shown.extend(cells.find(|&cell| self.program[cell].has_issue()));
+        }
+        shown.extend(self.best_correct_cell(config));
+        shown
+    }
+
+    /// The first correct cell of a family that does not have the issue, or else of any family.
+    fn best_correct_cell(&self, config: &Config) -> Option<CellId> {
+        let mut first = None;
+        for cell in self
             .program
             .cells_where(|cell| cell.state == State::Correct)
-            .min_by_key(|&cell| self.family_has_issue(config.toolchains[cell.toolchain].family));
-        config
-            .toolchains
-            .indices()
-            .filter_map(first_failing)
-            .chain(correct)
-            .collect()
+        {
+            if !self.family_has_issue(config.toolchains[cell.toolchain].family) {
+                return Some(cell);
+            }
+            first = first.or(Some(cell));
+        }
+        first
     }
 }
 
+/// The step at which an issue with this outcome shows, going by the cells of its program.
 fn step(outcome: Outcome, cells: &Matrix<Cell>) -> Step {
-    let mut shown = cells
+    let mut failures = cells
         .values()
         .filter(|cell| cell.has_issue())
         .filter_map(|cell| cell.evidence.as_deref());
     match outcome {
-        Outcome::Rejected | Outcome::Ice if shown.any(|evidence| evidence.names_link_step) => {
-            Step::Link
+        Outcome::Rejected | Outcome::Ice => {
+            let link_failed = failures.any(|evidence| evidence.names_link_step);
+            if link_failed {
+                Step::Link
+            } else {
+                Step::Compile
+            }
         }
-        Outcome::Rejected | Outcome::Ice => Step::Compile,
-        Outcome::Timeout if shown.any(|evidence| evidence.compiler_hung) => Step::Compile,
-        Outcome::Timeout
-        | Outcome::WrongAnswer
-        | Outcome::FellBackToHost
-        | Outcome::Crash
-        | Outcome::RunError => Step::Run,
+        Outcome::Timeout => {
+            let compiler_hung = failures.any(|evidence| evidence.compiler_hung);
+            if compiler_hung {
+                Step::Compile
+            } else {
+                Step::Run
+            }
+        }
+        Outcome::WrongAnswer | Outcome::FellBackToHost | Outcome::Crash | Outcome::RunError => {
+            Step::Run
+        }
     }
 }

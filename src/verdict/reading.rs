@@ -19,7 +19,7 @@ pub(super) struct Reading {
     pub class: Class,
     /// Set for a failure.
     pub failure: Option<Arc<Failure>>,
-    /// All of the `obs`, unless it is very long.
+    /// The text that a cell may keep: all of the `obs`, or an excerpt if it is very long.
     pub kept_text: Arc<str>,
     is_kept_whole: bool,
 }
@@ -49,7 +49,8 @@ impl Reading {
         })
     }
 
-    /// Whether it is known to have been made from just this text.
+    /// Whether this is the reading of just this text. That cannot be told from an excerpt, so for a
+    /// very long output the answer is always no.
     pub fn is_of(&self, obs: &Obs) -> bool {
         self.is_kept_whole && *self.kept_text == *obs.text()
     }
@@ -65,8 +66,11 @@ fn shortened(obs: &Obs, log: &Log) -> String {
 /// What is remembered of how a run failed.
 #[derive(Debug)]
 pub(super) struct Failure {
+    /// Compares it with other runs of the same program.
     pub fingerprint: Fingerprint,
+    /// Compares it with runs of other programs, to find a broken install.
     pub cause: CauseId,
+    /// Whether the compiler failed, and its output names a step of linking.
     pub names_link_step: bool,
 }
 
@@ -87,13 +91,20 @@ impl Failure {
 pub struct CauseId(u64);
 
 impl CauseId {
-    /// A crash without a message is told by its signal, since each program has its own banner.
+    /// The cause of a failed run that has this signature.
+    ///
+    /// The signature of a crash without a message is made of what the program printed, which
+    /// differs from program to program. Such a crash is told by its signal instead.
     pub fn of(obs: &Obs, signature: &Signature) -> Self {
         let hasher = rustc_hash::FxBuildHasher;
-        let signal = signal(obs).filter(|signal| obs.stage == Stage::RunFail && signal != "0");
-        Self(match signature.class {
-            "crash" | "wrong" if signal.is_some() => hasher.hash_one(signal),
-            _ => hasher.hash_one((signature.class, &signature.words, &signature.numbers)),
-        })
+        let has_no_message = matches!(signature.class, "crash" | "wrong");
+        if has_no_message
+            && obs.stage == Stage::RunFail
+            && let Some(signal) = signal(obs)
+            && signal != "0"
+        {
+            return Self(hasher.hash_one(signal));
+        }
+        Self(hasher.hash_one((signature.class, &signature.words, &signature.numbers)))
     }
 }

@@ -37,7 +37,7 @@ impl EnvSet {
         Self(from_fn(|env| self.0[env] && !other.0[env]))
     }
 
-    /// The places where the runs were: a repeat is the first environment again.
+    /// The set with a repeat counted as the first environment, since that is where a repeat runs.
     pub fn places(mut self) -> Self {
         let has_repeat = std::mem::take(&mut self.0[Env::Repeat as usize]);
         self.0[Env::First as usize] |= has_repeat;
@@ -73,7 +73,15 @@ impl Runs {
     pub(super) fn add(&mut self, env: Env, date: Option<Date>) {
         self.count = self.count.saturating_add(1);
         self.envs.0[env as usize] = true;
-        self.first = self.first.into_iter().chain(date).min();
+        self.first = earlier(self.first, date);
         self.last = self.last.max(date);
+    }
+}
+
+/// The earlier of two dates, or the only one that is known.
+pub(super) fn earlier(a: Option<Date>, b: Option<Date>) -> Option<Date> {
+    match (a, b) {
+        (Some(a), Some(b)) => Some(a.min(b)),
+        _ => a.or(b),
     }
 }

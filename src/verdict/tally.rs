@@ -9,8 +9,8 @@ use crate::limits;
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-/// Unlike outputs kept for a class of run until all rows are in. More than are shown, because
-/// those of a broken install are then set aside.
+/// How many samples a cell keeps of one kind of run until all rows are in. These are more than a
+/// page shows, because some may turn out to be of a broken install.
 const CANDIDATES: usize = 4 * limits::KEPT_OUTPUTS;
 
 /// What is remembered of every run.
@@ -48,12 +48,14 @@ impl Run {
         self.failure.as_ref().map(|failure| failure.cause)
     }
 
+    /// Whether two runs have one class, and are both current or both not. Only such runs compete
+    /// for a place among the samples.
     fn is_of_the_same_kind(&self, other: &Self) -> bool {
         self.class == other.class && self.is_current == other.is_current
     }
 }
 
-/// The run that stands for all those of its class that look alike.
+/// A run whose output is kept. It stands for all runs of its kind that have the same fingerprint.
 #[derive(Debug)]
 pub(super) struct Sample {
     pub run: Run,
@@ -62,8 +64,8 @@ pub(super) struct Sample {
     pub place: Place,
 }
 
-/// Which of two samples is the better: the lesser. No two unlike runs tie, so that the order of
-/// rows cannot matter.
+/// Puts samples in order, the best first, by comparing these fields in turn. No two unlike runs
+/// tie, so that the order of rows cannot matter.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Rank<'a> {
     /// A run of our own comes first.
@@ -93,7 +95,9 @@ impl<'a> Rank<'a> {
 /// Every run of one cell, in no order.
 #[derive(Debug, Default)]
 pub(super) struct Tally {
+    /// All of them.
     pub runs: Vec<Run>,
+    /// The few whose outputs are kept.
     pub samples: Vec<Sample>,
 }
 
@@ -124,7 +128,8 @@ impl Tally {
         self.runs.push(run);
     }
 
-    /// Sets aside each failure whose cause and date fail a test.
+    /// Sets aside the failures of a broken install. `is_broken` is asked with the cause and the
+    /// date of each failure.
     pub fn set_aside(&mut self, is_broken: impl Fn(CauseId, Option<Date>) -> bool) {
         let of_samples = self.samples.iter_mut().map(|sample| &mut sample.run);
         for run in self.runs.iter_mut().chain(of_samples) {
@@ -141,21 +146,22 @@ impl Tally {
 
     /// Whether only runs of an earlier text of the program have a result.
     pub fn is_stale(&self) -> bool {
-        let mut results = self.runs.iter().filter(|run| run.class.has_result());
-        self.has_result() && results.all(|run| !run.is_current)
+        let is_current_result = |run: &Run| run.is_current && run.class.has_result();
+        self.has_result() && !self.runs.iter().any(is_current_result)
     }
 
-    /// Whether the runs that speak for the cell are the current ones, and not the older ones.
-    pub fn current_runs_count(&self) -> bool {
+    /// Whether the runs that count are those of the present text of the program. If not, they are
+    /// those of earlier texts. The two never count together.
+    pub fn counts_current_runs(&self) -> bool {
         !self.is_stale() && self.runs.iter().any(|run| run.is_current)
     }
 
-    /// The runs that speak for the cell, those without a result included.
+    /// The runs that count, those without a result included.
     pub fn counted(&self) -> impl Iterator<Item = &Run> {
-        let current = self.current_runs_count();
+        let counts_current_runs = self.counts_current_runs();
         self.runs
             .iter()
-            .filter(move |run| run.is_current == current)
+            .filter(move |run| run.is_current == counts_current_runs)
     }
 
     /// The fingerprints of the counted runs that show the symptom.
@@ -164,20 +170,29 @@ impl Tally {
         runs.filter_map(Run::fingerprint)
     }
 
-    /// The position of the sample that a new run must beat to be kept: one that looks alike, or
-    /// else the worst of too many. `None` if there is room for the run.
+    /// The position of the sample that a new run must beat to be kept. That is the one of its kind
+    /// with the same fingerprint, or else the worst of its kind if there is no room for another.
+    /// It is `None` if the run can simply be added.
     fn rival_of(&self, run: &Run) -> Option<usize> {
-        let samples = self.samples.iter().enumerate();
-        let of_its_kind = samples.filter(|(_, sample)| sample.run.is_of_the_same_kind(run));
-        for (position, sample) in of_its_kind.clone() {
+        let mut count = 0;
+        for (position, sample) in self.samples_of_the_kind_of(run) {
             if sample.run.fingerprint() == run.fingerprint() {
                 return Some(position);
             }
+            count += 1;
         }
-        if of_its_kind.clone().count() < CANDIDATES {
+        if count < CANDIDATES {
             return None;
         }
-        let (worst, _) = of_its_kind.max_by_key(|(_, sample)| sample.rank())?;
+        let (worst, _) = self
+            .samples_of_the_kind_of(run)
+            .max_by_key(|(_, sample)| sample.rank())?;
         Some(worst)
+    }
+
+    /// The samples that a run competes with, each with its position.
+    fn samples_of_the_kind_of(&self, run: &Run) -> impl Iterator<Item = (usize, &Sample)> {
+        let samples = self.samples.iter().enumerate();
+        samples.filter(|(_, sample)| sample.run.is_of_the_same_kind(run))
     }
 }

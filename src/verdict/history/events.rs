@@ -150,6 +150,8 @@ impl<'a> Timeline<'a> {
         event
     }
 
+    /// The caveats of some regressions: those of the cells that fail, and of the cells that last
+    /// passed.
     fn regression_caveats(&self, regressions: &[ProgramRegression]) -> Caveats {
         let mut failing = Vec::new();
         let mut passing = Vec::new();
@@ -235,6 +237,7 @@ impl<'a> Timeline<'a> {
         })
     }
 
+    /// A program's cells, on every toolchain of the family and every target.
     fn family_cells(&self, program: IssueId) -> impl Iterator<Item = &'a Cell> {
         let toolchains = self.history.config.toolchains_of(self.family.family);
         self.history.verdicts[program].program.rows(toolchains)

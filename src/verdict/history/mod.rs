@@ -4,7 +4,7 @@
 //! |---|---|
 //! | What does one release have, break and fix? | [`ReleaseRecord`] |
 //! | What does going from one release to another do? | [`UpgradeTable`], [`recipe_changes`] |
-//! | When did each thing become known? | [`events`] |
+//! | When did each thing become known? | [`events()`] |
 //! | What is still to run? | [`Coverage`] |
 //!
 //! Each counts **defects**: an issue that stands alone, or a whole `same_as` group. Where it names

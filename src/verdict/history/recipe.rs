@@ -67,6 +67,8 @@ impl<'a> TargetRecipe<'a> {
         None
     }
 
+    /// What differs from this recipe to the `new` one: in the variables, in the setup, and in the
+    /// compile lines.
     fn changes_to(self, new: Self) -> Vec<RecipeChange<'a>> {
         let mut changes = Vec::new();
         for (name, after) in &new.install.vars {
@@ -133,6 +135,8 @@ impl<'a> TargetRecipe<'a> {
         ours == theirs || self.without_compiler(ours) == other.without_compiler(theirs)
     }
 
+    /// A text of this recipe, with its compiler's drivers, folder and version masked. A driver is
+    /// the first word of a compile line.
     fn without_compiler(self, text: &str) -> String {
         let lines = self.install.compile.values();
         let drivers: Vec<&str> = lines.filter_map(|line| line.split(' ').next()).collect();

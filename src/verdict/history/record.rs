@@ -126,6 +126,7 @@ impl Question<'_> {
         &self.history.verdicts[program].program[CellId::new(self.toolchain, target)]
     }
 
+    /// Whether any program of the defect has a verdict, or a run that fails, with the toolchain.
     fn was_tested(&self) -> bool {
         let says_something =
             |cell: &Cell| cell.conclusion().is_verdict() || cell.other_failures() > 0;
