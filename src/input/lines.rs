@@ -8,18 +8,22 @@ use regex::{Captures, Regex};
 use serde::de::IgnoredAny;
 use std::borrow::Cow;
 use std::io::{BufRead, BufReader, Read};
+use std::str::Utf8Error;
 use std::sync::LazyLock;
 
 /// After this many broken lines, a file is given up.
 const MOST_ERRORS: usize = 20;
 
-/// For reading a whole file, and for looking at its start.
+/// The size of the buffer for reading a whole file.
 const LARGE_BUFFER: usize = 128 << 10;
+/// The size of the buffer for looking at the start of a file.
 pub const SMALL_BUFFER: usize = 4 << 10;
 
-/// Why a line was refused.
+/// Why the caller of [`each_line`] refuses a line.
 pub enum Refusal {
+    /// It could not be parsed.
     Json(serde_json::Error),
+    /// It was parsed, but something is wrong with what it says.
     Content(Problem),
 }
 
@@ -48,31 +52,37 @@ pub fn is_gzip(path: &str) -> bool {
 
 /// Whether a file's last line ends in the middle of its JSON, as when its writer was killed.
 pub fn is_cut_short(line: &[u8]) -> bool {
-    let parse = |text: &str| Ok(serde_json::from_str::<IgnoredAny>(text).map(drop)?);
-    !line.ends_with(b"\n") && matches!(take_line(line, parse), Err(Fault::CutShort))
+    !line.ends_with(b"\n") && matches!(take_line(line, check_json), Err(Fault::CutShort))
 }
 
-/// Whether a file has nothing but blank lines.
+fn check_json(text: &str) -> Result<(), Refusal> {
+    serde_json::from_str::<IgnoredAny>(text)?;
+    Ok(())
+}
+
+/// Whether a file has nothing but blank lines. One that cannot be read does not count as blank.
 pub fn is_blank(tree: &Tree, path: &str) -> bool {
     let Ok(mut lines) = Lines::open(tree, path, SMALL_BUFFER) else {
         return false;
     };
-    loop {
-        let Ok(line) = lines.next_line() else {
-            return false;
-        };
-        if line.is_empty() {
+    while let Ok(line) = lines.next_line() {
+        let is_end_of_file = line.is_empty();
+        if is_end_of_file {
             return true;
         }
-        if !std::str::from_utf8(line).is_ok_and(|text| trimmed(text).is_empty()) {
+        let is_blank_line = std::str::from_utf8(line).is_ok_and(|text| trimmed(text).is_empty());
+        if !is_blank_line {
             return false;
         }
     }
+    false
 }
 
 /// Hands each line that is not blank to `visit`, with its number, and reports those that it
-/// refuses. A line that only Python takes for JSON comes a second time, mended. The result
-/// is the number of lines that were cut short: the last one, or none.
+/// refuses. If it refuses one for what only Python takes for JSON, such as `NaN`, it gets that line
+/// again, mended.
+///
+/// Returns the number of lines that were cut short. Only the last can be, so this is 0 or 1.
 pub fn each_line(
     tree: &Tree,
     path: &str,
@@ -129,6 +139,7 @@ pub struct Lines<'a> {
 }
 
 impl<'a> Lines<'a> {
+    /// Opens a file, to be read through a buffer of `buffer` bytes.
     pub fn open(tree: &'a Tree, path: &str, buffer: usize) -> Result<Self, Diagnostic> {
         let mut source = tree.reader(path)?;
         let is_gzip = is_gzip(path);
@@ -146,57 +157,70 @@ impl<'a> Lines<'a> {
     /// The next line with its line end. It is empty at the end of the file.
     pub fn next_line(&mut self) -> Checked<&[u8]> {
         self.line.clear();
+        // One byte past the limit is enough to tell that a line is too long.
         let mut limited = self.reader.by_ref().take(limits::ROW_LINE as u64 + 1);
         match limited.read_until(b'\n', &mut self.line) {
             Ok(length) if length <= limits::ROW_LINE => Ok(&self.line),
-            Ok(_) => Err(Problem::new(
-                format!(
-                    "the line is longer than the limit of {}",
-                    limits::in_mib(limits::ROW_LINE)
-                ),
-                "write one object a line, and cut long logs in the harness",
-            )),
-            Err(error) => {
-                let what = if self.is_gzip {
-                    "the gzip file is damaged"
-                } else {
-                    "the file cannot be read"
-                };
-                Err(Problem::new(
-                    format!("{what}: {error}"),
-                    "copy it again from where it was written",
-                ))
-            }
+            Ok(_) => Err(too_long()),
+            Err(error) => Err(self.unreadable(&error)),
         }
     }
+
+    fn unreadable(&self, error: &std::io::Error) -> Problem {
+        let what = if self.is_gzip {
+            "the gzip file is damaged"
+        } else {
+            "the file cannot be read"
+        };
+        Problem::new(
+            format!("{what}: {error}"),
+            "copy it again from where it was written",
+        )
+    }
+}
+
+fn too_long() -> Problem {
+    let limit = limits::in_mib(limits::ROW_LINE);
+    Problem::new(
+        format!("the line is longer than the limit of {limit}"),
+        "write one object a line, and cut long logs in the harness",
+    )
 }
 
 /// Why a line is not used.
 enum Fault {
     /// The file ends in the middle of it.
     CutShort,
+    /// It is not UTF-8, and so the rest of the file is unlikely to be.
     NotText,
+    /// Something is wrong with this line alone.
     Broken(Problem),
 }
 
+/// Decodes a line and hands it to `visit`, unless it is blank. The error says why it is not used.
 fn take_line(bytes: &[u8], visit: impl FnMut(&str) -> Result<(), Refusal>) -> Result<(), Fault> {
-    let is_unfinished = !bytes.ends_with(b"\n");
+    let lacks_line_end = !bytes.ends_with(b"\n");
     let text = match std::str::from_utf8(bytes) {
         Ok(text) => trimmed(text),
-        Err(error) if is_unfinished && error.error_len().is_none() => return Err(Fault::CutShort),
+        Err(error) if lacks_line_end && ends_inside_a_character(error) => {
+            return Err(Fault::CutShort);
+        }
         Err(_) => return Err(Fault::NotText),
     };
     if text.is_empty() {
         return Ok(());
     }
-    let result = visit_object(text, visit);
-    result.map_err(|refusal| match refusal {
-        Refusal::Json(error) if is_unfinished && error.is_eof() => Fault::CutShort,
-        // UTF-16 is valid UTF-8 as long as it is English.
+    visit_object(text, visit).map_err(|refusal| match refusal {
+        Refusal::Json(error) if lacks_line_end && error.is_eof() => Fault::CutShort,
+        // English text in UTF-16 is valid UTF-8 too, with a zero for every other byte.
         _ if text.contains('\0') => Fault::NotText,
         Refusal::Json(error) => Fault::Broken(broken_json(&error)),
         Refusal::Content(problem) => Fault::Broken(problem),
     })
+}
+
+fn ends_inside_a_character(error: Utf8Error) -> bool {
+    error.error_len().is_none()
 }
 
 /// Hands on a line that may be a JSON object. If it is refused as JSON, it is tried again, mended.
@@ -217,33 +241,50 @@ fn visit_object(
     result
 }
 
-/// Files joined with `cat` keep their byte-order marks, and a DOS tool ends one with Ctrl-Z.
+/// A line without the blanks at its ends, and without two marks that tools leave: the byte-order
+/// mark, which `cat` carries into the middle of a file, and the Ctrl-Z with which a DOS tool ends
+/// one.
 pub fn trimmed(line: &str) -> &str {
     line.trim_start_matches('\u{feff}')
         .trim_end_matches('\x1a')
         .trim_ascii()
 }
 
-/// Python writes `NaN` and `Infinity`, and a byte that is no UTF-8 as half a surrogate pair. None
-/// is JSON: they become `null` and the replacement character.
+/// Mends what Python writes that is no JSON. `NaN` and `Infinity` become `null`, and each string
+/// loses its lone surrogates. The text is borrowed if it has no string and no such constant.
 fn without_pythonisms(json: &str) -> Cow<'_, str> {
+    // Strings are matched whole, so that a `NaN` inside one is left alone.
     static STRING_OR_CONSTANT: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#""(?:[^"\\]|\\.)*"|NaN|-?Infinity"#).expect("a valid expression")
+        Regex::new(r#"(?<string>"(?:[^"\\]|\\.)*")|NaN|-?Infinity"#).expect("a valid expression")
     });
-    static ESCAPE: LazyLock<Regex> = LazyLock::new(|| {
-        let pattern = r"(?i)\\\\|\\ud[89ab]..\\ud[c-f]..|(?<lone>\\ud[89a-f]..)";
-        Regex::new(pattern).expect("a valid expression")
-    });
-    let mend_escape = |escape: &Captures| match escape.name("lone") {
-        Some(_) => r"\ufffd".to_owned(),
-        None => escape[0].to_owned(),
-    };
-    STRING_OR_CONSTANT.replace_all(json, |found: &Captures| match &found[0] {
-        string if string.starts_with('"') => ESCAPE.replace_all(string, mend_escape).into_owned(),
-        _ => "null".to_owned(),
+    STRING_OR_CONSTANT.replace_all(json, |found: &Captures| match found.name("string") {
+        Some(string) => without_lone_surrogates(string.as_str()),
+        None => "null".to_owned(),
     })
 }
 
+/// Python writes a byte that is no UTF-8 as half of a surrogate pair, such as `\udcff`. This puts
+/// the replacement character in the place of each such escape in a JSON string.
+fn without_lone_surrogates(string: &str) -> String {
+    static ESCAPE: LazyLock<Regex> = LazyLock::new(|| {
+        let pattern = concat!(
+            // An escaped backslash stays, and starts no escape.
+            r"(?i)\\\\",
+            // A whole pair stays.
+            r"|\\ud[89ab]..\\ud[c-f]..",
+            r"|(?<lone>\\ud[89a-f]..)",
+        );
+        Regex::new(pattern).expect("a valid expression")
+    });
+    let mend = |escape: &Captures| match escape.name("lone") {
+        Some(_) => r"\ufffd".to_owned(),
+        None => escape[0].to_owned(),
+    };
+    ESCAPE.replace_all(string, mend).into_owned()
+}
+
+/// The problem with a line that is no JSON. The parser saw only that line, so its "line 1" is left
+/// out.
 fn broken_json(error: &serde_json::Error) -> Problem {
     let cause = error
         .to_string()

@@ -9,13 +9,18 @@ use std::fmt;
 /// What became of the rows. It prints as one line.
 #[derive(Debug, Default)]
 pub struct RowCounts {
+    /// The files that were read.
     pub files: usize,
     /// The rows that reached a cell.
     pub counted: usize,
+    /// The harness's other records, which have neither `case` nor `obs`.
     pub(super) not_runs: usize,
+    /// Errors of the harness that came before a mode was chosen, and so name no target.
     pub(super) without_mode: usize,
     pub(super) before_since: usize,
+    /// The rows of cases that are skipped on purpose.
     pub(super) unpublished: usize,
+    /// Last lines of files that end in the middle of their JSON.
     pub(super) cut_short: usize,
     pub(super) strays: Strays,
     pub(super) doubts: Doubts,

@@ -34,17 +34,15 @@ pub fn to_read(tree: &Tree, diagnostics: &Diagnostics) -> Vec<String> {
 }
 
 fn warn_of_empty(tree: &Tree, files: &[String], diagnostics: &Diagnostics) {
-    files
-        .par_iter()
-        .filter(|path| is_blank(tree, path))
-        .for_each(|path| {
-            diagnostics.push(tree.place(path).warning(
-            "this file has no rows",
-            "its job may have been killed, or have hit a quota: run it again, or delete the file",
-        ));
-        });
+    let fix = "its job may have been killed, or have hit a quota: run it again, or delete the file";
+    files.par_iter().for_each(|path| {
+        if is_blank(tree, path) {
+            diagnostics.push(tree.place(path).warning("this file has no rows", fix));
+        }
+    });
 }
 
+/// Warns of the files in `rows/` that are not JSON Lines.
 fn warn_of_unread(tree: &Tree, paths: &[String], diagnostics: &Diagnostics) {
     let fix = "only .jsonl and .jsonl.gz are read: rename or unpack it, or move it out of rows/";
     let (listed, rest) = paths.split_at(paths.len().min(MOST_LISTED));
@@ -60,7 +58,8 @@ fn warn_of_unread(tree: &Tree, paths: &[String], diagnostics: &Diagnostics) {
     }
 }
 
-/// Of `x.jsonl` and `x.jsonl.gz` that are no copies, one may still have rows of the other.
+/// Warns where there are both an `x.jsonl` and an `x.jsonl.gz`. Neither is a copy of the other, but
+/// they may still share some rows.
 fn warn_of_same_name_packed(tree: &Tree, files: &[String], diagnostics: &Diagnostics) {
     let in_lower_case: FxHashSet<String> = files.iter().map(|path| path.to_lowercase()).collect();
     for path in files {

@@ -18,8 +18,8 @@ pub trait Learner: Default + Send {
     fn merge(self, other: Self) -> Self;
 }
 
-/// Teaches from a row and the `line` that it was read from. Any field may hold a path, those that
-/// are not read too.
+/// Shows the learner a row's hosts and build folder, and then all of the `line` that it was read
+/// from: any field may hold a path, even one that nothing else reads.
 pub fn teach(learner: &mut impl Learner, row: &RawRow, line: &str) {
     if let Some(hosts) = row.hosts() {
         learner.add_hosts(hosts);
@@ -36,7 +36,8 @@ pub fn teach(learner: &mut impl Learner, row: &RawRow, line: &str) {
     }
 }
 
-/// Whether JSON has an escape that a path can hide behind. Without one it needs no decoding.
+/// Whether JSON has an escape that a path can hide behind, as in `\/home` or `\u002fhome`. Without
+/// one, the line can be searched as it is, and needs no decoding.
 fn may_hide_a_path(json: &str) -> bool {
     static ESCAPES: LazyLock<[Finder; 2]> = LazyLock::new(|| [r"\/", r"\u"].map(Finder::new));
     ESCAPES
@@ -44,6 +45,7 @@ fn may_hide_a_path(json: &str) -> bool {
         .any(|escape| escape.find(json.as_bytes()).is_some())
 }
 
+/// Shows the learner every string in a JSON value, however deep.
 fn teach_strings(learner: &mut impl Learner, value: &Value) {
     match value {
         Value::String(text) => learner.learn_from(&plain_text(text)),

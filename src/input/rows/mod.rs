@@ -1,7 +1,7 @@
 //! Streams `rows/`, a file a thread, and hands on each row that belongs to a cell.
 //!
-//! [`files`] says which files are read. Each line becomes a [`raw`] row, which the [`router`]
-//! checks and resolves. What cannot be used is counted in [`RowCounts`], and reported.
+//! `files` says which files are read. Each line becomes a `RawRow`, which the `Router` checks and
+//! hands to its programs. What cannot be used is counted in [`RowCounts`], and reported.
 
 mod copies;
 mod counts;

@@ -59,8 +59,10 @@ impl<'a> RawRow<'a> {
             Ok(row) => return Ok(row),
             Err(error) => error,
         };
+        // A field may have had another type than a run's. That is an error only in a run.
         let record: AnyRecord = serde_json::from_str(line)?;
-        if record.case.is_some() || record.obs.is_some() {
+        let is_run = record.case.is_some() || record.obs.is_some();
+        if is_run {
             return Err(error);
         }
         Ok(Self {
@@ -69,7 +71,8 @@ impl<'a> RawRow<'a> {
         })
     }
 
-    /// `None` for a line that is not a run.
+    /// Checks the fields that every run must have. It is `None` for a record that is not a run: one
+    /// with neither `case` nor `obs`.
     pub fn run(&self) -> Checked<Option<RequiredFields<'_>>> {
         if self.case.is_none() && self.obs.is_none() {
             return Ok(None);
@@ -89,12 +92,14 @@ impl<'a> RawRow<'a> {
         Ok(Some(run))
     }
 
-    /// `1`, `"1"` and the `1.0` of a data frame are one mode.
+    /// The `mode` as text. The JSON values `1`, `"1"` and `1.0`, as a data frame writes it, all
+    /// give `1`.
     fn mode(&self) -> Option<&str> {
         let json = self.mode?.get();
         Some(json.strip_suffix(".0").unwrap_or(json).trim_matches('"'))
     }
 
+    /// The environment of the run. A row that names none ran in the first.
     pub fn env(&self) -> Checked<Env> {
         match text(&self.env) {
             None => Ok(Env::First),
@@ -118,7 +123,8 @@ impl<'a> RawRow<'a> {
         (is_web && !url.contains(char::is_whitespace)).then_some(url)
     }
 
-    /// The `host` as JSON, which may be a text or the items of an array. Names need no escapes.
+    /// The JSON text of `host`, without the brackets if it is an array: `"n1"`, or `"n1", "n2"`. It
+    /// is not decoded, since the names of hosts have no escapes.
     pub fn hosts(&self) -> Option<&str> {
         let json = self.host?.get();
         let items = json
@@ -132,6 +138,7 @@ impl<'a> RawRow<'a> {
     }
 }
 
+/// The text of a field; `None` if it is absent or empty.
 fn text<'a>(field: &'a Option<Text>) -> Option<&'a str> {
     let Text(text) = field.as_ref()?;
     (!text.is_empty()).then_some(text)

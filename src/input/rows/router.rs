@@ -4,11 +4,12 @@ use super::counts::RowCounts;
 use super::doubts::{self, Doubt};
 use super::raw::{RawRow, RequiredFields};
 use super::strays::Stray;
-use crate::catalog::{Catalog, CellId, IssueId, PrivateParts, Row, ToolchainId, VariantId};
+use crate::catalog::{Catalog, CellId, Date, IssueId, PrivateParts, Row, ToolchainId, VariantId};
 use crate::diagnostic::{Checked, Place};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-/// The names that rows use, resolved once.
+/// Hands each row to the programs that it is about. It holds the names that rows use, in tables for
+/// quick look-up.
 pub struct Router<'a> {
     catalog: &'a Catalog,
     owners_by_case: FxHashMap<&'a str, Vec<Owner<'a>>>,
@@ -19,7 +20,8 @@ pub struct Router<'a> {
     record: &'a (dyn Fn(&Row) + Sync),
 }
 
-/// A program or a control that takes the rows of a case with this `variant`.
+/// A program or a control that takes those rows of a case whose `variant` is `variant_name`. One
+/// row can have several owners, when issues share a case.
 #[derive(PartialEq)]
 struct Owner<'a> {
     variant_name: &'a str,
@@ -64,9 +66,8 @@ impl<'a> Router<'a> {
             counts.without_mode += 1;
             return Ok(());
         };
-        let of_case = self.owners_by_case.get(run.case).into_iter().flatten();
-        let mut owners = of_case.filter(|owner| owner.variant_name == run.variant);
-        let Some(first) = owners.next() else {
+        let mut owners = self.owners(run.case, run.variant).peekable();
+        let Some(&first_owner) = owners.peek() else {
             match self.unowned(&run) {
                 Some(stray) => counts.strays.add(stray, file, line),
                 None => counts.unpublished += 1,
@@ -80,21 +81,18 @@ impl<'a> Router<'a> {
                 return Ok(());
             }
         };
-        let since = self.catalog.config.toolchains[cell.toolchain].since;
-        let mut date = raw.date()?;
-        let before_since = date.zip(since).is_some_and(|(date, since)| date < since);
-        let has_unset_clock = date
-            .take_if(|date| doubts::is_from_an_unset_clock(*date))
-            .is_some();
+
+        let written_date = raw.date()?;
+        let has_unset_clock = written_date.is_some_and(doubts::is_from_an_unset_clock);
         let source = raw.source();
         let mut row = Row {
-            issue: first.issue,
-            variant: first.variant,
+            issue: first_owner.issue,
+            variant: first_owner.variant,
             cell,
             env: raw.env()?,
             sha: raw.sha(),
-            date,
-            before_since,
+            date: if has_unset_clock { None } else { written_date },
+            before_since: self.is_before_since(cell.toolchain, written_date),
             obs: run.obs,
             source: source.as_deref(),
             file,
@@ -104,7 +102,6 @@ impl<'a> Router<'a> {
             counts.doubts.add(Doubt::ClockNotSet, file, line);
         }
         self.count(&row, counts);
-        (self.record)(&row);
         for owner in owners {
             row.issue = owner.issue;
             row.variant = owner.variant;
@@ -113,26 +110,40 @@ impl<'a> Router<'a> {
         Ok(())
     }
 
+    /// The programs and controls that take the rows with this `case` and `variant`.
+    fn owners(&self, case: &str, variant: &str) -> impl Iterator<Item = &Owner<'a>> {
+        let of_case = self.owners_by_case.get(case).into_iter().flatten();
+        of_case.filter(move |owner| owner.variant_name == variant)
+    }
+
+    /// The date from which a toolchain's rows count, if it has one.
+    fn since(&self, toolchain: ToolchainId) -> Option<Date> {
+        self.catalog.config.toolchains[toolchain].since
+    }
+
+    fn is_before_since(&self, toolchain: ToolchainId, date: Option<Date>) -> bool {
+        match (date, self.since(toolchain)) {
+            (Some(date), Some(since)) => date < since,
+            _ => false,
+        }
+    }
+
+    /// Counts a row that has found its cell, and notes what is doubtful about it.
     fn count(&self, row: &Row, counts: &mut RowCounts) {
         if row.before_since {
             counts.before_since += 1;
             return;
         }
         counts.counted += 1;
+        let Row { file, line, .. } = *row;
         let toolchain = row.cell.toolchain;
-        match row.date {
-            Some(date) => counts.doubts.add_date(date, row.file, row.line),
-            None if self.catalog.config.toolchains[toolchain].since.is_some() => {
-                counts
-                    .doubts
-                    .add(Doubt::Undated(toolchain), row.file, row.line);
-            }
-            None => {}
+        if let Some(date) = row.date {
+            counts.doubts.add_date(date, file, line);
+        } else if self.since(toolchain).is_some() {
+            counts.doubts.add(Doubt::Undated(toolchain), file, line);
         }
         if doubts::has_output_on_the_stage_line(&row.obs) {
-            counts
-                .doubts
-                .add(Doubt::OutputOnTheStageLine, row.file, row.line);
+            counts.doubts.add(Doubt::OutputOnTheStageLine, file, line);
         }
     }
 
@@ -151,6 +162,7 @@ impl<'a> Router<'a> {
         }
     }
 
+    /// The cell that a row's `tc`, `machine` and `mode` name, or else what the catalog lacks.
     fn cell(&self, toolchain: &str, machine: &str, mode: &str) -> Result<CellId, Stray> {
         let config = &self.catalog.config;
         let target = config
@@ -176,26 +188,30 @@ impl<'a> Router<'a> {
     }
 }
 
+/// For each case, the programs and controls that take some of its rows.
 fn owners_by_case(catalog: &Catalog) -> FxHashMap<&str, Vec<Owner<'_>>> {
     let mut by_case = FxHashMap::<&str, Vec<Owner>>::default();
+    let mut add = |case, owner| {
+        let owners = by_case.entry(case).or_default();
+        if !owners.contains(&owner) {
+            owners.push(owner);
+        }
+    };
     for (issue_id, issue) in catalog.issues.iter_enumerated() {
         for variant in issue.variants() {
-            let mut take = |case, variant_name| {
-                let owner = Owner {
-                    variant_name,
-                    issue: issue_id,
-                    variant: variant.id,
-                };
-                let owners = by_case.entry(case).or_default();
-                if !owners.contains(&owner) {
-                    owners.push(owner);
-                }
+            let owner = |variant_name| Owner {
+                variant_name,
+                issue: issue_id,
+                variant: variant.id,
             };
-            if let Some(rows) = variant.control.and_then(|control| control.rows.as_ref()) {
-                take(rows.case.as_str(), rows.variant.as_str());
+            // A control may also take the rows of another case and variant, which its `rows` names.
+            if let Some(control) = variant.control
+                && let Some(rows) = &control.rows
+            {
+                add(rows.case.as_str(), owner(rows.variant.as_str()));
             }
             for case in &issue.cases {
-                take(case, variant.name);
+                add(case, owner(variant.name));
             }
         }
     }

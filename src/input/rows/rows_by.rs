@@ -10,11 +10,12 @@ use std::fmt;
 #[derive(Clone, Debug)]
 pub struct Rows {
     pub count: usize,
+    /// Where the first of them stands, by file and line.
     pub first: Place,
 }
 
 impl Rows {
-    /// All of them together, at the place of the first in the list.
+    /// Adds up a list of them, keeping the place of the list's first item. `None` if it is empty.
     pub fn sum<'a>(mut list: impl Iterator<Item = &'a Self>) -> Option<Self> {
         let mut sum = list.next()?.clone();
         sum.count += list.map(|rows| rows.count).sum::<usize>();
@@ -53,7 +54,9 @@ impl<K: Ord> RowsBy<K> {
             first: file.at_line(line),
         });
         rows.count += 1;
-        if (&file.file, Some(line)) < (&rows.first.file, rows.first.line) {
+        // Comparing the parts spares making a `Place` for each row.
+        let is_earlier = (&file.file, Some(line)) < (&rows.first.file, rows.first.line);
+        if is_earlier {
             rows.first = file.at_line(line);
         }
     }
@@ -68,7 +71,12 @@ impl<K: Ord> RowsBy<K> {
         }
     }
 
-    /// In the order of the keys.
+    /// How many rows there are, under all keys.
+    pub fn total(&self) -> usize {
+        self.0.values().map(|rows| rows.count).sum()
+    }
+
+    /// Each key with its rows, in the order of the keys.
     pub fn iter(&self) -> impl Iterator<Item = (&K, &Rows)> {
         self.0.iter()
     }

@@ -51,7 +51,7 @@ impl Strays {
 
     /// How many rows there are.
     pub fn rows(&self) -> usize {
-        self.0.iter().map(|(_, rows)| rows.count).sum()
+        self.0.total()
     }
 
     /// An unknown case or variant is a warning, and an unknown toolchain or target an error.
