@@ -4,6 +4,7 @@ mod controls;
 mod explain;
 mod lint;
 mod order;
+mod reuse;
 mod rules_cells;
 mod rules_fixes;
 mod rules_runs;
