@@ -15,43 +15,51 @@ fn sources() -> BTreeMap<String, String> {
         let name = path.strip_prefix(&root).unwrap().to_str().unwrap();
         if name.ends_with(".rs") && !name.ends_with("tests.rs") {
             let text = std::fs::read_to_string(&path).unwrap();
-            let code = text
-                .split("#[cfg(test)]\nmod tests")
-                .next()
-                .unwrap()
-                .lines();
-            let code: Vec<_> = code.filter(|line| !line.trim().starts_with("//")).collect();
-            sources.insert(name.to_owned(), code.join("\n"));
+            sources.insert(name.to_owned(), without_comments_and_tests(&text));
         }
     }
     sources
 }
 
-/// The names that follow `crate::` or `super::` in some code, alone or in braces.
+fn without_comments_and_tests(text: &str) -> String {
+    let before_tests = text.split("#[cfg(test)]\nmod tests").next().unwrap();
+    let is_code = |line: &&str| !line.trim().starts_with("//");
+    let code: Vec<&str> = before_tests.lines().filter(is_code).collect();
+    code.join("\n")
+}
+
+/// The names that follow `crate::` or `super::` in some code, alone or in braces. With the prefix
+/// `crate`, `use crate::{limits, site::Theme};` gives `limits` and `site`.
 fn names_after(prefix: &str, code: &str) -> BTreeSet<String> {
-    let path = Regex::new(&format!(r"\b{prefix}::(?:(\w+)|\{{([^;]*)\}};)")).unwrap();
+    let name_or_list = r"(?<name>\w+)|\{(?<list>[^;]*)\};";
+    let path = Regex::new(&format!(r"\b{prefix}::(?:{name_or_list})")).unwrap();
     let mut names = BTreeSet::new();
     for found in path.captures_iter(code) {
-        let list = found.get(1).or(found.get(2)).unwrap().as_str();
-        let first_names = list
-            .split(',')
-            .filter_map(|item| item.trim().split("::").next());
-        names.extend(first_names.map(str::to_owned));
+        let items = found.name("name").or(found.name("list")).unwrap();
+        for item in items.as_str().split(',') {
+            let first_name = item.trim().split("::").next().unwrap();
+            names.insert(first_name.to_owned());
+        }
     }
     names
 }
 
-/// Each import that goes to the same layer or a higher one.
-fn upward_imports(sources: &BTreeMap<String, String>) -> Vec<String> {
+/// The layer of each module. In `lib.rs`, a blank line starts the next layer.
+fn layers(lib: &str) -> BTreeMap<&str, usize> {
     let mut layers = BTreeMap::new();
-    for (layer, group) in sources["lib.rs"].split("\n\n").enumerate() {
-        for module in group
-            .lines()
-            .filter_map(|line| line.strip_prefix("pub mod "))
-        {
-            layers.insert(module.trim_end_matches(';'), layer);
+    for (layer, paragraph) in lib.split("\n\n").enumerate() {
+        for line in paragraph.lines() {
+            if let Some(module) = line.strip_prefix("pub mod ") {
+                layers.insert(module.trim_end_matches(';'), layer);
+            }
         }
     }
+    layers
+}
+
+/// Each import that goes to the same layer or a higher one.
+fn upward_imports(sources: &BTreeMap<String, String>) -> Vec<String> {
+    let layers = layers(&sources["lib.rs"]);
     let mut faults = Vec::new();
     for (file, code) in sources {
         let module = file.split(['/', '.']).next().unwrap();
@@ -70,31 +78,36 @@ fn upward_imports(sources: &BTreeMap<String, String>) -> Vec<String> {
     faults
 }
 
-/// Each file that reaches itself through the siblings that it imports by name.
-fn files_in_cycles(sources: &BTreeMap<String, String>) -> Vec<&String> {
-    let siblings = |file: &str| {
-        let folder = file.rsplit_once('/').map_or("", |(folder, _)| folder);
-        let names = names_after("super", &sources[file]).into_iter();
-        let files = names.map(|name| format!("{folder}/{name}.rs"));
-        files
-            .filter(|file| sources.contains_key(file))
-            .collect::<Vec<_>>()
-    };
-    let reaches_itself = |start: &&String| {
-        let mut reached = BTreeSet::new();
-        let mut pending = siblings(start);
-        while let Some(file) = pending.pop() {
-            if reached.insert(file.clone()) {
-                pending.extend(siblings(&file));
-            }
+/// The files of its own folder that a file imports, as `super::name`.
+fn imported_siblings(sources: &BTreeMap<String, String>, file: &str) -> Vec<String> {
+    let folder = file.rsplit_once('/').map_or("", |(folder, _)| folder);
+    let mut siblings = Vec::new();
+    for name in names_after("super", &sources[file]) {
+        let sibling = format!("{folder}/{name}.rs");
+        if sources.contains_key(&sibling) {
+            siblings.push(sibling);
         }
-        reached.contains(*start)
-    };
-    sources
-        .keys()
-        .filter(|file| !file.ends_with("mod.rs"))
-        .filter(reaches_itself)
-        .collect()
+    }
+    siblings
+}
+
+/// Whether following the imports of siblings from a file leads back to it.
+fn reaches_itself(sources: &BTreeMap<String, String>, start: &str) -> bool {
+    let mut reached = BTreeSet::new();
+    let mut pending = imported_siblings(sources, start);
+    while let Some(file) = pending.pop() {
+        if reached.insert(file.clone()) {
+            pending.extend(imported_siblings(sources, &file));
+        }
+    }
+    reached.contains(start)
+}
+
+/// The files that are part of a cycle of imports. The `super` of a `mod.rs` is another folder, so
+/// those are passed over.
+fn files_in_cycles(sources: &BTreeMap<String, String>) -> Vec<&String> {
+    let is_in_cycle = |file: &&String| !file.ends_with("mod.rs") && reaches_itself(sources, file);
+    sources.keys().filter(is_in_cycle).collect()
 }
 
 #[test]

@@ -32,6 +32,7 @@ const TROUBLE: &[&str] = &[
     ":", "(", ")", "-", "0", "12", "a", "=",
 ];
 
+/// Pieces of programs.
 #[rustfmt::skip]
 const SOURCE: &[&str] = &[
     "#pragma omp ", "#pragma acc ", "#pragma ", "omp ", "!$omp ", "!$omp", "!$acc& ", "c$omp+",
@@ -41,6 +42,7 @@ const SOURCE: &[&str] = &[
     "\n#else\n", "\n#endif\n", "a_word_that_is_long_enough_to_reach_the_last_column_of_a_card",
 ];
 
+/// Pieces of what a compiler or a program prints.
 #[rustfmt::skip]
 const OUTPUT: &[&str] = &[
     "\r\n", "\x1b[31m", "\x1b", " rc=", " signal=", "error: ", "x.c:4:1", "ran_on_host=",
@@ -48,7 +50,8 @@ const OUTPUT: &[&str] = &[
     "line 4", "\n  ^\n",
 ];
 
-/// The settings of a test that costs `cost` times as much as the cheapest.
+/// The settings of a test that costs `cost` times as much as the cheapest, and so gets that many
+/// times fewer rounds.
 fn config(cost: u32) -> Config {
     let setting =
         |name, default| std::env::var(name).map_or(default, |value| value.parse().unwrap());
@@ -129,6 +132,7 @@ proptest! {
     }
 }
 
+/// Pieces of the `site:` block that a checkout's program has in its comments.
 #[rustfmt::skip]
 const BLOCK: &[&str] = &[
     "\n// site:\n", "\n! site:\n", "\n// end site\n", "\n// title: ", "\n! + ", "\n//",
@@ -139,6 +143,7 @@ const PATTERN_KINDS: &[&str] = &[
     "ok", "out:", "text:", "outre:", "re:", "compile:", "crash:", "wrong:", "",
 ];
 
+/// Pieces of regular expressions.
 #[rustfmt::skip]
 const EXPRESSION: &[&str] = &[
     "[", "]", "[^", "[:alpha:]", "$", "^", "*", "+", "?", "|", "(?!", "(?<=", "(?m)", "\\Z", "\\b",
@@ -241,7 +246,7 @@ fn check(files: &[(&str, &str)]) -> Diagnostics {
 
 #[test]
 fn any_issue_gives_a_site_or_a_located_error() {
-    let sites = Cell::new(0);
+    let sites_built = Cell::new(0);
     let inputs = (
         issue_file(),
         text(SOURCE, 30),
@@ -256,7 +261,9 @@ fn any_issue_gives_a_site_or_a_located_error() {
             ("issues/x/controls/c.c", &control),
             ("rows/r.jsonl", &rows),
         ]);
-        sites.update(|sites| sites + usize::from(!diagnostics.has(Severity::Error)));
+        if !diagnostics.has(Severity::Error) {
+            sites_built.set(sites_built.get() + 1);
+        }
         for found in diagnostics.into_sorted() {
             let is_located =
                 found.place.file.starts_with("issues/x/") && found.place.line.is_some();
@@ -266,7 +273,7 @@ fn any_issue_gives_a_site_or_a_located_error() {
     });
     result.unwrap();
     assert!(
-        sites.get() > 0,
+        sites_built.get() > 0,
         "no input was good enough to reach the pages"
     );
 }

@@ -1,4 +1,12 @@
 //! A catalog in a temporary folder, rows in shorthand, and the binary's results.
+//!
+//! ```text
+//! let catalog = Catalog::with("a1:SS a2:PP");
+//! assert_eq!(catalog.build().data("x")["status"], "fixed");
+//! ```
+//!
+//! [`grid`] explains the shorthand. The toolchains, such as `a1`, and the targets `t1` to `t3` are
+//! those of `tests/fixtures/catalog.toml`. Methods that change a catalog return it, to be chained.
 
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
@@ -9,23 +17,38 @@ use tempfile::TempDir;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_offtarget-site");
 pub const CONFIG: &str = include_str!("../fixtures/catalog.toml");
-pub const PROGRAM: &str = "#include <stdio.h>\nint main(void) {\n  int bad = 1;\n#pragma omp target map(tofrom: bad)\n  \
-    bad = 0;\n  printf(\"bad= %d check=%s\\n\", bad, bad ? \"fail\" : \"pass\");\n}\n";
+/// The program that [`Catalog::issue`] gives every issue.
+pub const PROGRAM: &str = r#"#include <stdio.h>
+int main(void) {
+  int bad = 1;
+#pragma omp target map(tofrom: bad)
+  bad = 0;
+  printf("bad= %d check=%s\n", bad, bad ? "fail" : "pass");
+}
+"#;
+/// The front matter of a wrong-answer issue.
 pub const WRONG: &str = "outcome = 'wrong_answer'\n";
 
+/// The `obs` of a run of [`PROGRAM`] that passes.
 pub const PASS: &str = "RUN_OK rc=0\nbad= 0 check=pass\n";
+/// The `obs` of a run that gives the wrong answer.
 pub const SYMPTOM: &str = "RUN_OK rc=0\nbad= 1 check=fail\n";
+/// The `obs` of a run that fails in another way.
 pub const OTHER: &str = "COMPILE_FAIL rc=1\nrepro.c:4:20: error: this clause is not known here\n";
 
+/// The content of each file in a folder, by its path there.
 pub type Files = BTreeMap<String, Vec<u8>>;
 
+/// A temporary folder, which is deleted when this is dropped. All paths are relative to it.
 pub struct Catalog(TempDir);
 
 impl Catalog {
+    /// A folder with no file in it.
     pub fn empty() -> Self {
         Self(TempDir::with_prefix("catalog").unwrap())
     }
 
+    /// A catalog that has its `catalog.toml`, but no issues and no rows.
     pub fn new() -> Self {
         let catalog = Self::empty();
         catalog.write("catalog.toml", CONFIG);
@@ -42,9 +65,9 @@ impl Catalog {
     /// A copy of a folder of this repository.
     pub fn copy_of(folder: &str) -> Self {
         let catalog = Self::empty();
-        files(&repository().join(folder))
-            .iter()
-            .for_each(|(path, bytes)| _ = catalog.write(path, bytes));
+        for (path, bytes) in files(&repository().join(folder)) {
+            catalog.write(&path, bytes);
+        }
         catalog
     }
 
@@ -52,12 +75,14 @@ impl Catalog {
         self.0.path().join(path)
     }
 
+    /// Writes a file, and makes the folders that it needs.
     pub fn write(&self, path: &str, content: impl AsRef<[u8]>) -> &Self {
         std::fs::create_dir_all(self.path(path).parent().unwrap()).unwrap();
         std::fs::write(self.path(path), content).unwrap();
         self
     }
 
+    /// Adds text to the end of a file, which need not exist yet.
     pub fn append(&self, path: &str, text: &str) -> &Self {
         self.write(
             path,
@@ -65,11 +90,13 @@ impl Catalog {
         )
     }
 
+    /// Replaces the first `from` in a file with `to`. The test fails if there is none.
     #[track_caller]
     pub fn edit(&self, path: &str, from: &str, to: &str) -> &Self {
         self.write(path, self.read(path).holds(from).replacen(from, to, 1))
     }
 
+    /// Removes a file, or a folder with all that is in it.
     pub fn remove(&self, path: &str) -> &Self {
         std::fs::remove_dir_all(self.path(path))
             .or_else(|_| std::fs::remove_file(self.path(path)))
@@ -77,6 +104,7 @@ impl Catalog {
         self
     }
 
+    /// Makes a symbolic link at `path`.
     pub fn link(&self, path: &str, to: impl AsRef<Path>) -> &Self {
         std::fs::create_dir_all(self.path(path).parent().unwrap()).unwrap();
         std::os::unix::fs::symlink(to, self.path(path)).unwrap();
@@ -88,6 +116,7 @@ impl Catalog {
         std::fs::read_to_string(self.path(path)).unwrap_or_else(|error| panic!("{path}: {error}"))
     }
 
+    /// Writes an issue with this front matter, and [`PROGRAM`] as its `repro.c`.
     pub fn issue(&self, id: &str, front_matter: &str) -> &Self {
         self.write(
             &format!("issues/{id}/issue.md"),
@@ -96,6 +125,7 @@ impl Catalog {
         self.write(&format!("issues/{id}/repro.c"), PROGRAM)
     }
 
+    /// Adds rows to the end of `rows/all.jsonl`.
     pub fn rows(&self, rows: impl IntoIterator<Item = Value>) -> &Self {
         self.append("rows/all.jsonl", &lines(rows))
     }
@@ -107,20 +137,23 @@ impl Catalog {
         command
     }
 
+    /// Any program, to be run in this folder, without the variables that change what the binary
+    /// does.
     pub fn program(&self, name: &str) -> Command {
         let mut command = Command::new(name);
         command.current_dir(self.0.path());
-        ["OFFLOAD_PRIVATE_NAMES", "CLICOLOR_FORCE", "NO_COLOR"]
-            .iter()
-            .for_each(|name| _ = command.env_remove(name));
+        for variable in ["OFFLOAD_PRIVATE_NAMES", "CLICOLOR_FORCE", "NO_COLOR"] {
+            command.env_remove(variable);
+        }
         command
     }
 
+    /// Runs the binary to its end. The arguments are split at spaces.
     pub fn run(&self, arguments: &str) -> Run {
         self.command(arguments).output().unwrap().into()
     }
 
-    /// A shell line in which `$0` is the binary.
+    /// Runs a line of bash, in which `$0` is the binary.
     pub fn shell(&self, line: &str) -> Run {
         self.program("bash")
             .args(["-c", line, BINARY])
@@ -129,6 +162,7 @@ impl Catalog {
             .into()
     }
 
+    /// Builds the site into `site/`. The test fails if the build does.
     #[track_caller]
     pub fn build(&self) -> &Self {
         self.run("build").exits(0);
@@ -141,6 +175,7 @@ impl Catalog {
         self.run("build").exits(1).stderr
     }
 
+    /// All files of the built site.
     pub fn site(&self) -> Files {
         files(&self.path("site"))
     }
@@ -158,22 +193,26 @@ impl Catalog {
         serde_json::from_str(&self.read(path)).unwrap()
     }
 
+    /// The JSON of an issue, from the built site.
     #[track_caller]
     pub fn data(&self, page: &str) -> Value {
         self.json(&format!("site/data/issues/{page}.json"))
     }
 
+    /// The HTML of an issue's page, from the built site.
     #[track_caller]
     pub fn page(&self, page: &str) -> String {
         self.read(&format!("site/issues/{page}.html"))
     }
 
+    /// One cell of an issue's program, from its JSON.
     #[track_caller]
     pub fn cell(&self, page: &str, tc: &str, target: &str) -> Value {
         cell_in(&self.data(page), tc, target)
     }
 }
 
+/// One cell from the JSON of an issue or of a control.
 pub fn cell_in(holder: &Value, tc: &str, target: &str) -> Value {
     let cells = holder["cells"].as_array().unwrap();
     cells
@@ -183,6 +222,7 @@ pub fn cell_in(holder: &Value, tc: &str, target: &str) -> Value {
         .clone()
 }
 
+/// What a command printed, and how it ended.
 #[derive(Debug)]
 pub struct Run {
     pub status: Option<i32>,
@@ -203,6 +243,7 @@ impl From<Output> for Run {
 }
 
 impl Run {
+    /// Asserts the exit status.
     #[track_caller]
     pub fn exits(self, status: i32) -> Self {
         assert_eq!(
@@ -222,6 +263,7 @@ impl Run {
 
 /// Assertions on text, which chain.
 pub trait Text: AsRef<str> + Sized {
+    /// Asserts that the text has this part.
     #[track_caller]
     fn holds(self, part: &str) -> Self {
         assert!(
@@ -232,6 +274,7 @@ pub trait Text: AsRef<str> + Sized {
         self
     }
 
+    /// Asserts that no line of the text has this part.
     #[track_caller]
     fn lacks(self, part: &str) -> Self {
         let found = self.as_ref().lines().find(|line| line.contains(part));
@@ -269,27 +312,26 @@ pub fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
 }
 
+/// Every file in a folder, however deep. Links are left out.
 pub fn files(folder: &Path) -> Files {
-    let entries = walkdir::WalkDir::new(folder)
-        .into_iter()
-        .map(Result::unwrap)
-        .filter(|e| e.file_type().is_file());
-    let name = |path: &Path| {
-        path.strip_prefix(folder)
-            .unwrap()
-            .to_string_lossy()
-            .into_owned()
-    };
-    entries
-        .map(|entry| (name(entry.path()), std::fs::read(entry.path()).unwrap()))
-        .collect()
+    let mut files = Files::new();
+    for entry in walkdir::WalkDir::new(folder) {
+        let entry = entry.unwrap();
+        if entry.file_type().is_file() {
+            let name = entry.path().strip_prefix(folder).unwrap().to_string_lossy();
+            files.insert(name.into_owned(), std::fs::read(entry.path()).unwrap());
+        }
+    }
+    files
 }
 
+/// The row of one run, with the `machine` and the `mode` of the target `t1`, `t2` or `t3`.
 pub fn row(case: &str, tc: &str, target: &str, obs: &str) -> Value {
-    let (machine, mode) = if target == "t3" {
-        ("basalt", 0)
-    } else {
-        ("granite", i32::from(target == "t1"))
+    let (machine, mode) = match target {
+        "t1" => ("granite", 1),
+        "t2" => ("granite", 0),
+        "t3" => ("basalt", 0),
+        _ => panic!("there is no target `{target}`"),
     };
     json!({ "case": case, "tc": tc, "machine": machine, "mode": mode, "obs": obs })
 }
@@ -302,21 +344,23 @@ pub fn with(mut row: Value, more: Value) -> Value {
     row
 }
 
-/// Rows for `a1:SP a2:.O`: a toolchain, then a letter for each target. `S` is the symptom, `P` a pass,
-/// `O` another failure, `I` one symptom and one pass, and `.` no run.
+/// The rows of a case, from a shorthand such as `a1:SP a2:.O`. Each word has a toolchain, and then
+/// a letter for each of the targets `t1`, `t2` and `t3`.
+///
+/// `S` is a run with the symptom, `P` a pass, and `O` another failure. `I` is intermittent: one
+/// symptom and one pass. A dot is no run.
 pub fn grid(case: &str, results: &str) -> Vec<Value> {
     let mut rows = Vec::new();
-    for (tc, letters) in results
-        .split_whitespace()
-        .map(|word| word.split_once(':').unwrap())
-    {
+    for word in results.split_whitespace() {
+        let (tc, letters) = word.split_once(':').unwrap();
         for (letter, target) in letters.chars().zip(["t1", "t2", "t3"]) {
             let runs: &[&str] = match letter {
                 'S' => &[SYMPTOM],
                 'P' => &[PASS],
                 'O' => &[OTHER],
                 'I' => &[SYMPTOM, PASS],
-                _ => &[],
+                '.' => &[],
+                _ => panic!("`{letter}` is no letter of the shorthand"),
             };
             rows.extend(runs.iter().map(|obs| row(case, tc, target, obs)));
         }
@@ -324,6 +368,7 @@ pub fn grid(case: &str, results: &str) -> Vec<Value> {
     rows
 }
 
+/// The text of a file with these rows.
 pub fn lines(rows: impl IntoIterator<Item = Value>) -> String {
     rows.into_iter().map(|row| format!("{row}\n")).collect()
 }
@@ -334,16 +379,21 @@ pub fn gzip(bytes: impl AsRef<[u8]>) -> Vec<u8> {
     encoder.finish().unwrap()
 }
 
+/// The `sha` that a row has if it ran a program with this text.
 pub fn sha(text: &str) -> String {
     offtarget_site::catalog::sha256_hex(text.as_bytes())[..12].to_owned()
 }
 
 /// What a reader sees of some HTML.
 pub fn visible(html: &str) -> String {
-    let text: String = html
-        .split('<')
-        .map(|part| part.split_once('>').map_or(part, |(_, text)| text))
-        .collect();
+    let mut text = String::new();
+    for piece in html.split('<') {
+        // Each piece but the first starts with the rest of a tag.
+        match piece.split_once('>') {
+            Some((_tag, after_tag)) => text.push_str(after_tag),
+            None => text.push_str(piece),
+        }
+    }
     let entities = [
         ("&lt;", "<"),
         ("&gt;", ">"),
@@ -352,7 +402,8 @@ pub fn visible(html: &str) -> String {
         ("&#x27;", "'"),
         ("&amp;", "&"),
     ];
-    entities
-        .iter()
-        .fold(text, |text, (entity, plain)| text.replace(entity, plain))
+    for (entity, plain) in entities {
+        text = text.replace(entity, plain);
+    }
+    text
 }

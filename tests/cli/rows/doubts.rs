@@ -7,6 +7,7 @@ fn dated(date: &str) -> Value {
     with(row("x", "a1", "t1", SYMPTOM), json!({ "date": date }))
 }
 
+/// What a build says when these are the catalog's only rows.
 fn warnings(catalog: &Catalog, rows: impl IntoIterator<Item = Value>) -> String {
     catalog
         .issue("x", WRONG)

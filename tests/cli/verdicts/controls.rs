@@ -54,6 +54,7 @@ fn a_control_is_compared_with_the_text_that_it_was_made_from() {
 
 #[test]
 fn a_wrong_answer_that_nothing_could_fail_is_never_correct() {
+    // The state after a run that prints a sum, and whether `check` warns of the program.
     let state_of = |name: &str, program: &str| {
         let catalog = Catalog::new();
         catalog

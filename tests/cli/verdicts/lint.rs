@@ -5,6 +5,8 @@ use serde_json::json;
 
 const CONTROL: &str = "[[controls]]\nid = 'c'\nchange = 'at -O0'\nopt = '-O0'";
 
+/// Asserts that `check` gives just this one warning and writes no site, and that `build` gives
+/// none.
 #[track_caller]
 fn warns(catalog: &Catalog, message: &str) {
     catalog
@@ -58,11 +60,11 @@ fn a_cell_with_only_stale_rows() {
 #[test]
 fn one_specific_signature_without_same_as() {
     let catalog = Catalog::new();
-    ["p", "q"].iter().for_each(|id| {
-        _ = catalog
+    for id in ["p", "q"] {
+        catalog
             .issue(id, "outcome = 'rejected'")
-            .rows(grid(id, "a1:O"))
-    });
+            .rows(grid(id, "a1:O"));
+    }
     warns(&catalog, "`q` and `p` have one signature");
     catalog
         .issue("q", "outcome = 'rejected'\nsame_as = 'p'")
@@ -73,7 +75,9 @@ fn one_specific_signature_without_same_as() {
 #[test]
 fn hundreds_of_one_warning_are_one_line() {
     let catalog = Catalog::new();
-    (0..100).for_each(|n| _ = catalog.issue(&format!("i{n}"), WRONG));
+    for number in 0..100 {
+        catalog.issue(&format!("i{number}"), WRONG);
+    }
     warns(&catalog, "100 issues are shown by no affected compiler");
 }
 

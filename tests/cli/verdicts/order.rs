@@ -59,10 +59,12 @@ fn shuffling_and_splitting_rows_changes_no_byte() {
             random.shuffle(&mut rows);
             catalog.remove("rows").remove("site");
             for (number, part) in rows.chunks(random.usize(5..40)).enumerate() {
-                match lines(part.to_vec()) {
-                    text if random.bool() => catalog.write(&format!("rows/{number}.jsonl"), text),
-                    text => catalog.write(&format!("rows/deep/{number}.jsonl.gz"), gzip(text)),
-                };
+                let text = lines(part.to_vec());
+                if random.bool() {
+                    catalog.write(&format!("rows/{number}.jsonl"), text);
+                } else {
+                    catalog.write(&format!("rows/deep/{number}.jsonl.gz"), gzip(text));
+                }
             }
             catalog.run(&format!("build -j {threads}")).exits(0);
             assert_same(&first, &catalog.site());

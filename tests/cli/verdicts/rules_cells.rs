@@ -16,14 +16,13 @@ fn cell_of(front_matter: &str, runs: &[(&str, Value)]) -> Value {
         .cell("x", "a4", "t1")
 }
 
+/// The cell of these runs, each an `obs` and an `env`.
 fn in_envs(runs: &[(&str, &str)]) -> Value {
-    cell_of(
-        "",
-        &runs
-            .iter()
-            .map(|&(obs, env)| (obs, json!({ "env": env })))
-            .collect::<Vec<_>>(),
-    )
+    let mut with_fields = Vec::new();
+    for &(obs, env) in runs {
+        with_fields.push((obs, json!({ "env": env })));
+    }
+    cell_of("", &with_fields)
 }
 
 #[test]

@@ -8,6 +8,7 @@ fn runs(tc: &str, obs: &str, env: &str, count: usize) -> Vec<Value> {
     vec![with(row("x", tc, "t1", obs), json!({ "env": env })); count]
 }
 
+/// Builds the site, and gives the status of the issue `x` and the version that goes with it.
 fn status(catalog: &Catalog) -> (Value, Value) {
     let data = catalog.build().data("x");
     (data["status"].clone(), data["status_version"].clone())

@@ -54,38 +54,37 @@ const PATTERNS: &[(&str, &str, bool)] = &[
     ("runhang", "RUN_TIMEOUT rc=124\n", true),
 ];
 
-/// The state of the last run's cell in each case: front matter, then runs on `a1` and finally one on `b1`.
+/// Judges many cases in one build, and gives a state for each.
+///
+/// A case is the front matter of an issue, and the `obs` of its runs. The last run is with the
+/// toolchain `b1`, and any others are with `a1`. The state is that of the last run's cell.
 fn states<F: AsRef<str>>(cases: &[(F, Vec<&str>)]) -> Vec<String> {
     let catalog = Catalog::new();
     for (number, (front_matter, runs)) in cases.iter().enumerate() {
-        let (id, (last, earlier)) = (format!("i{number}"), runs.split_last().unwrap());
-        let rows = earlier
-            .iter()
-            .map(|obs| row(&id, "a1", "t1", obs))
-            .chain([row(&id, "b1", "t1", last)]);
-        catalog.issue(&id, front_matter.as_ref()).rows(rows);
+        let id = format!("i{number}");
+        let (last, earlier) = runs.split_last().unwrap();
+        catalog
+            .issue(&id, front_matter.as_ref())
+            .rows(earlier.iter().map(|obs| row(&id, "a1", "t1", obs)))
+            .rows([row(&id, "b1", "t1", last)]);
     }
     catalog.build();
-    (0..cases.len())
-        .map(|n| {
-            catalog.cell(&format!("i{n}"), "b1", "t1")["state"]
-                .as_str()
-                .unwrap()
-                .into()
-        })
-        .collect()
+    let mut states = Vec::new();
+    for number in 0..cases.len() {
+        let cell = catalog.cell(&format!("i{number}"), "b1", "t1");
+        states.push(cell["state"].as_str().unwrap().to_owned());
+    }
+    states
 }
 
 #[test]
 fn each_kind_of_pattern_matches_what_the_manual_says() {
-    let case = |&(pattern, obs, _): &(&str, &'static str, _)| {
-        (format!("{WRONG}expect = '{pattern}'"), vec![obs])
-    };
-    for (state, case) in states(&PATTERNS.iter().map(case).collect::<Vec<_>>())
-        .iter()
-        .zip(PATTERNS)
-    {
-        assert_eq!(state == "correct", case.2, "{case:?}");
+    let mut cases = Vec::new();
+    for &(pattern, obs, _) in PATTERNS {
+        cases.push((format!("{WRONG}expect = '{pattern}'"), vec![obs]));
+    }
+    for (state, &(pattern, obs, matches)) in states(&cases).iter().zip(PATTERNS) {
+        assert_eq!(state == "correct", matches, "{pattern} on {obs:?}");
     }
 }
 
@@ -102,10 +101,13 @@ fn the_default_symptom_follows_the_outcome() {
         ("timeout", "RUN_TIMEOUT\n", crash),
         ("timeout", "COMPILE_TIMEOUT\n", OTHER),
     ];
-    let both = |(outcome, like, unlike)| {
-        [like, unlike].map(|obs| (format!("outcome = '{outcome}'"), vec![obs]))
-    };
-    let found = states(&outcomes.into_iter().flat_map(both).collect::<Vec<_>>());
+    let mut cases = Vec::new();
+    for (outcome, symptom, other_failure) in outcomes {
+        let front_matter = format!("outcome = '{outcome}'");
+        cases.push((front_matter.clone(), vec![symptom]));
+        cases.push((front_matter, vec![other_failure]));
+    }
+    let found = states(&cases);
     assert_eq!(
         found,
         ["fails-like", "fails-differently"].repeat(outcomes.len())
@@ -157,6 +159,7 @@ fn outside_affected_a_symptom_needs_the_signature_of_an_affected_run() {
     let refused =
         "COMPILE_FAIL rc=1\nnote: in a header\n/tmp/a/x.c:4:2: error: bad clause 'v12' in <dir>\n";
     let counted = "COMPILE_FAIL rc=2\n0 inform, 0 warnings, 1 severes, 0 fatal\nFC-S-0034-Syntax (x.f90: 3)\n";
+    // Some runs, and whether the last is the same failure as those before it.
     let cases = [
         (
             vec![
@@ -238,22 +241,17 @@ fn outside_affected_a_symptom_needs_the_signature_of_an_affected_run() {
     ];
     let front_matter =
         "outcome = 'wrong_answer'\nexpected = 'right'\nsymptom = 're:.'\naffected = ['a1@t2']";
-    let found = states(
-        &cases
-            .iter()
-            .map(|(runs, _)| (front_matter, runs.clone()))
-            .collect::<Vec<_>>(),
-    );
-    for (state, (runs, is_like)) in found.iter().zip(&cases) {
-        assert_eq!(
-            state,
-            if *is_like {
-                "fails-like"
-            } else {
-                "fails-differently"
-            },
-            "{runs:?}"
-        );
+    let issues: Vec<_> = cases
+        .iter()
+        .map(|(runs, _)| (front_matter, runs.clone()))
+        .collect();
+    for (state, (runs, is_like)) in states(&issues).iter().zip(cases) {
+        let wanted = if is_like {
+            "fails-like"
+        } else {
+            "fails-differently"
+        };
+        assert_eq!(state, wanted, "{runs:?}");
     }
 }
 

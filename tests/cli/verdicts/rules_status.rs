@@ -3,6 +3,7 @@
 use crate::support::*;
 use serde_json::{Value, json};
 
+/// The JSON of a wrong-answer issue with this further front matter and these results.
 fn judged(front_matter: &str, results: &str) -> Value {
     Catalog::with(results)
         .issue("x", &format!("{WRONG}{front_matter}"))

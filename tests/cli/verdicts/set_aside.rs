@@ -77,16 +77,18 @@ fn a_catalog_may_add_lines_of_its_own() {
         .holds("is not a pattern for a line");
 }
 
+/// A run on this day of July, of a variant of the issue with this number.
 fn on(day: u32, id: usize, variant: &str, obs: &str) -> Value {
     let more = json!({ "variant": variant, "date": format!("2026-07-{day:02}") });
     with(row(&format!("i{id}"), "a1", "t1", obs), more)
 }
 
+/// A run of the control of each of these issues.
 fn controls(day: u32, ids: std::ops::Range<usize>, obs: &str) -> Vec<Value> {
     ids.map(|id| on(day, id, "c", obs)).collect()
 }
 
-/// Twelve crashes, each with a control.
+/// A catalog of twelve crashes, `i0` to `i11`. Each has a control `c`, with these further keys.
 fn crashes(control_keys: &str) -> Catalog {
     let catalog = Catalog::new();
     for id in 0..12 {
@@ -176,10 +178,16 @@ fn runs_count_from_when_most_of_those_controls_pass_again() {
         .rows(controls(1, 0..6, SEGFAULT))
         .rows(controls(5, 0..3, PASS))
         .rows(controls(9, 3..4, PASS))
-        .rows([1, 6, 9, 20].map(|day| on(day, day as usize % 10, "repro", SEGFAULT)))
-        .rows([row("i11", "a1", "t1", SEGFAULT)])
+        .rows([
+            on(1, 0, "repro", SEGFAULT),
+            on(6, 1, "repro", SEGFAULT),
+            on(9, 2, "repro", SEGFAULT),
+            on(20, 3, "repro", SEGFAULT),
+        ])
+        .rows([row("i4", "a1", "t1", SEGFAULT)])
         .build();
-    let counted = [1, 6, 9, 0, 11].map(|id| counts(&catalog, id));
+    // The fourth of six controls passes on day 9. The last run has no date.
+    let counted = [0, 1, 2, 3, 4].map(|id| counts(&catalog, id));
     assert_eq!(counted, [false, false, true, true, false]);
 }
 
