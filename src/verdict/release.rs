@@ -37,6 +37,8 @@ impl ReleaseResults {
                 worst = worst.min(cell.conclusion());
                 runs.demand.include(cell);
                 runs.passes.include(cell);
+                // Unlike `Cell::fails_otherwise`, this holds beside the issue too: any such run
+                // stands against a fix, whatever the other runs show.
                 runs.fails_otherwise |= cell.other_failures() > 0;
             }
             results.conclusions.push(worst);

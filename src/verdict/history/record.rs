@@ -128,8 +128,7 @@ impl Question<'_> {
 
     /// Whether any program of the defect has a verdict, or a run that fails, with the toolchain.
     fn was_tested(&self) -> bool {
-        let says_something =
-            |cell: &Cell| cell.conclusion().is_verdict() || cell.other_failures() > 0;
+        let says_something = |cell: &Cell| cell.conclusion().is_verdict() || cell.fails_otherwise();
         self.history.programs(self.defect).any(|program| {
             let cells = self.history.verdicts[program].program.row(self.toolchain);
             cells.iter().any(says_something)

@@ -64,7 +64,7 @@ impl Side {
         }
         let shows_conclusion = |cell: &&Cell| match conclusion {
             Conclusion::HasIssue => cell.has_issue(),
-            Conclusion::FailsOtherwise => cell.other_failures() > 0,
+            Conclusion::FailsOtherwise => cell.fails_otherwise(),
             Conclusion::Correct => cell.conclusion() == Conclusion::Correct,
             Conclusion::Unknown | Conclusion::NotApplicable => false,
         };
