@@ -15,6 +15,7 @@ pub enum Dialect {
 impl Dialect {
     /// The dialect of a program with this file extension. As for compilers, `.C` is C++.
     pub fn of_extension(extension: &str) -> Option<Self> {
+        // Letter case matters only here.
         if extension == "c" {
             return Some(Self::C);
         }

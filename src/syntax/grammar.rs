@@ -26,7 +26,8 @@ static SCOPES: LazyLock<[(Scope, Kind); 6]> = LazyLock::new(|| {
     ]
 });
 
-/// The spans of `text`. All of a directive after its sentinel is still [`Kind::DirectiveText`].
+/// The *structure* of a text: its spans, before the names of directives and clauses are told apart.
+/// All of a directive after its sentinel is [`Kind::DirectiveText`].
 pub(super) fn structure(text: &str, dialect: Dialect) -> Spans {
     let grammar = GRAMMARS
         .find_syntax_by_name(grammar_name(dialect))
@@ -35,6 +36,7 @@ pub(super) fn structure(text: &str, dialect: Dialect) -> Spans {
         .parse_line(text, &GRAMMARS)
         .expect("the grammars refer only to each other");
 
+    // Each operation opens or closes a scope. The text up to it has the innermost scope's kind.
     let innermost = |open: &[Kind]| open.last().copied().unwrap_or(Kind::Code);
     let mut spans = Spans::with_capacity(operations.len());
     let mut open = Vec::new();

@@ -1,6 +1,6 @@
 //! The words that are coloured in plain code.
 
-use super::Dialect;
+use super::{Dialect, is_word_byte, skip};
 use rustc_hash::FxHashMap;
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -59,23 +59,19 @@ pub fn scan(code: &str, dialect: Dialect, mut found: impl FnMut(Range<usize>, Wo
     let bytes = code.as_bytes();
     let is_shell = dialect == Dialect::Shell;
     // In a shell command, `-o` and `a/cd` are one word each.
-    let in_word = |byte: u8| {
-        byte.is_ascii_alphanumeric() || byte == b'_' || (is_shell && !byte.is_ascii_whitespace())
-    };
+    let in_word = |byte: u8| is_word_byte(byte) || (is_shell && !byte.is_ascii_whitespace());
+    let in_number = |byte: u8| is_word_byte(byte) || byte == b'.';
     let mut end = 0;
-    while let Some(skipped) = bytes[end..].iter().position(|&byte| in_word(byte)) {
-        let start = end + skipped;
-        let is_number = bytes[start].is_ascii_digit() && !is_shell;
-        let goes_on = |byte: u8| in_word(byte) || (is_number && byte == b'.');
-        end = start
-            + bytes[start..]
-                .iter()
-                .take_while(|&&byte| goes_on(byte))
-                .count();
-        if is_number {
+    while let Some(gap) = bytes[end..].iter().position(|&byte| in_word(byte)) {
+        let start = end + gap;
+        if bytes[start].is_ascii_digit() && !is_shell {
+            end = skip(code, start, in_number);
             found(start..end, Word::Number);
-        } else if let Some(word) = look_up(&bytes[start..end], dialect) {
-            found(start..end, word);
+        } else {
+            end = skip(code, start, in_word);
+            if let Some(word) = look_up(&bytes[start..end], dialect) {
+                found(start..end, word);
+            }
         }
     }
 }
@@ -87,6 +83,7 @@ pub(super) fn look_up(word: &[u8], dialect: Dialect) -> Option<Word> {
         Dialect::Cpp => CPP_TABLE.get(word).copied(),
         Dialect::Shell => SHELL_TABLE.get(word).copied(),
         Dialect::Fortran | Dialect::FixedFortran => {
+            // The copy in lower case is made on the stack. A word that does not fit is no keyword.
             let mut buffer = [0; LONGEST];
             let lower = buffer.get_mut(..word.len())?;
             lower.copy_from_slice(word);

@@ -8,23 +8,38 @@ use std::sync::LazyLock;
 
 /// Code that prints a verdict, or that ends the program with a status other than 0.
 static WAYS_TO_FAIL: LazyLock<Regex> = LazyLock::new(|| {
-    let ways = [
+    any_of(&[
+        // A verdict
         r"check=|FAIL",
+        // Fortran: `error stop`, `stop 1`, `stop code`, `call abort`
         r"(?i:\berror\s*stop\b|\bstop[ \t]*\(?[ \t]*[1-9a-z]|\bcall\s+(?:abort|exit)\b)",
-        r"\b(?:abort|assert|throw|__builtin_trap)\b|\b_?exit\s*\(\s*[^0\s]",
+        // C and C++: `assert(ok)`
+        r"\b(?:abort|assert|throw|__builtin_trap)\b",
+        // `exit(1)`, but not `exit(0)`
+        r"\b_?exit\s*\(\s*[^0\s]",
+        // Any `return` after the start of `main`, except `return;` and `return 0;`
         r"(?s:\bmain\s*\(.*\breturn\b\s*(?:[^0;\s]|0\s*[^;\s]))",
-    ];
-    Regex::new(&format!("(?-u){}", ways.join("|"))).expect("a valid expression")
+    ])
 });
 
 /// A directive that a macro makes, or a routine that uses a device without a directive.
 static HIDDEN_OFFLOADING: LazyLock<Regex> = LazyLock::new(|| {
-    let forms = concat!(
-        r#"(?-u)_Pragma\s*\(\s*[^"\s]|#\s*pragma\s+omp\s+[A-Z]|#\s*define\b.*\b(?i:target)\b"#,
-        r"|\b(?i:omp_target_|acc_(?:malloc|memcpy|copy|create|is_present|map_data))",
-    );
-    Regex::new(forms).expect("a valid expression")
+    any_of(&[
+        // `_Pragma(#x)`, whose argument is no string yet
+        r#"_Pragma\s*\(\s*[^"\s]"#,
+        // `#pragma omp OFFLOAD`
+        r"#\s*pragma\s+omp\s+[A-Z]",
+        // `#define OFFLOAD target teams`
+        r"#\s*define\b.*\b(?i:target)\b",
+        // `omp_target_alloc`, `acc_copyin`
+        r"\b(?i:omp_target_|acc_(?:malloc|memcpy|copy|create|is_present|map_data))",
+    ])
 });
+
+/// An expression that matches any of these, with ASCII classes.
+fn any_of(expressions: &[&str]) -> Regex {
+    Regex::new(&format!("(?-u){}", expressions.join("|"))).expect("a valid expression")
+}
 
 /// What was found in one source. Its spans are places in the text that it was made from.
 #[derive(Debug, Default, PartialEq)]
@@ -56,8 +71,8 @@ impl Lexed {
         Self::from_structure(text, dialect, &grammar::structure(text, dialect))
     }
 
-    /// The same as [`Self::new`], and faster for a text that is nearly `like`, the text that
-    /// `self` was made from.
+    /// Reads a `text` that is nearly the same as `like`, the text that `self` was made from. The
+    /// result is that of [`Self::new`], but only the lines that differ go through the grammar.
     pub fn of_variant(&self, like: &str, text: &str, dialect: Dialect) -> Self {
         match reuse::structure_like(text, dialect, like, self) {
             Some(structure) => Self::from_structure(text, dialect, &structure),
@@ -84,6 +99,11 @@ impl Lexed {
     /// Byte ranges that cover the text exactly, in order, each with its kind.
     pub fn spans(&self) -> impl Iterator<Item = (Range<usize>, Kind)> {
         self.spans.iter()
+    }
+
+    /// The kind of the byte at `offset`, or `None` past the end of the text.
+    pub fn kind_at(&self, offset: usize) -> Option<Kind> {
+        self.spans.kind_at(offset)
     }
 
     /// Whether the program prints `check=` with any verdict after it, such as `check=fail`.
@@ -119,23 +139,24 @@ impl Lexed {
     /// The length in bytes of the whole lines of comment before the first code. What follows them
     /// is still a whole program. It is 0 for a text with no code.
     pub fn leading_comment(&self, text: &str) -> usize {
-        let mut length = 0;
-        for (range, kind) in self.spans() {
-            let part = &text[range.clone()];
+        // The offset after the last line end so far that lies in no block comment
+        let mut last_cut = 0;
+        for (span, kind) in self.spans() {
+            let part = &text[span.clone()];
             if kind == Kind::Comment {
-                // A line end inside a block comment is no place to cut.
                 if part.ends_with('\n') {
-                    length = range.end;
+                    last_cut = span.end;
                 }
                 continue;
             }
+            // This is either the blanks between two comments, or blanks and then the first code.
             let code = part.trim_start();
             let blanks = &part[..part.len() - code.len()];
             if let Some(line_end) = blanks.rfind('\n') {
-                length = range.start + line_end + 1;
+                last_cut = span.start + line_end + 1;
             }
             if !code.is_empty() {
-                return length;
+                return last_cut;
             }
         }
         0
@@ -153,6 +174,7 @@ fn library_of(code: &str) -> Option<Model> {
         if !matches!(words.next(), Some("include" | "use")) {
             continue;
         }
+        // Fortran may write `use, intrinsic :: omp_lib` or `use, non_intrinsic :: omp_lib`.
         match words.find(|word| !word.ends_with("intrinsic")) {
             Some("openacc" | "openacc_lib") => return Some(Model::Acc),
             Some("omp" | "omp_lib" | "omp_lib_kinds") => library = Some(Model::Omp),

@@ -28,3 +28,9 @@ pub use spans::Kind;
 fn is_word_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'_'
 }
+
+/// The offset of the first byte from `at` on that is not to be skipped, or the end of the text.
+fn skip(text: &str, at: usize, is_skipped: impl Fn(u8) -> bool) -> usize {
+    let rest = &text.as_bytes()[at..];
+    at + rest.iter().take_while(|&&byte| is_skipped(byte)).count()
+}

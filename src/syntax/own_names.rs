@@ -9,7 +9,8 @@ use super::{Dialect, Kind, Lexed, is_word_byte};
 /// How the routines and constants of the runtimes and of the language begin.
 const RESERVED_STARTS: [&str; 5] = ["_", "omp_", "ompx_", "acc_", "c_"];
 
-/// Words of Fortran that no table of keywords has, and that messages have as English.
+/// The words of Fortran's `intent(...)`. They are not coloured as keywords, but are no names of the
+/// program either, and a message may have them as plain English.
 const INTENTS: [&str; 3] = ["in", "out", "inout"];
 
 /// Parts of the symbols that compilers make from a program's names.
@@ -51,29 +52,31 @@ impl<'a> OwnNames<'a> {
         }
         // Fortran's external procedures get an underscore.
         let name = word.trim_end_matches('_');
-        let is_reserved = RESERVED_STARTS.iter().any(|start| name.starts_with(start))
-            || !name.starts_with(|c: char| c.is_ascii_alphabetic())
-            || (self.dialect.is_fortran() && INTENTS.contains(&name))
-            || keywords::look_up(name.as_bytes(), self.dialect).is_some()
-            || self
-                .lexed
-                .constructs
-                .iter()
-                .any(|construct| construct.name == name);
-        if is_reserved {
+        if self.is_reserved(name) {
             return false;
         }
         let mut places = memchr::memmem::find_iter(self.text.as_bytes(), name);
         places.any(|at| self.is_own_use(at, name.len()))
     }
 
-    /// Whether the word at `at` is in plain code, and is more than a call of some library.
+    /// Whether a word belongs to the language, a runtime or a directive, or is no name at all.
+    fn is_reserved(&self, name: &str) -> bool {
+        let mut constructs = self.lexed.constructs.iter();
+        RESERVED_STARTS.iter().any(|start| name.starts_with(start))
+            || !name.starts_with(|c: char| c.is_ascii_alphabetic())
+            || (self.dialect.is_fortran() && INTENTS.contains(&name))
+            || keywords::look_up(name.as_bytes(), self.dialect).is_some()
+            || constructs.any(|construct| construct.name == name)
+    }
+
+    /// Whether the text at `at` is a whole word of plain code that the program chose. With a `(`
+    /// after it, it may be a library's function, so then it must be declared here.
     fn is_own_use(&self, at: usize, length: usize) -> bool {
         let before = &self.text[..at];
         let after = &self.text[at + length..];
         let is_whole = !before.bytes().next_back().is_some_and(is_word_byte)
             && !after.bytes().next().is_some_and(is_word_byte);
-        if !is_whole || self.lexed.spans.kind_at(at) != Some(Kind::Code) {
+        if !is_whole || self.lexed.kind_at(at) != Some(Kind::Code) {
             return false;
         }
         let is_called = after.trim_ascii_start().starts_with('(');
@@ -81,15 +84,17 @@ impl<'a> OwnNames<'a> {
         !is_called || self.is_declaration(line_before)
     }
 
-    /// Whether the name that follows this start of a line is being declared.
+    /// Whether a name is being declared, given the text before it in its line: `real :: `,
+    /// `subroutine ` or `double *`.
     fn is_declaration(&self, line_before: &str) -> bool {
+        // After `real :: x = `, the name is part of the value.
         if self.dialect.is_fortran() && line_before.contains("::") && !line_before.contains(" = ") {
             return true;
         }
         let words = line_before.trim_end_matches([' ', '\t', '*']);
-        let word = words.rsplit([' ', '\t']).next().unwrap_or_default();
-        matches!(word, "subroutine" | "function")
-            || keywords::look_up(word.as_bytes(), self.dialect) == Some(Word::Type)
+        let last_word = words.rsplit([' ', '\t']).next().unwrap_or_default();
+        matches!(last_word, "subroutine" | "function")
+            || keywords::look_up(last_word.as_bytes(), self.dialect) == Some(Word::Type)
     }
 }
 

@@ -5,27 +5,25 @@ use super::spans::Spans;
 use super::{Dialect, Kind, Lexed, grammar};
 use std::ops::Range;
 
-/// The structure of `text`, from that of `like`, a text of the same dialect that gave `lexed`.
-/// `None` when the changed lines leave a comment, a string or a directive open.
+/// The lines at the start and at the end of a program that another text has too. Both are ranges of
+/// the program, and either may be empty.
+struct Shared {
+    head: Range<usize>,
+    tail: Range<usize>,
+}
+
+/// The [structure](grammar::structure) of a `text` that is nearly the same as a `program`, which
+/// has been `lexed`. The spans of the lines that they share are copied from there.
+///
+/// It is `None` when the changed lines leave a comment, a string or a directive open, since that
+/// changes what the lines after them mean.
 pub(super) fn structure_like(
     text: &str,
     dialect: Dialect,
-    like: &str,
+    program: &str,
     lexed: &Lexed,
 ) -> Option<Spans> {
-    // A control often lacks its program's leading comment.
-    let after_comment = lexed.leading_comment(like);
-    let lacks_comment = equal_start(text, &like[after_comment..]) >= equal_start(text, like);
-    let start = if lacks_comment { after_comment } else { 0 };
-
-    // The two texts share a head and a tail. These are their places in `like`.
-    let head_length = equal_start(text, &like[start..]);
-    let tail_length = equal_end(&text.as_bytes()[head_length..], like.as_bytes());
-    let head_end = fresh_starts(like, lexed, start..start + head_length).next_back();
-    let tail_start = fresh_starts(like, lexed, like.len() - tail_length..like.len()).next();
-    let head = start..head_end.unwrap_or(start);
-    let tail = tail_start.unwrap_or(like.len())..like.len();
-
+    let Shared { head, tail } = shared_lines(text, program, lexed);
     let changed = head.len()..text.len() - tail.len();
     let middle = grammar::structure(&text[changed.clone()], dialect);
     let is_left_open = middle.last_kind().is_some_and(|kind| kind != Kind::Code);
@@ -34,10 +32,33 @@ pub(super) fn structure_like(
     }
 
     let mut spans = Spans::with_capacity(lexed.spans.len());
-    copy(&mut spans, 0, &lexed.spans, head);
-    copy(&mut spans, changed.start, &middle, 0..changed.len());
-    copy(&mut spans, changed.end, &lexed.spans, tail);
+    append(&mut spans, 0, &lexed.spans, head);
+    append(&mut spans, changed.start, &middle, 0..changed.len());
+    append(&mut spans, changed.end, &lexed.spans, tail);
     Some(spans)
+}
+
+fn shared_lines(text: &str, program: &str, lexed: &Lexed) -> Shared {
+    // A control often lacks its program's leading comment. The head then starts after that.
+    let after_comment = lexed.leading_comment(program);
+    let with_comment = equal_start(text, program);
+    let without_comment = equal_start(text, &program[after_comment..]);
+    let equal_head = if without_comment >= with_comment {
+        after_comment..after_comment + without_comment
+    } else {
+        0..with_comment
+    };
+    let after_head = &text.as_bytes()[equal_head.len()..];
+    let equal_tail = program.len() - equal_end(after_head, program.as_bytes())..program.len();
+
+    // The equal bytes may end in the middle of a line or of a comment, so both are cut back.
+    let head_start = equal_head.start;
+    let head_end = fresh_starts(program, lexed, equal_head).next_back();
+    let tail_start = fresh_starts(program, lexed, equal_tail).next();
+    Shared {
+        head: head_start..head_end.unwrap_or(head_start),
+        tail: tail_start.unwrap_or(program.len())..program.len(),
+    }
 }
 
 /// How many bytes the two texts share at their start.
@@ -51,7 +72,8 @@ fn equal_end(a: &[u8], b: &[u8]) -> usize {
     backwards.take_while(|(a, b)| a == b).count()
 }
 
-/// The offsets at which the grammar starts afresh: after each line end in plain code.
+/// The offsets `within` a part of a text at which the grammar has nothing open, and so can start
+/// afresh: those after each line end in plain code.
 fn fresh_starts(
     text: &str,
     lexed: &Lexed,
@@ -60,17 +82,19 @@ fn fresh_starts(
     let start = within.start;
     memchr::memchr_iter(b'\n', &text.as_bytes()[within])
         .map(move |at| start + at)
-        .filter(|&line_end| lexed.spans.kind_at(line_end) == Some(Kind::Code))
+        .filter(|&line_end| lexed.kind_at(line_end) == Some(Kind::Code))
         .map(|line_end| line_end + 1)
 }
 
-/// Appends a part of other spans, moved to `offset`, with each directive as one span again.
-fn copy(spans: &mut Spans, offset: usize, from: &Spans, part: Range<usize>) {
-    for (range, kind) in from.iter().filter(|(range, _)| range.end > part.start) {
+/// Appends to `spans` those of `other` that cover its bytes `part`, moved so that the part starts
+/// at `offset`. The names of directives and clauses are not copied, since they will be read again.
+fn append(spans: &mut Spans, offset: usize, other: &Spans, part: Range<usize>) {
+    for (span, kind) in other.iter().filter(|(span, _)| span.end > part.start) {
         let kind = match kind {
             Kind::DirectiveName | Kind::ClauseName => Kind::DirectiveText,
-            other => other,
+            kind => kind,
         };
-        spans.extend_to(offset + range.end.min(part.end) - part.start, kind);
+        let end_in_part = span.end.min(part.end) - part.start;
+        spans.extend_to(offset + end_in_part, kind);
     }
 }

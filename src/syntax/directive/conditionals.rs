@@ -28,23 +28,31 @@ impl Conditionals {
         let Some((_, name)) = command.rsplit_once('#') else {
             return;
         };
-        let name = name.trim_start();
-        if matches!(name, "if" | "ifdef" | "ifndef") {
-            self.groups.push(Group {
-                is_in_dead_branch: self.is_dead(),
-                is_decided: false,
-                is_dead: false,
-            });
-        }
-        let condition = match name {
-            "if" | "elif" => constant(rest),
-            "ifdef" | "ifndef" | "elifdef" | "elifndef" | "else" => None,
+        match name.trim_start() {
+            "if" => {
+                self.open_group();
+                self.enter_branch(constant(rest));
+            }
+            "ifdef" | "ifndef" => self.open_group(),
+            "elif" => self.enter_branch(constant(rest)),
+            "elifdef" | "elifndef" | "else" => self.enter_branch(None),
             "endif" => {
                 self.groups.pop();
-                return;
             }
-            _ => return,
-        };
+            _ => {}
+        }
+    }
+
+    fn open_group(&mut self) {
+        self.groups.push(Group {
+            is_in_dead_branch: self.is_dead(),
+            is_decided: false,
+            is_dead: false,
+        });
+    }
+
+    /// Starts the next branch of the innermost group. `condition` is `None` unless it is constant.
+    fn enter_branch(&mut self, condition: Option<bool>) {
         if let Some(group) = self.groups.last_mut() {
             group.is_dead = group.is_decided || condition == Some(false);
             group.is_decided |= condition == Some(true);

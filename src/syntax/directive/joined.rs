@@ -18,8 +18,18 @@ pub(super) struct Joined {
 
 /// A run of bytes that was taken from the source.
 struct Piece {
+    /// Where it stands in the joined text.
     joined: Range<usize>,
     source_start: usize,
+}
+
+impl Piece {
+    /// Where the part of this piece that lies in a `range` of the joined text stands in the source.
+    fn part_in_source(&self, range: &Range<usize>) -> Range<usize> {
+        let start = range.start.max(self.joined.start) - self.joined.start;
+        let end = range.end.min(self.joined.end) - self.joined.start;
+        self.source_start + start..self.source_start + end
+    }
 }
 
 impl Joined {
@@ -43,18 +53,17 @@ impl Joined {
         self.text.push(' ');
     }
 
-    /// The ranges of the source that make up a range of the joined text.
+    /// The ranges of the source that make up a range of the joined text. There are several for a
+    /// name that goes on in the next line.
     pub fn in_source(&self, range: Range<usize>) -> impl Iterator<Item = Range<usize>> {
         let first = self
             .pieces
             .partition_point(|piece| piece.joined.end <= range.start);
+        let end = range.end;
         self.pieces[first..]
             .iter()
-            .take_while(move |piece| piece.joined.start < range.end)
-            .map(move |piece| {
-                let moved = |offset| piece.source_start + offset - piece.joined.start;
-                moved(range.start.max(piece.joined.start))..moved(range.end.min(piece.joined.end))
-            })
+            .take_while(move |piece| piece.joined.start < end)
+            .map(move |piece| piece.part_in_source(&range))
     }
 
     /// A backslash at a line's end joins the lines, even in the middle of a word.
@@ -68,6 +77,7 @@ impl Joined {
         self.add_blank();
     }
 
+    /// After an `&` at the line's end, the next line's sentinel tells whether the word goes on.
     fn add_free_form(&mut self, source: &str, span: Range<usize>) {
         let line = &source[span.clone()];
         let continued = line.trim_ascii_end().strip_suffix('&');
@@ -78,17 +88,15 @@ impl Joined {
         }
     }
 
+    /// A line that reaches column 72 is cut there, if what follows could be a card's number.
+    /// Anything else is text, in a source that is built with longer lines.
     fn add_fixed_form(&mut self, source: &str, span: Range<usize>) {
         let line_start = source[..span.start].rfind('\n').map_or(0, |at| at + 1);
         let text_end = line_start + LAST_FIXED_COLUMN;
-        // Anything but a card's number is text, in a source that is built with longer lines.
-        let is_card = span.end <= line_start + LAST_CARD_COLUMN
-            && source.get(text_end..span.end).is_some_and(|rest| {
-                rest.bytes()
-                    .all(|byte| byte.is_ascii_alphanumeric() || b" .-".contains(&byte))
-            });
-        if is_card {
-            // The last word may go on in the next line.
+        // This is `None` for a line that ends before column 72.
+        let past_the_text = source.get(text_end..span.end);
+        if past_the_text.is_some_and(is_card_number) {
+            // No blank is added, since the last word may go on in the next line.
             self.push(&source[span.start.min(text_end)..text_end], span.start);
         } else {
             self.push(&source[span.clone()], span.start);
@@ -105,4 +113,10 @@ impl Joined {
             source_start,
         });
     }
+}
+
+/// Whether the text after column 72 could number a card, as `MAIN0010` does. It may be empty.
+fn is_card_number(text: &str) -> bool {
+    let is_in_number = |byte: u8| byte.is_ascii_alphanumeric() || b" .-".contains(&byte);
+    text.len() <= LAST_CARD_COLUMN - LAST_FIXED_COLUMN && text.bytes().all(is_in_number)
 }

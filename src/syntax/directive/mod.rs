@@ -1,7 +1,8 @@
 //! Reads the directives of a source: their names, their clauses, and the spans of both.
 //!
 //! The grammar has said where each directive's text is. Its lines are joined (`joined`), and the
-//! result is read as a `name` and then `clauses`.
+//! result is read as a `name` and then `clauses`. A *sentinel* is what opens each line of a
+//! directive: `#pragma omp`, `!$acc`.
 
 mod clauses;
 mod conditionals;
@@ -13,14 +14,15 @@ pub use vocabulary::Vocabulary;
 
 use super::lexed::Placement;
 use super::spans::Spans;
-use super::{Construct, ConstructKind, Dialect, Kind, Lexed, Model};
+use super::{Construct, ConstructKind, Dialect, Kind, Lexed, Model, is_word_byte, skip};
 use conditionals::Conditionals;
 use indexmap::{Equivalent, IndexSet};
 use joined::Joined;
 use rustc_hash::FxBuildHasher;
 use std::ops::Range;
 
-/// Reads every directive of `source`, whose comments, strings and directives are `structure`.
+/// Reads every directive of `source`. `structure` says where its comments, strings and directives
+/// are.
 pub(super) fn read(source: &str, dialect: Dialect, structure: &Spans) -> Lexed {
     let mut reader = Reader::new(dialect);
     let mut conditionals = Conditionals::default();
@@ -45,6 +47,7 @@ pub(super) fn read(source: &str, dialect: Dialect, structure: &Spans) -> Lexed {
     }
 }
 
+/// Gathers the lines of one directive at a time, and keeps what all of them have used.
 struct Reader {
     dialect: Dialect,
     /// The model of the directive that is being joined, if one is.
@@ -75,14 +78,13 @@ impl Reader {
         }
     }
 
-    /// Starts a directive, or another line of the open one.
+    /// Takes note of a sentinel, which starts a directive or another line of the open one.
     fn sentinel(&mut self, sentinel: &str) {
-        if self.dialect == Dialect::FixedFortran {
-            let column_six = sentinel.trim_start().as_bytes().get(5);
-            if column_six.is_some_and(|&mark| mark != b'0') {
-                return;
-            }
-        } else if std::mem::take(&mut self.joined.is_continued) {
+        if self.dialect == Dialect::FixedFortran && has_continuation_mark(sentinel) {
+            return;
+        }
+        if self.joined.is_continued {
+            self.joined.is_continued = false;
             // Only after `!$omp&` does the last word go on.
             if !sentinel.ends_with('&') {
                 self.joined.add_blank();
@@ -90,14 +92,14 @@ impl Reader {
             return;
         }
         self.finish_directive();
-        let mut triples = sentinel.as_bytes().windows(3);
-        let is_acc = triples.any(|letters| letters.eq_ignore_ascii_case(b"acc"));
-        self.open = Some(if is_acc { Model::Acc } else { Model::Omp });
-        self.is_macro_argument = matches!(sentinel.trim_end(), "omp" | "acc");
+        self.open = Some(model_of(sentinel));
         self.first_model = self.first_model.or(self.open);
+        self.is_macro_argument = matches!(sentinel.trim_end(), "omp" | "acc");
     }
 
+    /// Records the open directive, if there is one, and makes room for the next.
     fn finish_directive(&mut self) {
+        // It is taken out while `record` changes `self`, and put back to use its memory again.
         let mut joined = std::mem::take(&mut self.joined);
         if let Some(model) = self.open.take() {
             self.record(&joined, model);
@@ -113,21 +115,19 @@ impl Reader {
             // In `#define OMP(x) PRAGMA(omp x)`, `x` is no directive.
             return;
         }
-        let name_start = joined.text.len() - joined.text.trim_ascii_start().len();
-        self.mark(
-            joined,
-            name_start.min(name.length)..name.length,
-            Kind::DirectiveName,
-        );
-        let is_named = !name.is_end && name.text.starts_with(|c: char| c.is_ascii_alphabetic());
-        let directive = is_named.then(|| self.add(ConstructKind::Directive, &name.text));
+        let leading_blanks = joined.text.len() - joined.text.trim_ascii_start().len();
+        let name_range = leading_blanks.min(name.end)..name.end;
+        self.mark(joined, name_range, Kind::DirectiveName);
+        let is_a_word = name.text.starts_with(|c: char| c.is_ascii_alphabetic());
+        let directive = if is_a_word && !name.is_end_line {
+            Some(self.add(ConstructKind::Directive, &name.text))
+        } else {
+            None
+        };
 
-        for clause in clauses::read(&joined.text, name.length) {
-            self.mark(
-                joined,
-                clause.start..clause.start + clause.name.len(),
-                Kind::ClauseName,
-            );
+        for clause in clauses::read(&joined.text, name.end) {
+            let name_range = clause.start..clause.start + clause.name.len();
+            self.mark(joined, name_range, Kind::ClauseName);
             self.add_clause(clause.name, directive);
             for modifier in clause.modifiers {
                 self.modifiers.insert([clause.name, ".", modifier].concat());
@@ -138,11 +138,14 @@ impl Reader {
         }
     }
 
+    /// Notes where a name stands in the source, given its `range` in the joined text.
     fn mark(&mut self, joined: &Joined, range: Range<usize>, kind: Kind) {
-        self.names
-            .extend(joined.in_source(range).map(|range| (range, kind)));
+        for in_source in joined.in_source(range) {
+            self.names.push((in_source, kind));
+        }
     }
 
+    /// Adds a clause, and notes that it is written on the construct with the index `directive`.
     fn add_clause(&mut self, name: &str, directive: Option<usize>) {
         let clause = self.add(ConstructKind::Clause, name);
         if let Some(directive) = directive {
@@ -150,16 +153,32 @@ impl Reader {
         }
     }
 
-    /// Adds a construct if it is new, and gives its place among the constructs.
+    /// Adds a construct if it is new, and gives its index among the constructs.
     fn add(&mut self, kind: ConstructKind, name: &str) -> usize {
-        if let Some(index) = self
-            .constructs
-            .get_index_of(&BorrowedConstruct { kind, name })
-        {
+        let borrowed = BorrowedConstruct { kind, name };
+        if let Some(index) = self.constructs.get_index_of(&borrowed) {
             return index;
         }
         let name = name.to_owned();
-        self.constructs.insert_full(Construct { kind, name }).0
+        let (index, _) = self.constructs.insert_full(Construct { kind, name });
+        index
+    }
+}
+
+/// Whether a sentinel in fixed form continues a directive, as `C$OMP+` does. Any mark in column 6
+/// says so, except `0`.
+fn has_continuation_mark(sentinel: &str) -> bool {
+    let column_six = sentinel.trim_start().as_bytes().get(5);
+    column_six.is_some_and(|&mark| mark != b'0')
+}
+
+/// OpenACC for a sentinel with `acc` in any letter case, and else OpenMP.
+fn model_of(sentinel: &str) -> Model {
+    let mut triples = sentinel.as_bytes().windows(3);
+    if triples.any(|letters| letters.eq_ignore_ascii_case(b"acc")) {
+        Model::Acc
+    } else {
+        Model::Omp
     }
 }
 
@@ -176,7 +195,8 @@ impl Equivalent<Construct> for BorrowedConstruct<'_> {
     }
 }
 
-/// The structure, with the names of directives and clauses cut out of the directives' text.
+/// The spans of `structure`, where each of the `names` of directives and clauses has become a span
+/// of its own. Both are in the order of the source.
 fn with_names(structure: &Spans, names: &[(Range<usize>, Kind)]) -> Spans {
     let mut spans = Spans::with_capacity(structure.len() + 2 * names.len());
     let mut names = names.iter().peekable();
@@ -192,9 +212,5 @@ fn with_names(structure: &Spans, names: &[(Range<usize>, Kind)]) -> Spans {
 
 /// The end of the letters, digits and underscores that start at `at`.
 fn word_end(text: &str, at: usize) -> usize {
-    let rest = &text.as_bytes()[at..];
-    at + rest
-        .iter()
-        .take_while(|byte| super::is_word_byte(**byte))
-        .count()
+    skip(text, at, is_word_byte)
 }

@@ -7,6 +7,7 @@ use crate::syntax::Model;
 use serde::Serialize;
 use std::collections::BTreeMap;
 
+/// The parts that an OpenMP directive's name can start with.
 #[rustfmt::skip]
 const OMP_FIRST: &[&str] = &[
     "allocate", "allocators", "assume", "assumes", "atomic", "barrier", "begin assumes",
@@ -20,6 +21,7 @@ const OMP_FIRST: &[&str] = &[
     "threadprivate", "tile", "unroll", "workdistribute", "workshare",
 ];
 
+/// The parts that an OpenACC directive's name can start with.
 #[rustfmt::skip]
 const ACC_FIRST: &[&str] = &[
     "atomic", "cache", "data", "declare", "enter data", "exit data", "host_data", "init",
@@ -47,13 +49,15 @@ const OMP_EVERYDAY: &[&str] = &[
     "alloc", "private",
 ];
 
+/// Parts and clauses that nearly every OpenACC program has.
 #[rustfmt::skip]
 const ACC_EVERYDAY: &[&str] = &[
     "parallel", "kernels", "loop", "data", "enter data", "exit data", "copy", "copyin", "copyout",
     "create", "present", "gang", "vector",
 ];
 
-/// Parts and clauses that many programs have. They tell an issue only beside its other constructs.
+/// Parts and clauses that many programs have. In pasted code, these say less about which issue
+/// fits than rarer ones do.
 #[rustfmt::skip]
 const COMMON: &[&str] = &[
     "update", "loop", "simd", "declare target", "declare", "routine", "atomic", "barrier", "single",
@@ -84,7 +88,7 @@ pub fn parts_after(model: Model, part: &str) -> &'static [&'static str] {
     }
 }
 
-/// The same tables as data, for the reader of pasted code in `static/paste-directives.js`.
+/// This module's tables as data, for the reader of pasted code in `static/paste-directives.js`.
 #[derive(Serialize)]
 pub struct Vocabulary {
     /// For each model, [`parts_after`] of every part that something can follow.
@@ -99,19 +103,11 @@ pub struct Vocabulary {
 
 impl Default for Vocabulary {
     fn default() -> Self {
-        let parts_of = |model| {
-            let mut table = BTreeMap::new();
-            let mut waiting = vec![""];
-            while let Some(part) = waiting.pop() {
-                let followers = parts_after(model, part);
-                if !followers.is_empty() && table.insert(part, followers).is_none() {
-                    waiting.extend(followers);
-                }
-            }
-            (model, table)
-        };
         Self {
-            parts: [Model::Omp, Model::Acc].map(parts_of).into(),
+            parts: BTreeMap::from([
+                (Model::Omp, table_of_parts(Model::Omp)),
+                (Model::Acc, table_of_parts(Model::Acc)),
+            ]),
             clauses_with_modifiers: CLAUSES_WITH_MODIFIERS,
             notable_modifiers: NOTABLE_MODIFIERS,
             synonyms: [("do", "for"), ("begin declare target", "declare target")].into(),
@@ -119,6 +115,20 @@ impl Default for Vocabulary {
             common: COMMON,
         }
     }
+}
+
+/// [`parts_after`] as a table, found by following each name from its first part on.
+fn table_of_parts(model: Model) -> BTreeMap<&'static str, &'static [&'static str]> {
+    let mut table = BTreeMap::new();
+    let mut waiting = vec![""];
+    while let Some(part) = waiting.pop() {
+        let followers = parts_after(model, part);
+        if !followers.is_empty() && !table.contains_key(part) {
+            table.insert(part, followers);
+            waiting.extend(followers);
+        }
+    }
+    table
 }
 
 #[cfg(test)]
