@@ -55,11 +55,14 @@ pub struct Target {
     pub isa: String,
     /// Its memory mode, in words.
     pub memory: String,
+    /// A short name, for where space is tight.
     pub short: String,
-    /// With `mode`, how rows name it.
+    /// A row belongs to this target if it has this `machine` and this `mode`.
     pub machine: String,
     pub mode: String,
+    /// The environment variables that every program is run with.
     pub run_env: Pairs,
+    /// Values for the `{{ name }}` in recipes.
     pub vars: Pairs,
 }
 
@@ -106,7 +109,7 @@ pub struct Toolchain {
     pub version: String,
     /// What tells it from other installs of its release.
     pub build: Option<String>,
-    /// By its version, unless the `prerelease` key says otherwise.
+    /// Whether it is a pre-release. Its version and build tell, unless the `prerelease` key is set.
     pub prerelease: bool,
     /// The label, and the build where that tells two installs apart.
     pub name: String,
@@ -121,7 +124,7 @@ pub struct Toolchain {
     pub installs: IndexVec<TargetId, Option<Install>>,
     /// A regular expression for what it calls itself, when that is not its version.
     pub version_match: Option<String>,
-    /// Earlier rows do not count.
+    /// Rows that are dated before this do not count.
     pub since: Option<Date>,
     pub place: Place,
 }
@@ -189,7 +192,7 @@ impl Config {
         (&self.toolchains[cell.toolchain], &self.targets[cell.target])
     }
 
-    /// `None` where the toolchain lacks the target.
+    /// How a cell's toolchain is set up and called. It is `None` where that lacks the target.
     pub fn install(&self, cell: CellId) -> Option<&Install> {
         self.toolchains[cell.toolchain].installs[cell.target].as_ref()
     }
@@ -222,18 +225,18 @@ impl Config {
         }
     }
 
-    /// By id or alias.
+    /// Finds a toolchain by its `id` key or one of its aliases.
     pub fn toolchain(&self, name: &str) -> Option<ToolchainId> {
         self.toolchains
             .position(|tc| tc.id == name || tc.aliases.iter().any(|alias| alias == name))
     }
 
-    /// By id.
+    /// Finds a target by its `id` key.
     pub fn target(&self, id: &str) -> Option<TargetId> {
         self.targets.position(|target| target.id == id)
     }
 
-    /// By id.
+    /// Finds a family by its `id` key.
     pub fn family(&self, id: &str) -> Option<FamilyId> {
         self.families.position(|family| family.id == id)
     }

@@ -15,11 +15,8 @@ impl Date {
     pub fn parse(text: &str) -> Option<Self> {
         let pieces = Pieces::parse(text).ok()?;
         let civil = pieces.date().to_datetime(pieces.time().unwrap_or_default());
-        let instant = pieces
-            .to_numeric_offset()
-            .unwrap_or(Offset::UTC)
-            .to_timestamp(civil)
-            .ok()?;
+        let offset = pieces.to_numeric_offset().unwrap_or(Offset::UTC);
+        let instant = offset.to_timestamp(civil).ok()?;
         Some(Self(instant.as_microsecond()))
     }
 
@@ -35,10 +32,10 @@ impl Date {
 
     /// `2026-10-22`
     pub fn day(self) -> String {
-        let mut day = String::with_capacity(10);
+        let date = Offset::UTC.to_datetime(self.instant()).date();
+        let mut day = String::with_capacity("2026-10-22".len());
         // Writing to a string cannot fail.
-        let _ = DateTimePrinter::new()
-            .print_date(&Offset::UTC.to_datetime(self.instant()).date(), &mut day);
+        let _ = DateTimePrinter::new().print_date(&date, &mut day);
         day
     }
 
@@ -47,7 +44,7 @@ impl Date {
         format!("{:.0}", self.instant())
     }
 
-    /// Since 1970.
+    /// The whole seconds since the start of 1970.
     pub fn seconds(self) -> i64 {
         self.0 / MICROSECONDS_IN_A_SECOND
     }

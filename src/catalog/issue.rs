@@ -40,19 +40,20 @@ pub struct Issue {
 #[derive(Debug, Default)]
 pub struct Notes {
     pub title: Option<String>,
-    /// Put before the title while only one family has the issue.
+    /// A command such as `ftn`. It is put before the title while only one family has the issue.
     pub driver: Option<String>,
     pub summary: Option<String>,
     pub workaround: Option<String>,
     pub found_in: Option<String>,
     pub expected: Option<String>,
     pub legality_why: Option<String>,
-    /// Set when the evidence is mixed.
+    /// Why the evidence is mixed, if its `disposition` says that it is.
     pub mixed_reason: Option<String>,
+    /// Why it was withdrawn, if it was.
     pub withdrawn: Option<String>,
     /// What else the failure needs, in words.
     pub condition: Option<String>,
-    /// Markdown.
+    /// All that follows the TOML in `issue.md`, in Markdown.
     pub body: String,
     /// Where the body starts.
     pub body_place: Place,
@@ -94,6 +95,12 @@ pub fn page_name(id: &str) -> String {
     id.replace('/', "--")
 }
 
+/// The [`page_name`] in lower case. Two ids for which this is equal cannot both have a page, since
+/// some file systems ignore letter case.
+pub fn folded_page_name(id: &str) -> String {
+    page_name(id).to_lowercase()
+}
+
 impl Issue {
     /// The model whose recipe builds its program. For a label, see [`Program::stated_model`].
     pub fn model(&self) -> Model {
@@ -108,28 +115,40 @@ impl Issue {
     /// The program or one control.
     pub fn variant(&self, id: VariantId) -> Variant<'_> {
         let program = &self.program;
-        let control = match id {
-            VariantId::Program => None,
-            VariantId::Control(control) => Some(&self.controls[control]),
-        };
-        let own_source = control.and_then(|control| control.own_source.as_ref());
-        Variant {
-            id,
-            name: control.map_or(Program::NAME, |control| &control.name),
-            source: own_source.unwrap_or(&program.source),
-            rules: control.map_or(&program.rules, |control| &control.rules),
-            control,
-            program,
+        match id {
+            VariantId::Program => Variant {
+                id,
+                name: Program::NAME,
+                source: &program.source,
+                rules: &program.rules,
+                control: None,
+                program,
+            },
+            VariantId::Control(control) => {
+                let control = &self.controls[control];
+                Variant {
+                    id,
+                    name: &control.name,
+                    source: control.own_source.as_ref().unwrap_or(&program.source),
+                    rules: &control.rules,
+                    control: Some(control),
+                    program,
+                }
+            }
         }
     }
 
     /// The `case` and `variant` that a new row of one of its variants carries.
     pub fn row_name(&self, variant: Variant) -> RowName {
-        let own = variant.control.and_then(|control| control.rows.clone());
-        own.unwrap_or_else(|| RowName {
+        if let Some(control) = variant.control
+            && let Some(own_name) = &control.rows
+        {
+            return own_name.clone();
+        }
+        RowName {
             case: self.cases.first().unwrap_or(&self.id).clone(),
             variant: variant.name.to_owned(),
-        })
+        }
     }
 
     /// The program, and then each control.
@@ -164,31 +183,19 @@ impl Issue {
 
     /// Every source text that the site shows for it.
     pub fn sources(&self) -> impl Iterator<Item = &Source> {
-        let of_controls = self
-            .controls
-            .iter()
-            .flat_map(|control| control.own_source.iter().chain(&control.made_from));
+        let of_controls = self.controls.iter().flat_map(Control::sources);
         self.program.sources().chain(of_controls)
     }
 
-    /// The same, to redact them.
+    /// Every source text that the site shows for it, so that they can be redacted.
     pub fn sources_mut(&mut self) -> impl Iterator<Item = &mut Source> {
-        let controls = self.controls.iter_mut();
-        let of_controls = controls
-            .flat_map(|control| control.own_source.iter_mut().chain(&mut control.made_from));
-        let others = self
-            .program
-            .other_files
-            .iter_mut()
-            .map(|file| &mut file.source);
-        [&mut self.program.source]
-            .into_iter()
-            .chain(others)
-            .chain(of_controls)
+        let of_controls = self.controls.iter_mut().flat_map(Control::sources_mut);
+        self.program.sources_mut().chain(of_controls)
     }
 
-    /// Hashes each variant that has several files. Call it whenever a text has changed. Earlier
-    /// hashes stay current, and the result is the new ones.
+    /// For a program of several files, hashes all the files of each variant together. Call it
+    /// whenever a text has changed. The result is the hashes that are new. The earlier ones are
+    /// kept, so that rows which carry them stay current.
     pub fn rehash(&mut self) -> Vec<Sha> {
         let mut new_shas = Vec::new();
         if self.program.other_files.is_empty() {
@@ -208,9 +215,4 @@ impl Issue {
         }
         new_shas
     }
-}
-
-/// Two ids with one such name cannot both have a page: some file systems ignore letter case.
-pub fn folded_page_name(id: &str) -> String {
-    page_name(id).to_lowercase()
 }

@@ -24,13 +24,12 @@ impl<T> Matrix<T> {
 
     /// Each cell with its value.
     pub fn iter(&self) -> impl Iterator<Item = (CellId, &T)> + Clone {
+        // A catalog may have no target, and `chunks` refuses a length of 0.
         let rows = self.values.chunks(self.columns.max(1)).enumerate();
         rows.flat_map(|(row, values)| {
-            let cell = move |column| CellId::new(ToolchainId::new(row), TargetId::new(column));
-            values
-                .iter()
-                .enumerate()
-                .map(move |(column, value)| (cell(column), value))
+            let toolchain = ToolchainId::new(row);
+            let cells = (0..).map(move |column| CellId::new(toolchain, TargetId::new(column)));
+            cells.zip(values)
         })
     }
 

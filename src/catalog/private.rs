@@ -1,7 +1,7 @@
 //! The parts of a catalog that no page may show.
 
-use super::{Expression, IssueId};
-use crate::diagnostic::{Document, Place};
+use super::{Expression, IssueId, TooCostly};
+use crate::diagnostic::{Diagnostic, Document, Place};
 use index_vec::IndexVec;
 
 /// What reading rows and redacting need, and later stages must never see. It is kept apart from
@@ -37,6 +37,15 @@ pub struct Privacy {
 #[derive(Clone, Debug)]
 pub struct Rule {
     pub pattern: Expression,
+    /// What stands in place of a match. It is empty for a `[[forbid]]`.
     pub replace: String,
     pub place: Place,
+}
+
+impl Rule {
+    /// The error for a rule whose pattern has run past its limit.
+    pub fn too_costly(&self) -> Diagnostic {
+        let cause = format!("this pattern {}", TooCostly::CAUSE);
+        self.place.error(cause, TooCostly::FIX)
+    }
 }

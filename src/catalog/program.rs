@@ -32,13 +32,21 @@ impl Program {
         [&self.source].into_iter().chain(others)
     }
 
-    /// The other file of this name. No name stands for the main source.
+    /// The main source, and then its other files, to change them.
+    pub(super) fn sources_mut(&mut self) -> impl Iterator<Item = &mut Source> {
+        let others = self.other_files.iter_mut().map(|file| &mut file.source);
+        [&mut self.source].into_iter().chain(others)
+    }
+
+    /// The one of its other files that has this name. For `None`, or a name that none of them has,
+    /// it is the main source.
     pub fn file_named(&self, name: Option<&str>) -> &Source {
-        let other = self
-            .other_files
-            .iter()
-            .find(|file| Some(file.name.as_str()) == name);
-        other.map_or(&self.source, |file| &file.source)
+        for file in &self.other_files {
+            if name == Some(&file.name) {
+                return &file.source;
+            }
+        }
+        &self.source
     }
 }
 
@@ -68,10 +76,22 @@ pub struct Control {
     /// Further rows that it takes, besides those of its issue's case and its own name.
     pub rows: Option<RowName>,
     pub rules: Rules,
-    /// As for the [`Program`].
+    /// The hashes of all its files together, as in [`Program::joint_shas`].
     pub joint_shas: Vec<Sha>,
     /// Where the keys of its table stand.
     pub keys: KeyPlaces,
+}
+
+impl Control {
+    /// Its own source and the text that it was made from, where it has them.
+    pub(super) fn sources(&self) -> impl Iterator<Item = &Source> {
+        self.own_source.iter().chain(&self.made_from)
+    }
+
+    /// Its own source and the text that it was made from, to change them.
+    pub(super) fn sources_mut(&mut self) -> impl Iterator<Item = &mut Source> {
+        self.own_source.iter_mut().chain(&mut self.made_from)
+    }
 }
 
 /// The `case` and `variant` fields of some rows.
@@ -82,21 +102,22 @@ pub struct RowName {
 }
 
 /// How a program is built and run, and what counts as a pass. A control takes its issue's rules,
-/// but for those that it gives itself.
+/// except those that it gives itself.
 #[derive(Clone, Debug)]
 pub struct Rules {
     /// The model whose recipe builds it.
     pub model: Model,
     /// Further hashes that count as its own.
     pub also_sha: Vec<Sha>,
-    /// Whether every hash does.
+    /// Whether every hash counts as its own.
     pub any_sha: bool,
     /// The pattern of a pass.
     pub expect: Pattern,
     /// The patterns of the failure, of which one must match.
     pub symptoms: Vec<Pattern>,
-    /// By `all`, family or toolchain.
+    /// Further compiler flags. A key is `all`, or the id of a family or of a toolchain.
     pub flags: Pairs,
+    /// The optimisation level: `-O2`.
     pub opt: String,
     pub run_env: Pairs,
     /// The program's arguments, each as it is to arrive.

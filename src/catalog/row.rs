@@ -31,7 +31,8 @@ pub struct Row<'a> {
     pub line: usize,
 }
 
-/// A stage line, then the output, with LF line ends and no colour codes.
+/// A row's `obs`: a *stage line* such as `RUN_FAIL rc=139`, and then what the run printed. It has
+/// LF line ends and no colour codes.
 #[derive(Clone, Debug)]
 pub struct Obs<'a> {
     text: Cow<'a, str>,
@@ -39,22 +40,23 @@ pub struct Obs<'a> {
     output_start: usize,
 }
 
+/// An escape, and then either a control sequence such as the `[1;31m` of a colour, or the `(B` that
+/// resets the character set.
 static TERMINAL_CODES: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\(B)").expect("a valid expression"));
 
 /// What a program printed, with LF line ends and no colour codes.
 pub fn plain_text(raw: &str) -> Cow<'_, str> {
-    match memchr::memchr2(b'\r', 0x1b, raw.as_bytes()) {
-        Some(_) => TERMINAL_CODES
-            .replace_all(raw, "")
-            .replace("\r\n", "\n")
-            .into(),
-        None => raw.into(),
+    const ESCAPE: u8 = 0x1b;
+    if memchr::memchr2(b'\r', ESCAPE, raw.as_bytes()).is_none() {
+        return Cow::Borrowed(raw);
     }
+    let without_codes = TERMINAL_CODES.replace_all(raw, "");
+    Cow::Owned(without_codes.replace("\r\n", "\n"))
 }
 
 impl<'a> Obs<'a> {
-    /// The same, with a copy of its text.
+    /// Makes it own its text, so that it can outlive the line that it was read from.
     pub fn into_owned(self) -> Obs<'static> {
         Obs {
             text: self.text.into_owned().into(),
@@ -63,7 +65,7 @@ impl<'a> Obs<'a> {
         }
     }
 
-    /// The error is the first word, which is not a stage.
+    /// Reads a row's `obs`. If its first word is no stage, the error is that word.
     pub fn parse(raw: &'a str) -> Result<Self, String> {
         let text = plain_text(raw);
         let word = text.split([' ', '\t', '\n']).next().unwrap_or_default();
@@ -97,7 +99,8 @@ impl<'a> Obs<'a> {
         &self.text[self.output_start..]
     }
 
-    /// Whether the stage line says that a signal ended the program.
+    /// Whether the stage line says that a signal ended the program: `signal=11` or `signal=SEGV`,
+    /// but not `signal=0`.
     pub fn has_signal(&self) -> bool {
         let Some(signal) = self.field("signal=") else {
             return false;

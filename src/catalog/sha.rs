@@ -6,6 +6,7 @@ use std::fmt;
 /// The start of a SHA-256: 12 hex digits, or as few as 8 where a row gives no more.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Sha {
+    /// The hex digits, read as a number.
     value: u64,
     digits: usize,
 }
@@ -33,9 +34,10 @@ impl Sha {
         [Self::of(bytes), Self::of(with_lf.as_bytes())]
     }
 
-    /// Reads 8 hex digits or more, in either case.
+    /// Reads 8 hex digits or more, in either case. Only the first 12 are kept.
     pub fn parse(text: &str) -> Option<Self> {
         let start = text.get(..text.len().min(Self::DIGITS))?;
+        // `from_str_radix` would take a `+` for a sign.
         if start.len() < Self::FEWEST_DIGITS || start.starts_with('+') {
             return None;
         }
@@ -46,7 +48,8 @@ impl Sha {
         })
     }
 
-    /// The same for a row, where other text stands for the hash of no program.
+    /// Reads the `sha` of a row. A text that is no hash gives one that no program has, so that the
+    /// row counts as stale. No source holds a zero byte, so hashing the text after one does that.
     pub fn read(text: &str) -> Self {
         Self::parse(text).unwrap_or_else(|| Self::of(format!("\0{text}").as_bytes()))
     }
@@ -54,8 +57,13 @@ impl Sha {
     /// Whether the shorter of two hashes starts the longer.
     pub fn agrees_with(self, other: Self) -> bool {
         let digits = self.digits.min(other.digits);
-        let start = |sha: Self| sha.value >> (4 * (sha.digits - digits));
-        start(self) == start(other)
+        self.first_digits(digits) == other.first_digits(digits)
+    }
+
+    /// The value of its first `count` hex digits.
+    fn first_digits(self, count: usize) -> u64 {
+        const BITS_IN_A_DIGIT: usize = 4;
+        self.value >> (BITS_IN_A_DIGIT * (self.digits - count))
     }
 }
 

@@ -20,7 +20,7 @@ pub struct Source {
 }
 
 impl Source {
-    /// With LF line ends, and without a byte-order mark.
+    /// Its text, with LF line ends and without a byte-order mark.
     pub fn text(&self) -> &str {
         &self.document.text
     }

@@ -48,7 +48,8 @@ impl<'a> Variant<'a> {
         }
     }
 
-    /// The text to compare a control's [`source`](Self::source) with.
+    /// The text to compare a control's [`source`](Self::source) with: the one that it was
+    /// `made_from`, or else the file that it replaces.
     pub fn changed_from(self) -> &'a Source {
         let made_from = self.control.and_then(|control| control.made_from.as_ref());
         made_from.unwrap_or_else(|| self.program.file_named(self.replaces()))
@@ -59,30 +60,34 @@ impl<'a> Variant<'a> {
         let mut files = Vec::new();
         for file in &self.program.other_files {
             let is_replaced = self.replaces() == Some(&file.name);
+            let source = if is_replaced {
+                self.source
+            } else {
+                &file.source
+            };
             files.push(BuildFile {
                 name: Cow::Borrowed(&file.name),
-                source: if is_replaced {
-                    self.source
-                } else {
-                    &file.source
-                },
+                source,
                 is_compiled: file.is_compiled,
                 is_main: false,
             });
         }
+        files.insert(self.program.main_position, self.main_file());
+        files
+    }
+
+    fn main_file(self) -> BuildFile<'a> {
         let source = self.main_source();
         let name = match &self.rules.filename {
             Some(name) => Cow::Borrowed(name.as_str()),
             None => Cow::Owned(format!("{}.{}", Program::NAME, source.extension)),
         };
-        let main = BuildFile {
+        BuildFile {
             name,
             source,
             is_compiled: true,
             is_main: true,
-        };
-        files.insert(self.program.main_position, main);
-        files
+        }
     }
 
     /// Whether any of its files uses a device, or might through a macro.
@@ -96,8 +101,9 @@ impl<'a> Variant<'a> {
         self.joint_shas().last().copied().unwrap_or(self.source.sha)
     }
 
-    /// Whether a row with this `sha` ran the present text. The hash of the main source alone
-    /// counts, as does that of a control's own file.
+    /// Whether a row with this `sha` ran the present text. A row with no hash is taken to have. For
+    /// a program of several files, the hash of the main source alone counts too, as does that of a
+    /// control's own file.
     pub fn is_current(self, sha: Option<Sha>) -> bool {
         let Some(sha) = sha else { return true };
         let is_among = |shas: &[Sha]| shas.iter().any(|known| known.agrees_with(sha));
@@ -115,11 +121,15 @@ impl<'a> Variant<'a> {
         Sha::of(texts.as_bytes())
     }
 
+    /// The hashes of all its files together, the present one last. It has none for a single file.
     fn joint_shas(self) -> &'a [Sha] {
-        self.control
-            .map_or(&self.program.joint_shas, |control| &control.joint_shas)
+        match self.control {
+            Some(control) => &control.joint_shas,
+            None => &self.program.joint_shas,
+        }
     }
 
+    /// For a control that stands in for another file than the main source, that file's name.
     fn replaces(self) -> Option<&'a str> {
         self.control?.replaces.as_deref()
     }

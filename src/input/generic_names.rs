@@ -8,15 +8,15 @@ pub const GENERIC: &str = "\
     docker jenkins gitlab github vagrant nobody linux linuxbrew spack software apps tools opt src \
     repro example demo output results device target none unknown";
 
-/// Whether a name is one of those, in any letter case.
+/// Whether a name is one of the [`GENERIC`] ones, in any letter case.
 pub fn is_generic(name: &str) -> bool {
     GENERIC
         .split(' ')
         .any(|word| word.eq_ignore_ascii_case(name))
 }
 
-/// Whether a name that was found, and not listed, can be replaced as a bare word without mangling
-/// other text.
+/// Whether a name is rare enough to be replaced wherever it stands as a word, without mangling
+/// other text. Such a name is not short, not generic, and not a plain number.
 pub fn is_distinctive(name: &str) -> bool {
     name.chars().count() >= 4
         && name.contains(|c: char| c.is_alphabetic() || c == '.')

@@ -12,7 +12,7 @@ use walkdir::{DirEntry, WalkDir};
 pub enum Links {
     /// Only to files under the root.
     Inside,
-    /// For rows, which often stay on the file system that ran them.
+    /// To any file. This is for rows, which often stay on the file system that ran them.
     Anywhere,
 }
 
@@ -34,11 +34,8 @@ pub fn files(root: &Path, folder: &str, links: Links, diagnostics: &Diagnostics)
         }
     }
     // Each issue is a folder, so there are enough of them to share among threads.
-    files.par_extend(subfolders.par_iter().flat_map_iter(|subfolder| {
-        let entries = listing.entries(subfolder, usize::MAX);
-        let files = entries.filter(|entry| entry.file_type().is_file());
-        files.map(|entry| listing.relative(entry.path()))
-    }));
+    let subfolders = subfolders.par_iter();
+    files.par_extend(subfolders.flat_map_iter(|subfolder| listing.files_below(subfolder)));
     files
 }
 
@@ -55,6 +52,7 @@ pub fn confine(root: &Path, path: &str) -> Result<PathBuf, Diagnostic> {
     }
 }
 
+/// One walk through a folder of the catalog.
 struct Listing<'a> {
     root: &'a Path,
     folder: &'a str,
@@ -63,14 +61,23 @@ struct Listing<'a> {
 }
 
 impl Listing<'_> {
-    /// `start`, and what is wanted of the files and folders up to `levels` below it.
+    /// The paths of the files at any depth below a subfolder.
+    fn files_below(&self, subfolder: &Path) -> impl Iterator<Item = String> {
+        self.entries(subfolder, usize::MAX)
+            .filter(|entry| entry.file_type().is_file())
+            .map(|entry| self.relative(entry.path()))
+    }
+
+    /// The folder `start` itself, and the wanted files and folders up to `levels` below it. One
+    /// that cannot be read is reported and left out.
     fn entries(&self, start: &Path, levels: usize) -> impl Iterator<Item = DirEntry> {
         let walk = WalkDir::new(start).max_depth(levels).follow_links(true);
         let wanted = walk.into_iter().filter_entry(|entry| self.is_wanted(entry));
-        wanted.filter_map(|entry| entry.map_err(|error| self.report(&error)).ok())
+        wanted.filter_map(|entry| entry.inspect_err(|error| self.report(error)).ok())
     }
 
-    /// Whether to take a file, or to enter a folder. A refusal is reported, but for a dot file's.
+    /// Whether to take a file, or to enter a folder. One whose name starts with a dot is passed
+    /// over in silence. Any other refusal is reported.
     fn is_wanted(&self, entry: &DirEntry) -> bool {
         if entry.file_name().as_encoded_bytes().starts_with(b".") {
             return false;
@@ -92,9 +99,10 @@ impl Listing<'_> {
     }
 
     fn report(&self, error: &walkdir::Error) {
-        let path = error
-            .path()
-            .map_or(self.folder.to_owned(), |path| self.relative(path));
+        let path = match error.path() {
+            Some(path) => self.relative(path),
+            None => self.folder.to_owned(),
+        };
         let cause = match error.io_error() {
             Some(error) => error.to_string(),
             None => "its links form a loop".to_owned(),
@@ -106,6 +114,7 @@ impl Listing<'_> {
         }
     }
 
+    /// A path as seen from the root, with `/` between its parts.
     fn relative(&self, path: &Path) -> String {
         let inside = path.strip_prefix(self.root).unwrap_or(path);
         inside

@@ -19,14 +19,15 @@ pub struct UrlOverrides {
     pub source_branch: Option<String>,
 }
 
-/// For account names that should not stand in a repository.
+/// The names in `OFFLOAD_PRIVATE_NAMES`, which are separated by commas. The variable is for account
+/// names that should not stand in a repository.
 pub fn private_names_from_environment() -> impl Iterator<Item = String> {
-    let names = std::env::var("OFFLOAD_PRIVATE_NAMES").unwrap_or_default();
-    names
-        .split(',')
-        .map(str::trim)
-        .filter(|name| !name.is_empty())
-        .map(str::to_owned)
-        .collect::<Vec<_>>()
-        .into_iter()
+    let list = std::env::var("OFFLOAD_PRIVATE_NAMES").unwrap_or_default();
+    let mut names = Vec::new();
+    for name in list.split(',').map(str::trim) {
+        if !name.is_empty() {
+            names.push(name.to_owned());
+        }
+    }
+    names.into_iter()
 }

@@ -20,15 +20,14 @@ pub struct Include<'a> {
 
 /// Each `#include` and Fortran `include`, whatever `#if` it stands under.
 pub fn includes(text: &str) -> impl Iterator<Item = Include<'_>> {
-    let lines = text.lines().zip(1..);
-    lines.filter_map(|(text, line)| {
-        Some(Include {
-            name: included_name(text)?,
-            line,
-        })
+    let numbered_lines = text.lines().zip(1..);
+    numbered_lines.filter_map(|(line, number)| {
+        let name = included_name(line)?;
+        Some(Include { name, line: number })
     })
 }
 
+/// The `a.h` of a line such as `#include <a.h>` or `INCLUDE 'a.h'`.
 fn included_name(line: &str) -> Option<&str> {
     let line = line.trim_ascii_start();
     // In Fortran, `!$` marks a line that is compiled only with OpenMP.
@@ -43,7 +42,8 @@ fn included_name(line: &str) -> Option<&str> {
         return None;
     }
     let quoted = rest.trim_ascii_start().strip_prefix(['"', '\'', '<'])?;
-    Some(quoted.split_once(['"', '\'', '>'])?.0)
+    let (name, _) = quoted.split_once(['"', '\'', '>'])?;
+    Some(name)
 }
 
 /// Whether a file's name is that of a header.
@@ -63,19 +63,18 @@ pub struct Candidate<'a> {
 /// Which of several sources is the main one: the one called `repro`, else the one where the
 /// program starts, else the last.
 pub fn main_position(sources: &[Candidate]) -> usize {
-    let is_repro = |source: &Candidate| {
-        source
-            .name
-            .rsplit_once('.')
-            .is_some_and(|(stem, _)| stem == Program::NAME)
-    };
-    let named = sources.iter().position(is_repro);
-    let starting = || sources.iter().position(starts_program);
+    let last = sources.len().saturating_sub(1);
+    let named = sources.iter().position(is_named_repro);
     named
-        .or_else(starting)
-        .unwrap_or(sources.len().saturating_sub(1))
+        .or_else(|| sources.iter().position(starts_program))
+        .unwrap_or(last)
 }
 
+fn is_named_repro(source: &Candidate) -> bool {
+    matches!(source.name.rsplit_once('.'), Some((Program::NAME, _)))
+}
+
+/// Whether a source has, outside its comments, C's `main(` or Fortran's `program NAME`.
 fn starts_program(source: &Candidate) -> bool {
     static START: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"(?m-u)\bmain\s*\(|^[ \t]*(?i:program)[ \t]+\w").expect("a valid expression")

@@ -2,8 +2,8 @@
 
 use relative_path::RelativePath;
 
-/// `path` seen from `folder`, without `.` and `..`, and with `/` where Windows has `\`.
-/// `None` if it is absolute, or climbs out of the root.
+/// Joins a `folder` and a `path` that somebody wrote there: `a/b` and `..\c.h` give `a/c.h`. The
+/// result is `None` if the path is absolute, or climbs out of the root.
 pub fn join_written(folder: &str, path: &str) -> Option<String> {
     let is_absolute = path.starts_with(['/', '\\']) || path.contains(':');
     let joined = RelativePath::new(folder).join_normalized(path.replace('\\', "/"));

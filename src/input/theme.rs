@@ -15,7 +15,7 @@ pub struct ThemeFiles {
 }
 
 impl ThemeFiles {
-    /// A file that cannot be read is reported and left out.
+    /// Reads `static/` and `templates/`. A file that cannot be read is reported and left out.
     pub fn read(tree: &Tree, diagnostics: &Diagnostics) -> Self {
         let mut files = Self::default();
         for path in tree.list("static", Links::Inside, diagnostics) {
@@ -27,9 +27,8 @@ impl ThemeFiles {
         // An editor's backup ends in `~`.
         for path in templates.iter().filter(|path| !path.ends_with('~')) {
             if let Some(template) = diagnostics.ok(tree.document(path, limits::METADATA)) {
-                files
-                    .templates
-                    .insert(path["templates/".len()..].to_owned(), template);
+                let name = &path["templates/".len()..];
+                files.templates.insert(name.to_owned(), template);
             }
         }
         files

@@ -11,11 +11,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 /// Files by their paths from the root, with `/` between the parts. Reading never leaves the root,
-/// but for what a listing with [`Links::Anywhere`] has found.
+/// except for a file that a listing with [`Links::Anywhere`] has found.
 #[derive(Debug)]
 pub struct Tree {
     root: PathBuf,
-    /// When present, these are the catalog's files, and the root only backs its copies.
+    /// For a checkout, the files of the catalog that it was converted to. The root is then the
+    /// checkout's, and is read only for a [`TreeFile::Copy`].
     converted: Option<BTreeMap<String, TreeFile>>,
     /// Regular files whose links have been checked already.
     listed: Mutex<FxHashSet<String>>,
@@ -26,8 +27,15 @@ pub struct Tree {
 pub enum TreeFile {
     /// Text that the conversion wrote.
     Made(Document),
-    /// A file under the root, as it is.
+    /// A file of the checkout that is used as it is, by its path from the root.
     Copy(String),
+}
+
+/// A file that is ready to be read.
+struct OpenFile<'a> {
+    reader: Box<dyn Read + 'a>,
+    /// In bytes.
+    size: u64,
 }
 
 impl Tree {
@@ -71,18 +79,14 @@ impl Tree {
         self.root.join(path).symlink_metadata().is_ok()
     }
 
-    /// The files under a folder, sorted. Names that start with a dot belong to editors and tools.
+    /// The files under a folder, sorted. Those whose names start with a dot are left out, since
+    /// they belong to editors and tools.
     pub fn list(&self, folder: &str, links: Links, diagnostics: &Diagnostics) -> Vec<String> {
         if self.is_converted() {
-            let inside = |path: &&str| {
-                path.strip_prefix(folder)
-                    .is_some_and(|rest| rest.starts_with('/'))
-            };
-            return self
-                .converted_paths()
-                .filter(inside)
-                .map(str::to_owned)
-                .collect();
+            let prefix = format!("{folder}/");
+            let paths = self.converted_paths();
+            let inside = paths.filter(|path| path.starts_with(&prefix));
+            return inside.map(str::to_owned).collect();
         }
         if !self.exists(folder) {
             return Vec::new();
@@ -110,17 +114,17 @@ impl Tree {
 
     /// A file, to be streamed.
     pub fn reader(&self, path: &str) -> Result<Box<dyn Read + '_>, Diagnostic> {
-        Ok(self.sized_reader(path)?.0)
+        Ok(self.open_file(path)?.reader)
     }
 
     /// The size in bytes, or 0 where it cannot be told.
     pub fn size(&self, path: &str) -> u64 {
-        self.sized_reader(path).map_or(0, |(_, size)| size)
+        self.open_file(path).map_or(0, |file| file.size)
     }
 
     /// A whole file, unless it is over `limit` bytes.
     pub fn bytes(&self, path: &str, limit: usize) -> Result<Vec<u8>, Diagnostic> {
-        let (reader, size) = self.sized_reader(path)?;
+        let OpenFile { reader, size } = self.open_file(path)?;
         read_limited(reader, size, limit, || self.place(path))
     }
 
@@ -143,27 +147,34 @@ impl Tree {
         }
     }
 
+    /// What the conversion of a checkout has put at a path. A folder on disk gives `None`.
     fn entry(&self, path: &str) -> Option<&TreeFile> {
         self.converted.as_ref()?.get(path)
     }
 
-    fn sized_reader(&self, path: &str) -> Result<(Box<dyn Read + '_>, u64), Diagnostic> {
-        let real = match self.entry(path) {
-            Some(TreeFile::Made(document)) => {
-                return Ok((
-                    Box::new(document.text.as_bytes()),
-                    document.text.len() as u64,
-                ));
-            }
-            Some(TreeFile::Copy(real)) => real,
-            None => path,
-        };
-        let failed = |error: io::Error| unreadable(&Place::file(real), &error.to_string());
-        if !lock(&self.listed).contains(real) && !confine(&self.root, real)?.is_file() {
-            return Err(unreadable(&Place::file(real), "it is not a regular file"));
+    fn open_file(&self, path: &str) -> Result<OpenFile<'_>, Diagnostic> {
+        match self.entry(path) {
+            Some(TreeFile::Made(document)) => Ok(OpenFile {
+                reader: Box::new(document.text.as_bytes()),
+                size: document.text.len() as u64,
+            }),
+            Some(TreeFile::Copy(real)) => self.open_on_disk(real),
+            None => self.open_on_disk(path),
         }
-        let file = File::open(self.root.join(real)).map_err(failed)?;
+    }
+
+    /// Opens a file that a listing has found, or else a regular file inside the root.
+    fn open_on_disk(&self, path: &str) -> Result<OpenFile<'_>, Diagnostic> {
+        let is_listed = lock(&self.listed).contains(path);
+        if !is_listed && !confine(&self.root, path)?.is_file() {
+            return Err(unreadable(&Place::file(path), "it is not a regular file"));
+        }
+        let failed = |error: io::Error| unreadable(&Place::file(path), &error.to_string());
+        let file = File::open(self.root.join(path)).map_err(failed)?;
         let size = file.metadata().map_err(failed)?.len();
-        Ok((Box::new(file), size))
+        Ok(OpenFile {
+            reader: Box::new(file),
+            size,
+        })
     }
 }

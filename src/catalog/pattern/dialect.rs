@@ -3,7 +3,8 @@
 use std::iter::Peekable;
 use std::str::Chars;
 
-/// The expression in a form that fancy-regex and Perl both read the same way.
+/// The expression in a form that fancy-regex and Perl both read as Python would. For example,
+/// `a.b$` becomes `(?s)a.b\n?\z`.
 pub(super) fn translate(source: &str) -> String {
     // The flags are the letters of a leading `(?im)`.
     let after_opening = source.strip_prefix("(?").unwrap_or_default();
@@ -17,7 +18,8 @@ pub(super) fn translate(source: &str) -> String {
             '\\' => copy_escape(&mut chars, &mut out),
             '[' => copy_class(&mut chars, &mut out),
             '$' if is_multi_line => out.push('$'),
-            // At the very end, consuming the newline is the same and needs no backtracking.
+            // Python's `$` also holds before a last newline. At the very end of the expression,
+            // taking that newline does as well as looking ahead, and needs no backtracking.
             '$' if chars.peek().is_none() => out.push_str(r"\n?\z"),
             '$' => out.push_str(r"(?=\n?\z)"),
             _ => out.push(symbol),
@@ -26,7 +28,8 @@ pub(super) fn translate(source: &str) -> String {
     out
 }
 
-/// Copies what follows a backslash.
+/// Copies an escape from after its backslash. Python's `\Z` is the others' `\z`, and its `\<` and
+/// `\>` are plain signs, where Rust would take them for the ends of a word.
 fn copy_escape(chars: &mut Peekable<Chars>, out: &mut String) {
     match chars.next() {
         Some('Z') => out.push_str(r"\z"),
@@ -42,19 +45,24 @@ fn copy_escape(chars: &mut Peekable<Chars>, out: &mut String) {
 fn copy_class(chars: &mut Peekable<Chars>, out: &mut String) {
     out.push('[');
     out.extend(chars.next_if_eq(&'^'));
+    // A `]` that comes first is a member, and does not end the class.
     if chars.next_if_eq(&']').is_some() {
         out.push_str(r"\]");
     }
     while let Some(symbol) = chars.next() {
         match symbol {
             '\\' => copy_escape(chars, out),
+            // A named class such as `[:alpha:]` is copied whole. `take_while` uses up its `]`.
             '[' if chars.peek() == Some(&':') => {
                 out.push('[');
                 out.extend(chars.by_ref().take_while(|&c| c != ']'));
                 out.push(']');
             }
             '[' | '&' | '~' => out.extend(['\\', symbol]),
-            ']' => return out.push(']'),
+            ']' => {
+                out.push(']');
+                return;
+            }
             _ => out.push(symbol),
         }
     }

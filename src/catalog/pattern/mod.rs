@@ -36,13 +36,18 @@ enum Stages {
     Finished,
 }
 
+/// What a pattern asks of the text of a run.
 #[derive(Clone, Debug)]
 enum Test {
     Always,
     NotEmpty,
+    /// The output has this text, exactly.
     Literal(String),
+    /// The output has this text as whole words, with any amount of blanks.
     Whole(WholeText),
+    /// The expression matches the output, which is all after the stage line.
     InOutput(Expression),
+    /// The expression matches the whole `obs`, with its stage line.
     InObs(Expression),
 }
 
@@ -70,7 +75,8 @@ pub enum Expectation<'a> {
 impl Pattern {
     /// Reads a pattern as a catalog writes it.
     pub fn parse(text: &str) -> Checked<Self> {
-        let (kind, rest) = text.split_once(':').unwrap_or((text, ""));
+        let (kind, rest) = kind_and_rest(text);
+        // The test of `rest` as an expression, where `test` is `Test::InOutput` or `Test::InObs`.
         let regex = |test: fn(Expression) -> Test| match rest {
             "" => Ok(Test::Always),
             _ => Expression::translated(rest, &dialect::translate(rest)).map(test),
@@ -114,22 +120,29 @@ impl Pattern {
         })
     }
 
-    /// The pattern of a pass when an issue gives none.
+    /// The pattern of a pass for an issue with no `expect`. It is `text:` with the issue's
+    /// `expected` output, or `ok` if there is none.
     pub fn default_expect(expected: Option<&str>) -> Self {
-        let pattern = Self {
-            text: expected.map_or_else(|| "ok".to_owned(), |text| format!("text:{text}")),
-            stages: Stages::Passed(FailWord::default()),
-            test: expected.map_or(Test::Always, |text| Test::Whole(WholeText::new(text))),
+        let (text, test) = match expected {
+            Some(output) => (
+                format!("text:{output}"),
+                Test::Whole(WholeText::new(output)),
+            ),
+            None => ("ok".to_owned(), Test::Always),
         };
-        pattern.with_expected(expected)
+        let stages = Stages::Passed(FailWord::default());
+        let mut pattern = Self { text, stages, test };
+        pattern.excuse_fail_in(expected);
+        pattern
     }
 
     /// Lets a pass print the word FAIL where the issue's `expected` output has it.
-    pub fn with_expected(mut self, expected: Option<&str>) -> Self {
-        if let (Stages::Passed(fail_word), Some(expected)) = (&mut self.stages, expected) {
+    pub fn excuse_fail_in(&mut self, expected: Option<&str>) {
+        if let Stages::Passed(fail_word) = &mut self.stages
+            && let Some(expected) = expected
+        {
             fail_word.excuse(expected);
         }
-        self
     }
 
     /// The symptoms of an issue that gives none.
@@ -167,7 +180,7 @@ impl Pattern {
 
     /// What it asks of a run.
     pub fn expectation(&self) -> Expectation<'_> {
-        let (kind, rest) = self.text.split_once(':').unwrap_or((&self.text, ""));
+        let (kind, rest) = kind_and_rest(&self.text);
         match kind {
             "ok" => Expectation::Passes,
             "text" => Expectation::Text(rest),
@@ -196,18 +209,14 @@ impl Pattern {
         }
     }
 
-    /// The pattern for `run.sh`, which then needs no table of kinds: a Perl expression for the
-    /// whole `obs`, the name of a part of it (`output` or `obs`), and an expression for that part.
+    /// The pattern as three words for `run.sh`, which then needs no table of kinds:
+    ///
+    /// 1. a Perl expression that tests the stage, on the whole `obs`;
+    /// 2. the name of the part to test next, `output` or `obs`;
+    /// 3. a Perl expression for that part.
+    ///
+    /// For `crash:abort` they are `^RUN_FAIL`, `output` and `(?s)abort`.
     pub fn for_perl(&self) -> [String; 3] {
-        let stages = match &self.stages {
-            Stages::Any => "^".to_owned(),
-            Stages::Only(stage) => format!("^{}", stage.as_str()),
-            Stages::Passed(fail_word) => {
-                let failing_line = fail_word.as_regex();
-                format!(r"(?s)^RUN_OK(?!.*check=fail)(?!.*\n{failing_line})")
-            }
-            Stages::Finished => "^RUN_OK|^RUN_FAIL(?!.* signal=)".to_owned(),
-        };
         let (part, test) = match &self.test {
             Test::Always => ("obs", "^".to_owned()),
             Test::NotEmpty => ("output", "(?s).".to_owned()),
@@ -216,11 +225,17 @@ impl Pattern {
             Test::InOutput(regex) => ("output", regex.source().to_owned()),
             Test::InObs(regex) => ("obs", regex.source().to_owned()),
         };
-        [stages, part.to_owned(), test]
+        [self.stages.for_perl(), part.to_owned(), test]
     }
 }
 
+/// The two sides of a pattern's first colon. The second is empty for a pattern such as `ok`.
+fn kind_and_rest(text: &str) -> (&str, &str) {
+    text.split_once(':').unwrap_or((text, ""))
+}
+
 impl Stages {
+    /// Whether a run is one of these.
     fn admit(&self, obs: &Obs) -> bool {
         match self {
             Self::Any => true,
@@ -233,6 +248,19 @@ impl Stages {
             Self::Finished => {
                 obs.stage == Stage::RunOk || (obs.stage == Stage::RunFail && !obs.has_signal())
             }
+        }
+    }
+
+    /// The test of [`Self::admit`], as a Perl expression for the whole `obs`.
+    fn for_perl(&self) -> String {
+        match self {
+            Self::Any => "^".to_owned(),
+            Self::Only(stage) => format!("^{}", stage.as_str()),
+            Self::Passed(fail_word) => {
+                let failing_line = fail_word.as_regex();
+                format!(r"(?s)^RUN_OK(?!.*check=fail)(?!.*\n{failing_line})")
+            }
+            Self::Finished => "^RUN_OK|^RUN_FAIL(?!.* signal=)".to_owned(),
         }
     }
 }

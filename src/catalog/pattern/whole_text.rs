@@ -4,7 +4,8 @@ use itertools::Itertools;
 
 const BLANKS: [char; 2] = [' ', '\t'];
 
-/// A text that must not be part of a longer word or number.
+/// A text that must not be part of a longer word or number: `n=5` does not stand in `n=50`. It is
+/// kept with its blanks squeezed.
 #[derive(Clone, Debug)]
 pub(super) struct WholeText(String);
 
@@ -13,6 +14,7 @@ impl WholeText {
         Self(squeezed(text))
     }
 
+    /// Whether the output has the text. It is tried as it is first, which mostly saves a copy.
     pub fn stands_in(&self, output: &str) -> bool {
         self.stands_exactly_in(output) || self.stands_exactly_in(&squeezed(output))
     }
@@ -20,18 +22,21 @@ impl WholeText {
     fn stands_exactly_in(&self, output: &str) -> bool {
         let text = &self.0;
         let mut from = 0;
-        while let Some(start) = output.get(from..).and_then(|rest| rest.find(text)) {
-            let (before, rest) = output.as_bytes().split_at(from + start);
-            let after = &rest[text.len()..];
+        while let Some(offset) = output[from..].find(text) {
+            let start = from + offset;
+            let before = &output.as_bytes()[..start];
+            let after = &output.as_bytes()[start + text.len()..];
             if !joins_before(before, text.as_bytes()) && !joins_after(text.as_bytes(), after) {
                 return true;
             }
-            from = output.ceil_char_boundary(from + start + 1);
+            // The next match may overlap this one.
+            from = output.ceil_char_boundary(start + 1);
         }
         false
     }
 
-    /// The same test as an expression, for `run.sh`.
+    /// The test of [`Self::stands_in`] as an expression, for `run.sh`. Its look-behind does the
+    /// work of [`joins_before`], and its look-ahead that of [`joins_after`].
     pub fn as_regex(&self) -> String {
         let before = match self.0.bytes().next() {
             Some(b'0'..=b'9') => "(?<![A-Za-z0-9_.-])",
@@ -45,11 +50,8 @@ impl WholeText {
             Some(byte) if is_word(byte) => "(?![A-Za-z0-9_])",
             _ => "",
         };
-        let lines = self
-            .0
-            .split('\n')
-            .map(with_any_blanks)
-            .join(r"[ \t]*\n[ \t]*");
+        let line_end = r"[ \t]*\n[ \t]*";
+        let lines = self.0.split('\n').map(with_any_blanks).join(line_end);
         format!("{before}(?:{lines}){after}")
     }
 }
@@ -59,7 +61,7 @@ pub(super) fn with_any_blanks(line: &str) -> String {
     words(line).map(regex::escape).join(r"[ \t]+")
 }
 
-/// One space between words, and none at the ends of lines.
+/// The text with one space between its words, and none at the ends of its lines.
 fn squeezed(text: &str) -> String {
     text.split('\n')
         .map(|line| words(line).join(" "))
@@ -70,18 +72,25 @@ fn words(line: &str) -> impl Iterator<Item = &str> {
     line.split(BLANKS).filter(|word| !word.is_empty())
 }
 
-/// Whether the text would go on a word, or a number with its sign or point.
+/// Whether what stands `before` a text makes its start part of a longer word or number.
 fn joins_before(before: &[u8], text: &[u8]) -> bool {
     match (before, text) {
-        ([.., b'-' | b'.'], [b'0'..=b'9', ..]) | ([.., b'0'..=b'9'], [b'.', ..]) => true,
+        // The text `5`, in `-5` or `0.5`
+        ([.., b'-' | b'.'], [b'0'..=b'9', ..]) => true,
+        // The text `.5`, in `1.5`
+        ([.., b'0'..=b'9'], [b'.', ..]) => true,
         ([.., left], [first, ..]) => is_word(*left) && is_word(*first),
         _ => false,
     }
 }
 
+/// Whether what stands `after` a text makes its end part of a longer word or number.
 fn joins_after(text: &[u8], after: &[u8]) -> bool {
     match (text, after) {
-        ([.., b'0'..=b'9'], [b'.', b'0'..=b'9', ..]) | ([.., b'.'], [b'0'..=b'9', ..]) => true,
+        // The text `5`, in `5.1`
+        ([.., b'0'..=b'9'], [b'.', b'0'..=b'9', ..]) => true,
+        // The text `5.`, in `5.1`
+        ([.., b'.'], [b'0'..=b'9', ..]) => true,
         ([.., last], [right, ..]) => is_word(*last) && is_word(*right),
         _ => false,
     }

@@ -15,13 +15,13 @@ pub fn read(
     program: &mut Program,
 ) -> IndexVec<ControlId, Control> {
     let mut controls = IndexVec::<ControlId, Control>::new();
-    for mut fields in fields.tables("controls") {
-        let control = control(reader, folder, &mut fields, program);
+    for mut table in fields.tables("controls") {
+        let control = control(reader, folder, &mut table, program);
         if let Some(source) = &control.own_source {
             let name = control.replaces.as_deref().unwrap_or(Program::NAME);
             headers::add_of_control(reader, folder, program, source, name);
         }
-        check_name(&fields, &control, &controls.raw, program);
+        check_name(&table, &control, &controls.raw, program);
         controls.push(control);
     }
     controls
@@ -32,17 +32,18 @@ fn control(reader: &Reader, folder: &Folder, fields: &mut Fields, program: &Prog
     let made_from = fields.text("made_from");
     let replaces = replaced_name(fields, file.as_deref(), program);
     let original = program.file_named(replaces.as_deref());
-    let read_like_original = |key: &str, path: &str| {
-        let mut file = NamedFile::new(path, fields.place(key));
-        file.like = Some(original);
-        // The extension of a header names no language.
-        file.fallback_dialect = replaces.is_some().then_some(original.dialect);
+    let read_source_named_by = |key: &str, path: Option<&str>| {
+        let file = NamedFile {
+            path: path?,
+            named_at: fields.place(key),
+            // It may stand in for a header, whose extension names no language.
+            fallback_dialect: replaces.is_some().then_some(original.dialect),
+            like: Some(original),
+        };
         file.read(reader, folder)
     };
-    let own_source = file
-        .as_ref()
-        .and_then(|path| read_like_original("file", path));
-    let made_from = made_from.and_then(|path| read_like_original("made_from", &path));
+    let own_source = read_source_named_by("file", file.as_deref());
+    let made_from = read_source_named_by("made_from", made_from.as_deref());
     let inherited = inherited_rules(program, own_source.as_ref(), original);
     Control {
         name: match &file {
@@ -63,12 +64,14 @@ fn control(reader: &Reader, folder: &Folder, fields: &mut Fields, program: &Prog
     }
 }
 
+/// A file's name without its folder and its extension: `short` for `controls/short.c`.
 fn stem(path: &str) -> &str {
     let name = relative::file_name(path);
     name.rsplit_once('.').map_or(name, |(stem, _)| stem)
 }
 
-/// The name of the file that a control stands in for, or `None` for the main source.
+/// Reads `replaces`: the name of the file that the control's `file` stands in for. The result is
+/// `None` for the main source, and after an error.
 fn replaced_name(fields: &mut Fields, file: Option<&str>, program: &Program) -> Option<String> {
     let others = || program.other_files.iter();
     let Some(written) = fields.filled("replaces") else {
@@ -95,7 +98,8 @@ fn replaced_name(fields: &mut Fields, file: Option<&str>, program: &Program) -> 
     None
 }
 
-/// The program's rules, but for those that are about a text which the control replaces.
+/// The rules that a control starts from. They are the program's, without those that hold only for
+/// the `original` text, which the control's own source replaces.
 fn inherited_rules(program: &Program, own_source: Option<&Source>, original: &Source) -> Rules {
     let mut rules = program.rules.clone();
     let Some(own) = own_source else { return rules };
@@ -106,26 +110,28 @@ fn inherited_rules(program: &Program, own_source: Option<&Source>, original: &So
     {
         rules.model = model;
     }
-    // The extension of the file name would name the wrong language.
+    // The extension of the program's `filename` would name the wrong language.
     if own.dialect != original.dialect {
         rules.filename = None;
     }
     rules
 }
 
-/// A control's name is also that of its download, so no other file may have it.
+/// Reports a control's name that is no valid id, or that is taken. The name is also that of its
+/// download, so no other control and no other file may have it.
 fn check_name(fields: &Fields, control: &Control, earlier: &[Control], program: &Program) {
     let name = &control.name;
-    // Unlike an issue's id it is no path, so `/` is turned into a character that no id may have.
+    // `check_id` allows `/`, which a control's name may not have. So it is given a `\` instead,
+    // which it refuses. An empty name has been reported already.
     if !name.is_empty()
         && let Err(problem) = names::check_id(&name.replace('/', "\\"))
     {
-        return fields.report("id", problem);
+        fields.report("id", problem);
+        return;
     }
-    let is_id_taken = name.eq_ignore_ascii_case(Program::NAME)
-        || earlier
-            .iter()
-            .any(|other| other.name.eq_ignore_ascii_case(name));
+    let is_same_name = |other: &str| other.eq_ignore_ascii_case(name);
+    let is_id_taken =
+        is_same_name(Program::NAME) || earlier.iter().any(|other| is_same_name(&other.name));
     let source = control.own_source.as_ref().unwrap_or(&program.source);
     let download = format!("{name}.{}", source.extension);
     let is_download_taken = program

@@ -53,7 +53,8 @@ fn try_read(reader: &Reader, folder: &Folder) -> Option<Loaded> {
     })
 }
 
-/// Every key is read before any error ends the reading, so that one run reports them all.
+/// Makes an issue of its keys. All keys are read before an error ends the reading, so that one run
+/// reports every mistake.
 fn from_fields(
     reader: &Reader,
     folder: &Folder,
@@ -67,25 +68,16 @@ fn from_fields(
         .unwrap_or_else(|| default_cases(folder.id));
     let mut notes = notes(fields, file, body_start);
     let legality = legality(fields, &mut notes);
-    let is_published = is_published(fields, &mut notes);
+    let is_published = read_disposition(fields, &mut notes);
     let constructs = fields.list_of("constructs", construct);
-    let affected = fields
-        .list_of("affected", |name| affected(reader.config, name))
-        .unwrap_or_default();
+    let affected = all_affected(reader.config, fields);
     let same_as = fields.filled("same_as");
     let source_path = fields.filled("source_path");
     let aliases = fields
         .list_of("aliases", names::check_id)
         .unwrap_or_default();
-    let reports = fields.tables("reports").into_iter();
-    let tickets = reports
-        .filter_map(|fields| ticket(reader.config, fields))
-        .collect();
-    let citations = fields
-        .tables("citations")
-        .into_iter()
-        .map(citation)
-        .collect();
+    let tickets = tickets(reader.config, fields);
+    let citations = citations(fields);
     let program = program::read(reader, folder, fields, outcome, notes.expected.as_deref());
     let Some(mut program) = program else {
         // A control is a change to the program, so without one it cannot be checked.
@@ -108,7 +100,7 @@ fn from_fields(
         notes,
         constructs: constructs.unwrap_or_else(|| program::constructs(&program)),
         cases,
-        affected: affected.into_iter().flatten().collect(),
+        affected,
         source_path: source_path.or_else(own_path).unwrap_or_default(),
         program,
         controls,
@@ -121,6 +113,7 @@ fn from_fields(
         citations,
         keys: fields.key_places(),
     });
+    // A message about the whole issue points to the top of the file, and not to its first key.
     issue.keys.start = file.line(1);
     program::complete(&mut issue);
     program::check(&issue, reader.diagnostics);
@@ -130,9 +123,12 @@ fn from_fields(
     }
 }
 
-/// The free text, but for what the tables `legality` and `disposition` hold.
+/// Reads the free text of an issue. The reasons in its tables `legality` and `disposition` are
+/// filled in when those are read.
 fn notes(fields: &mut Fields, file: &Document, body_start: usize) -> Notes {
     let body = file.text[body_start..].trim_start_matches('\n');
+    // The key may be absent, but not blank. An absent one is skipped so that it is still suggested
+    // for a misspelling.
     let withdrawn = if fields.has("withdrawn") {
         Some(fields.required("withdrawn"))
     } else {
@@ -167,8 +163,9 @@ fn legality(fields: &mut Fields, notes: &mut Notes) -> Legality {
         .unwrap_or(Legality::Unconfirmed)
 }
 
-/// Reads `hide` and `disposition`. The reason for mixed evidence goes into the `notes`.
-fn is_published(fields: &mut Fields, notes: &mut Notes) -> bool {
+/// Reads `hide` and `disposition`, which say whether the issue gets a page. The reason for mixed
+/// evidence goes into the `notes`.
+fn read_disposition(fields: &mut Fields, notes: &mut Notes) -> bool {
     let is_hidden = fields.flag("hide") == Some(true);
     let Some(mut table) = fields.table("disposition") else {
         return !is_hidden;
@@ -187,12 +184,20 @@ fn construct(text: &str) -> Checked<Construct> {
     Construct::parse(text).ok_or_else(|| Problem::new(format!("`{text}` is not a construct"), fix))
 }
 
-/// Reads `toolchain` or `toolchain@target`. Without the settings there is nothing to look up.
-fn affected(config: Option<&Config>, name: &str) -> Checked<Option<Affected>> {
+/// Reads `affected`. Without the settings its names cannot be looked up, and the result is empty.
+fn all_affected(config: Option<&Config>, fields: &mut Fields) -> Vec<Affected> {
     let Some(config) = config else {
-        return Ok(None);
+        // Its items must be texts all the same.
+        fields.list("affected");
+        return Vec::new();
     };
-    let affected = match name.split_once('@') {
+    let all = fields.list_of("affected", |name| affected(config, name));
+    all.unwrap_or_default()
+}
+
+/// Reads `toolchain` or `toolchain@target`.
+fn affected(config: &Config, name: &str) -> Checked<Affected> {
+    Ok(match name.split_once('@') {
         Some((toolchain, target)) => Affected {
             toolchain: names::toolchain(config, toolchain)?,
             target: Some(names::target(config, target)?),
@@ -201,13 +206,19 @@ fn affected(config: Option<&Config>, name: &str) -> Checked<Option<Affected>> {
             toolchain: names::toolchain(config, name)?,
             target: None,
         },
-    };
-    Ok(Some(affected))
+    })
+}
+
+/// Reads each `[[reports]]`. One without a known family is reported and left out.
+fn tickets(config: Option<&Config>, fields: &mut Fields) -> Vec<Ticket> {
+    let tables = fields.tables("reports").into_iter();
+    tables.filter_map(|table| ticket(config, table)).collect()
 }
 
 fn ticket(config: Option<&Config>, mut fields: Fields) -> Option<Ticket> {
     let family = fields.require("family").one("family", |id| match config {
         Some(config) => names::family(config, id),
+        // Without the settings no site is built, so any family will do.
         None => Ok(FamilyId::new(0)),
     });
     let url = fields.one("url", names::url);
@@ -229,13 +240,18 @@ fn ticket(config: Option<&Config>, mut fields: Fields) -> Option<Ticket> {
     })
 }
 
+fn citations(fields: &mut Fields) -> Vec<Citation> {
+    let tables = fields.tables("citations").into_iter();
+    tables.map(citation).collect()
+}
+
 fn citation(mut fields: Fields) -> Citation {
+    let spec = fields.required("spec");
+    // It must be there, but may be blank.
+    let section = fields.require("section").text("section");
     Citation {
-        spec: fields.required("spec"),
-        section: fields
-            .require("section")
-            .text("section")
-            .unwrap_or_default(),
+        spec,
+        section: section.unwrap_or_default(),
         location: fields.filled("where"),
         quote: fields.filled("quote"),
         note: fields.filled("note"),
@@ -243,7 +259,8 @@ fn citation(mut fields: Fields) -> Citation {
     }
 }
 
-/// The id, and the page name where that differs.
+/// The values of `case` whose rows an issue takes when it names none: its id, and its page name
+/// where that differs.
 fn default_cases(id: &str) -> Vec<String> {
     let mut cases = vec![id.to_owned(), page_name(id)];
     cases.dedup();
@@ -257,33 +274,34 @@ struct Parts {
 }
 
 impl Parts {
+    /// Finds the two `+++` lines. Only blank lines may come before the first.
     fn of(file: &Document) -> Result<Self, Diagnostic> {
-        let mut opening: Option<Range<usize>> = None;
-        let mut end = 0;
-        for line in file.text.split_inclusive('\n') {
-            let start = end;
-            end += line.len();
-            match (&opening, line.trim()) {
-                (None, "") => {}
-                (None, "+++") => opening = Some(start..end),
-                (None, _) => break,
-                (Some(opening), "+++") => {
-                    return Ok(Self {
-                        toml: opening.end..start,
-                        body_start: end,
-                    });
-                }
-                (Some(_), _) => {}
-            }
-        }
-        Err(match opening {
-            Some(opening) => file
-                .place(opening.start)
-                .error("the front matter never ends", "close it with a line `+++`"),
-            None => file.line(1).error(
+        let content = |line: &Range<usize>| file.text[line.clone()].trim();
+        let mut lines = line_ranges(&file.text);
+        let first = lines.find(|line| !content(line).is_empty());
+        let Some(opening) = first.filter(|line| content(line) == "+++") else {
+            return Err(file.line(1).error(
                 "there is no front matter",
                 "start the file with a line `+++`, then TOML (not YAML), then another line `+++`",
-            ),
+            ));
+        };
+        let Some(closing) = lines.find(|line| content(line) == "+++") else {
+            let place = file.place(opening.start);
+            return Err(place.error("the front matter never ends", "close it with a line `+++`"));
+        };
+        Ok(Self {
+            toml: opening.end..closing.start,
+            body_start: closing.end,
         })
     }
+}
+
+/// The bytes of each line of a text, with its line end.
+fn line_ranges(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let mut start = 0;
+    text.split_inclusive('\n').map(move |line| {
+        let range = start..start + line.len();
+        start = range.end;
+        range
+    })
 }

@@ -24,33 +24,26 @@ pub fn read(
 ) -> Issues {
     let files = tree.list("issues", Links::Inside, diagnostics);
     let folders = issue_folders(&files, diagnostics);
-    let reader = Reader {
-        tree,
-        paths: &files,
-        config,
-        diagnostics,
-        patterns: Default::default(),
-    };
-    let read = |(id, names): &(&str, Vec<&str>)| {
-        let path = format!("issues/{id}");
-        issue::read(&reader, &Folder { id, path, names })
-    };
-    let loaded: Vec<Loaded> = folders.par_iter().map(read).collect();
+    let reader = Reader::new(tree, &files, config, diagnostics);
+    let loaded: Vec<Loaded> = folders
+        .par_iter()
+        .map(|folder| issue::read(&reader, folder))
+        .collect();
 
     let mut issues = Issues::with_capacity(loaded.len());
     let mut pageless = Pageless::default();
-    for ((id, _), loaded) in folders.iter().zip(loaded) {
+    for (folder, loaded) in folders.iter().zip(loaded) {
         match loaded {
             Loaded::Page { issue, file } => {
                 issues.push(*issue);
                 private.issue_files.push(file);
             }
             Loaded::Unpublished { cases } => {
-                pageless.unpublished.insert(*id);
+                pageless.unpublished.insert(folder.id);
                 private.silent_cases.extend(cases);
             }
             Loaded::Broken { cases } => {
-                pageless.broken.insert(*id);
+                pageless.broken.insert(folder.id);
                 private.silent_cases.extend(cases);
             }
         }
@@ -61,66 +54,76 @@ pub fn read(
     issues
 }
 
-/// One issue alone, with its `issue.md`. `None` if it gets no page. Its `head` is not set.
+/// Reads one issue alone, and gives it with its `issue.md`. The result is `None` if it gets no
+/// page. Its `head` is not set, since that depends on the other issues.
 pub fn read_issue(
     tree: &Tree,
     config: &Config,
     id: &str,
     diagnostics: &Diagnostics,
 ) -> Option<(Issue, Document)> {
-    let path = format!("issues/{id}");
-    let files = tree.list(&path, Links::Inside, diagnostics);
+    let files = tree.list(&format!("issues/{id}"), Links::Inside, diagnostics);
     let folders = issue_folders(&files, diagnostics);
-    let (_, names) = folders.iter().find(|(found, _)| *found == id)?;
-    let reader = Reader {
-        tree,
-        paths: &files,
-        config: Some(config),
-        diagnostics,
-        patterns: Default::default(),
-    };
-    match issue::read(&reader, &Folder { id, path, names }) {
+    let folder = folders.iter().find(|folder| folder.id == id)?;
+    let reader = Reader::new(tree, &files, Some(config), diagnostics);
+    match issue::read(&reader, folder) {
         Loaded::Page { issue, file } => Some((*issue, file)),
         Loaded::Unpublished { .. } | Loaded::Broken { .. } => None,
     }
 }
 
-/// Each id, with the names of the files in its folder. A program or a misnamed `issue.md` that is
-/// in no issue's folder gets a warning.
-fn issue_folders<'a>(
-    paths: &'a [String],
-    diagnostics: &Diagnostics,
-) -> Vec<(&'a str, Vec<&'a str>)> {
-    let mut folders = BTreeMap::<&str, Vec<&str>>::new();
+/// The folders that have an `issue.md`, in the order of their ids. `paths` are those of the files
+/// under `issues/`. A program or a misnamed `issue.md` that is in no issue gets a warning.
+fn issue_folders<'a>(paths: &'a [String], diagnostics: &Diagnostics) -> Vec<Folder<'a>> {
+    // Each folder is named by its path below `issues/`, which for an issue is its id.
+    let mut names_by_folder = BTreeMap::<&str, Vec<&str>>::new();
     for path in paths.iter().filter_map(|path| path.strip_prefix("issues/")) {
-        let (id, name) = path.rsplit_once('/').unwrap_or(("", path));
-        folders.entry(id).or_default().push(name);
+        let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
+        names_by_folder.entry(folder).or_default().push(name);
     }
-    let is_issue = |id: &str| {
-        let has_issue_file = |names: &Vec<&str>| names.contains(&"issue.md");
-        !id.is_empty() && folders.get(id).is_some_and(has_issue_file)
+    let is_issue = |folder: &str| {
+        let names = names_by_folder.get(folder);
+        !folder.is_empty() && names.is_some_and(|names| names.contains(&"issue.md"))
     };
     let mut issues = Vec::new();
-    for (&id, names) in &folders {
-        let mut parents = id.match_indices('/').map(|(end, _)| &id[..end]);
-        if is_issue(id) {
-            issues.push((id, names.clone()));
-        } else if !parents.any(is_issue)
-            && let Some(name) = names.iter().find(|name| belongs_in_an_issue(name))
-        {
-            let place = Place::file(&format!("issues/{id}/{name}").replace("//", "/"));
-            let fix = "give its folder a file named issue.md";
-            diagnostics.push(place.warning("this file is in no issue", fix));
+    for (&folder, names) in &names_by_folder {
+        if is_issue(folder) {
+            issues.push(Folder {
+                id: folder,
+                path: format!("issues/{folder}"),
+                names: names.clone(),
+            });
+        } else if !parents(folder).any(is_issue) {
+            warn_of_stray_file(folder, names, diagnostics);
         }
     }
     issues
 }
 
+/// The folders that hold a folder: `a` and `a/b` for `a/b/c`.
+fn parents(folder: &str) -> impl Iterator<Item = &str> {
+    folder.match_indices('/').map(|(slash, _)| &folder[..slash])
+}
+
+/// For a folder that is part of no issue, warns of the first file that seems to belong in one.
+fn warn_of_stray_file(folder: &str, names: &[&str], diagnostics: &Diagnostics) {
+    let Some(name) = names.iter().find(|name| belongs_in_an_issue(name)) else {
+        return;
+    };
+    let path = match folder {
+        "" => format!("issues/{name}"),
+        _ => format!("issues/{folder}/{name}"),
+    };
+    let fix = "give its folder a file named issue.md";
+    diagnostics.push(Place::file(&path).warning("this file is in no issue", fix));
+}
+
+/// Whether a file is a source, or a misnamed `issue.md` such as `Issue.txt`.
 fn belongs_in_an_issue(name: &str) -> bool {
     Dialect::of_file(name).is_some() || name.to_lowercase().starts_with("issue.")
 }
 
-/// Each id and each former id needs a page of its own.
+/// Reports ids and former ids that would share a page, since each needs one of its own.
 fn check_page_names(issues: &Issues, diagnostics: &Diagnostics) {
     let mut owners = FxHashMap::<String, String>::default();
     let mut claim = |id: &String, place: &Place| {
@@ -139,7 +142,7 @@ fn check_page_names(issues: &Issues, diagnostics: &Diagnostics) {
     }
 }
 
-/// A row must belong to one issue.
+/// Reports a `case` that two issues have, since its rows could not tell which they belong to.
 fn check_cases(issues: &Issues, diagnostics: &Diagnostics) {
     let mut owners = FxHashMap::<&str, &Issue>::default();
     for issue in issues {

@@ -22,8 +22,8 @@ use crate::catalog::{Catalog, FirstRuns, PrivateParts, ProsePage};
 use crate::diagnostic::Diagnostics;
 use crate::limits;
 
-/// Reads all but the rows. Without a readable `catalog.toml` the result is `None`, and the issues
-/// are still checked.
+/// Reads everything in a catalog except its rows. Without a readable `catalog.toml` the result is
+/// `None`, and the issues are still checked.
 pub fn read(
     tree: &Tree,
     overrides: &UrlOverrides,

@@ -2,11 +2,14 @@
 
 use super::reader::{Folder, Reader};
 use super::{headers, rules, sources};
-use crate::catalog::{Issue, Model, Outcome, Program, Rules, Variant, VariantId};
+use crate::catalog::{
+    Control, Issue, Model, OtherFile, Outcome, Program, Rules, Variant, VariantId,
+};
 use crate::diagnostic::Diagnostics;
 use crate::input::Fields;
-use crate::syntax::Construct;
+use crate::syntax::{Construct, Lexed};
 use itertools::Itertools;
+use std::cmp::Ordering;
 
 /// The program, or `None` when a source cannot be read.
 pub fn read(
@@ -18,11 +21,8 @@ pub fn read(
 ) -> Option<Program> {
     let sources = sources::read(reader, folder, fields);
     let named_model = fields.keyword("model");
-    let rules = rules::read(
-        reader,
-        fields,
-        rules::defaults(Model::Omp, outcome, expected),
-    );
+    let rules = rules::read(reader, fields, rules::defaults(outcome, expected));
+    // Only now does a failure count, so that the mistakes in the other keys are reported too.
     let sources = sources?;
     let mut program = Program {
         source: sources.main,
@@ -46,25 +46,24 @@ fn model_in_text(program: &Program) -> Option<Model> {
 
 /// The constructs in all of a program's files, in order of first use.
 pub fn constructs(program: &Program) -> Vec<Construct> {
-    let all = program
+    program
         .sources()
-        .flat_map(|source| &source.lexed.constructs);
-    all.unique().cloned().collect()
+        .flat_map(|source| &source.lexed.constructs)
+        .unique()
+        .cloned()
+        .collect()
 }
 
-/// Sets what follows from all the files of each variant, once the issue is whole.
+/// Sets what can be known only once the controls have been read, since those may add headers: the
+/// order of the files, their joint hashes, and the rules that follow from the texts.
 pub fn complete(issue: &mut Issue) {
-    // Sources have the key `None`, so they come first and keep their order. Headers follow by name.
-    let files = &mut issue.program.other_files;
-    files.sort_by_key(|file| (!file.is_compiled).then(|| file.name.clone()));
+    sort_other_files(&mut issue.program.other_files);
     issue.rehash();
 
-    let of_controls = issue.controls.iter_mut().map(|control| &mut control.rules);
-    for rules in of_controls.chain([&mut issue.program.rules]) {
-        rules.expect = rules
-            .expect
-            .clone()
-            .with_expected(issue.notes.expected.as_deref());
+    let expected = issue.notes.expected.as_deref();
+    issue.program.rules.expect.excuse_fail_in(expected);
+    for control in &mut issue.controls {
+        control.rules.expect.excuse_fail_in(expected);
     }
 
     let check = AnswerCheck::of(issue, issue.variant(VariantId::Program));
@@ -77,11 +76,21 @@ pub fn complete(issue: &mut Issue) {
     }
 }
 
-/// How a wrong answer would be told from a right one.
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// Puts the sources first, in the order that they have, and then the headers by name.
+fn sort_other_files(files: &mut [OtherFile]) {
+    files.sort_by(|a, b| match (a.is_compiled, b.is_compiled) {
+        (true, true) => Ordering::Equal,
+        (true, false) => Ordering::Less,
+        (false, true) => Ordering::Greater,
+        (false, false) => a.name.cmp(&b.name),
+    });
+}
+
+/// How a variant's wrong answer would be told from a right one.
+#[derive(Clone, Copy)]
 enum AnswerCheck {
-    /// By `expect` or an exit status; or the issue is not about an answer.
-    Other,
+    /// The issue is not about an answer, or `expect` or an exit status tells a wrong one.
+    NotNeeded,
     /// The program prints `check=pass` or `check=fail`.
     Printed,
     /// Neither `expect` nor the program looks at the answer.
@@ -93,26 +102,26 @@ impl AnswerCheck {
         let rules = variant.rules;
         let is_about_an_answer = issue.outcome == Outcome::WrongAnswer && !rules.compile_only;
         if !is_about_an_answer || !rules.expect.accepts_any_answer() {
-            return Self::Other;
+            return Self::NotNeeded;
         }
+        // An author who has written `expect = "ok"` has said that a pass need print nothing.
+        let control_has_expect = |control: &Control| control.keys.has("expect");
+        let is_expect_written =
+            issue.keys.has("expect") || variant.control.is_some_and(control_has_expect);
         let files = variant.files();
-        let sources = || files.iter().map(|file| file.source);
-        let has_own_expect = issue.keys.has("expect")
-            || variant
-                .control
-                .is_some_and(|control| control.keys.has("expect"));
-        if !has_own_expect && sources().any(|source| source.lexed.prints_check_pass()) {
+        let texts = || files.iter().map(|file| &file.source.lexed);
+        if !is_expect_written && texts().any(Lexed::prints_check_pass) {
             Self::Printed
-        } else if sources().any(|source| source.lexed.can_report_failure()) {
-            Self::Other
+        } else if texts().any(Lexed::can_report_failure) {
+            Self::NotNeeded
         } else {
             Self::Missing
         }
     }
 
     fn apply_to(self, rules: &mut Rules) {
-        rules.cannot_fail = self == Self::Missing;
-        rules.needs_check = self != Self::Other;
+        rules.cannot_fail = matches!(self, Self::Missing);
+        rules.needs_check = matches!(self, Self::Printed | Self::Missing);
     }
 }
 
@@ -148,7 +157,8 @@ fn says_what_is_right(issue: &Issue) -> bool {
         || sources.any(|source| source.lexed.prints_any_check())
 }
 
-/// A `filename` must not be that of another file. It is reported only where it is written.
+/// Reports a `filename` that another file of the program has. A control that only inherits it gets
+/// no error of its own.
 fn check_filenames(issue: &Issue, diagnostics: &Diagnostics) {
     let other_files = &issue.program.other_files;
     for variant in issue.variants() {

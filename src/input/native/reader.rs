@@ -17,7 +17,23 @@ pub struct Reader<'a> {
     pub patterns: Memo<String, Checked<Pattern>>,
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
+    /// A reader for the issues whose files are `paths`, which must be sorted.
+    pub fn new(
+        tree: &'a Tree,
+        paths: &'a [String],
+        config: Option<&'a Config>,
+        diagnostics: &'a Diagnostics,
+    ) -> Self {
+        Self {
+            tree,
+            paths,
+            config,
+            diagnostics,
+            patterns: Memo::default(),
+        }
+    }
+
     /// Whether a path in the catalog is that of a file under `issues/`.
     pub fn has_file(&self, path: &str) -> bool {
         self.paths
@@ -32,5 +48,5 @@ pub struct Folder<'a> {
     /// `issues/<id>`
     pub path: String,
     /// The names of the files beside `issue.md`.
-    pub names: &'a [&'a str],
+    pub names: Vec<&'a str>,
 }

@@ -8,9 +8,9 @@ use crate::keyword::Keyword;
 use std::collections::BTreeMap;
 
 /// The rules of an issue that gives none. `outcome` is absent only after an error.
-pub fn defaults(model: Model, outcome: Option<Outcome>, expected: Option<&str>) -> Rules {
+pub fn defaults(outcome: Option<Outcome>, expected: Option<&str>) -> Rules {
     Rules {
-        model,
+        model: Model::Omp,
         also_sha: Vec::new(),
         any_sha: false,
         expect: Pattern::default_expect(expected),
@@ -30,37 +30,35 @@ pub fn defaults(model: Model, outcome: Option<Outcome>, expected: Option<&str>) 
     }
 }
 
-/// The `inherited` rules, with those that a table gives in their place.
+/// Reads the rules that the table of an issue or a control gives. For each key that it lacks, the
+/// `inherited` rule stays.
 pub fn read(reader: &Reader, fields: &mut Fields, inherited: Rules) -> Rules {
     let pattern = |text: &str| reader.patterns.get(text, || Pattern::parse(text));
-    let mut rules = inherited;
-    replace(&mut rules.expect, fields.one("expect", pattern));
-    replace(&mut rules.symptoms, fields.list_of("symptom", pattern));
-    replace(
-        &mut rules.flags,
-        fields.pairs("flags", |key| check_flags_key(reader, key)),
-    );
-    replace(&mut rules.opt, fields.text("opt"));
-    replace(&mut rules.run_env, fields.pairs("run_env", names::variable));
-    replace(&mut rules.args, arguments(fields));
-    replace(&mut rules.compile_only, fields.flag("compile_only"));
-    replace(&mut rules.build_dirs, build_dirs(fields));
-    replace(
-        &mut rules.compile_seconds,
-        fields.one("compile_seconds", names::seconds),
-    );
-    replace(
-        &mut rules.run_seconds,
-        fields.one("run_seconds", names::seconds),
-    );
-    rules.filename = filename(fields).or(rules.filename);
-    for sha in fields.list_of("also_sha", names::sha).unwrap_or_default() {
-        match Sha::parse(&sha) {
-            Some(sha) => rules.also_sha.push(sha),
-            // It is `*`.
-            None => rules.any_sha = true,
-        }
-    }
+    let expect = fields.one("expect", pattern);
+    let symptoms = fields.list_of("symptom", pattern);
+    let flags = fields.pairs("flags", |key| check_flags_key(reader, key));
+    let opt = fields.text("opt");
+    let run_env = fields.pairs("run_env", names::variable);
+    let args = arguments(fields);
+    let compile_only = fields.flag("compile_only");
+    let build_dirs = build_dirs(fields);
+    let compile_seconds = fields.one("compile_seconds", names::seconds);
+    let run_seconds = fields.one("run_seconds", names::seconds);
+    let mut rules = Rules {
+        expect: expect.unwrap_or(inherited.expect),
+        symptoms: symptoms.unwrap_or(inherited.symptoms),
+        flags: flags.unwrap_or(inherited.flags),
+        opt: opt.unwrap_or(inherited.opt),
+        run_env: run_env.unwrap_or(inherited.run_env),
+        args: args.unwrap_or(inherited.args),
+        compile_only: compile_only.unwrap_or(inherited.compile_only),
+        build_dirs: build_dirs.unwrap_or(inherited.build_dirs),
+        compile_seconds: compile_seconds.unwrap_or(inherited.compile_seconds),
+        run_seconds: run_seconds.unwrap_or(inherited.run_seconds),
+        filename: filename(fields).or(inherited.filename),
+        ..inherited
+    };
+    add_hashes(fields, &mut rules);
     // What never runs prints nothing, so compiling is its pass.
     if rules.compile_only && !fields.has("expect") {
         rules.expect = Pattern::default_expect(None);
@@ -68,12 +66,18 @@ pub fn read(reader: &Reader, fields: &mut Fields, inherited: Rules) -> Rules {
     rules
 }
 
-fn replace<T>(rule: &mut T, given: Option<T>) {
-    if let Some(given) = given {
-        *rule = given;
+/// Reads `also_sha`. Unlike the other keys, it adds to what is inherited.
+fn add_hashes(fields: &mut Fields, rules: &mut Rules) {
+    for text in fields.list_of("also_sha", names::sha).unwrap_or_default() {
+        if text == "*" {
+            rules.any_sha = true;
+        } else {
+            rules.also_sha.extend(Sha::parse(&text));
+        }
     }
 }
 
+/// A key of `flags` is `all`, or the id of a family or of a toolchain.
 fn check_flags_key(reader: &Reader, key: &str) -> Checked<()> {
     let Some(config) = reader.config else {
         return Ok(());
@@ -110,10 +114,11 @@ fn arguments(fields: &mut Fields) -> Option<Vec<String>> {
 
 fn filename(fields: &mut Fields) -> Option<String> {
     let name = fields.filled("filename")?;
-    let checked = names::file_name(&name);
-    checked
-        .map_err(|problem| fields.report("filename", problem))
-        .ok()
+    if let Err(problem) = names::file_name(&name) {
+        fields.report("filename", problem);
+        return None;
+    }
+    Some(name)
 }
 
 /// `build_dir` is one directory, or a table of them by environment.
@@ -132,16 +137,17 @@ fn build_dirs(fields: &mut Fields) -> Option<BTreeMap<Env, String>> {
     Some(dirs)
 }
 
+/// Reads the name of a directory. A blank one counts as absent.
 fn directory(fields: &mut Fields, key: &'static str) -> Option<String> {
-    let dir = fields
-        .one(key, one_line)
-        .filter(|dir| !dir.trim().is_empty())?;
-    // A command would take it for an option.
-    Some(if dir.starts_with('-') {
-        format!("./{dir}")
+    let dir = fields.one(key, one_line)?;
+    if dir.trim().is_empty() {
+        None
+    } else if dir.starts_with('-') {
+        // Without the `./`, a command would take it for an option.
+        Some(format!("./{dir}"))
     } else {
-        dir
-    })
+        Some(dir)
+    }
 }
 
 /// Text that can stand in a command on one line.

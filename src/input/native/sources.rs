@@ -22,7 +22,7 @@ pub struct NamedFile<'a> {
     /// Relative to the issue's folder.
     pub path: &'a str,
     pub named_at: Place,
-    /// For a file whose extension may name no language.
+    /// Its dialect if its extension names no language, as with a header.
     pub fallback_dialect: Option<Dialect>,
     /// A text that it is nearly the same as, which makes it faster to read.
     pub like: Option<&'a Source>,
@@ -39,7 +39,7 @@ impl<'a> NamedFile<'a> {
         }
     }
 
-    /// Reads a file that must hold some text.
+    /// Reads a file that must hold some text. A failure is reported, and gives `None`.
     pub fn read(&self, reader: &Reader, folder: &Folder) -> Option<Source> {
         let source = reader.diagnostics.ok(self.try_read(reader, folder))?;
         if source.text().trim().is_empty() {
@@ -51,7 +51,7 @@ impl<'a> NamedFile<'a> {
         Some(source)
     }
 
-    /// Reads a file that may be empty.
+    /// Reads a file that may be empty. A failure is left to the caller to report.
     pub fn try_read(&self, reader: &Reader, folder: &Folder) -> Result<Source, Diagnostic> {
         let Some(path) = relative::join_written(&folder.path, self.path) else {
             let fix = "put a copy of the file in the issue's folder";
@@ -69,22 +69,24 @@ impl<'a> NamedFile<'a> {
             Some(like) => like.lexed.of_variant(like.text(), text, dialect),
             None => Lexed::new(text, dialect),
         };
-        let is_stored_plain = stored == text.as_bytes();
+        // A harness may have hashed the file as it is stored, with CRLF or a byte-order mark.
+        let other_shas = if stored == text.as_bytes() {
+            Vec::new()
+        } else {
+            Sha::of_stored(&stored).into()
+        };
         Ok(Source {
             path: self.path.to_owned(),
             extension: self.path.rsplit('.').next().unwrap_or_default().to_owned(),
             dialect,
             lexed,
             sha: Sha::of(text.as_bytes()),
-            other_shas: if is_stored_plain {
-                Vec::new()
-            } else {
-                Sha::of_stored(&stored).into()
-            },
+            other_shas,
             document,
         })
     }
 
+    /// An error about this file, at the line that names it.
     fn refusal(&self, cause: &str, fix: &str) -> Diagnostic {
         self.named_at
             .error(format!("`{}`: {cause}", self.path), fix)
@@ -94,18 +96,14 @@ impl<'a> NamedFile<'a> {
 /// Reads `sources` and `program`. Without either, the program is the one source in the folder.
 pub fn read(reader: &Reader, folder: &Folder, fields: &mut Fields) -> Option<Sources> {
     let named_main = fields.text("program");
-    let listed = fields.list("sources").unwrap_or_default();
+    let listed_paths = fields.list("sources").unwrap_or_default();
     let chosen_main = match named_main {
         Some(path) => Some(NamedFile::new(&path, fields.place("program")).read(reader, folder)?),
-        None if listed.is_empty() => Some(only_source(reader, folder, fields)?),
+        None if listed_paths.is_empty() => Some(only_source(reader, folder, fields)?),
+        // It is chosen among the listed sources, once those are read.
         None => None,
     };
-    let read_listed =
-        |path: &String| NamedFile::new(path, fields.place("sources")).read(reader, folder);
-    // Each is read before any failure counts, so that all are reported.
-    let listed: Vec<Option<Source>> = listed.iter().map(read_listed).collect();
-    let mut listed: Vec<Source> = listed.into_iter().collect::<Option<_>>()?;
-
+    let mut listed = read_listed(reader, folder, &listed_paths, fields)?;
     let position = match chosen_main {
         Some(main) => position_or_append(&mut listed, main),
         None => main_position(&listed.iter().map(candidate).collect_vec()),
@@ -119,7 +117,23 @@ pub fn read(reader: &Reader, folder: &Folder, fields: &mut Fields) -> Option<Sou
     Some(sources)
 }
 
-/// Where the main source is among the `listed` ones. If it is not listed, it is compiled last.
+/// Reads the files that `sources` lists. If any fails the result is `None`, but the others are
+/// still read, so that all failures are reported.
+fn read_listed(
+    reader: &Reader,
+    folder: &Folder,
+    paths: &[String],
+    fields: &Fields,
+) -> Option<Vec<Source>> {
+    let mut sources = Vec::new();
+    for path in paths {
+        sources.extend(NamedFile::new(path, fields.place("sources")).read(reader, folder));
+    }
+    (sources.len() == paths.len()).then_some(sources)
+}
+
+/// The position of the main source among the `listed` ones. If it is not there, it is appended, and
+/// so is compiled last.
 fn position_or_append(listed: &mut Vec<Source>, main: Source) -> usize {
     let is_main = |source: &Source| source.document.file() == main.document.file();
     if let Some(position) = listed.iter().position(is_main) {
@@ -153,39 +167,40 @@ fn check_names(sources: &Sources, fields: &Fields) {
         if let Err(problem) = names::file_name(name) {
             fields.report("sources", problem);
         } else if source.document.file() == sources.main.document.file() {
-            fields.error(
-                "sources",
-                format!("`{name}` is listed twice"),
-                "list it once",
-            );
+            let cause = format!("`{name}` is listed twice");
+            fields.error("sources", cause, "list it once");
         } else if taken.contains(&name.to_lowercase()) {
+            let cause = format!("two sources would be saved as `{name}`");
             let fix = format!("list each once, and rename one; the main source is `{main_name}`");
-            fields.error(
-                "sources",
-                format!("two sources would be saved as `{name}`"),
-                fix,
-            );
+            fields.error("sources", cause, fix);
         }
         taken.push(name.to_lowercase());
     }
 }
 
-/// The one source beside `issue.md`. A file that another includes is no source.
-fn only_source(reader: &Reader, folder: &Folder, fields: &Fields) -> Option<Source> {
-    let mut names = folder.names.to_vec();
-    names.retain(|name| Dialect::of_file(name).is_some());
-    if names.len() > 1 {
-        for name in names.clone() {
-            let path = format!("{}/{name}", folder.path);
-            let Ok(file) = reader.tree.document(&path, limits::SOURCE) else {
-                continue;
-            };
-            for include in includes(&file.text) {
-                names.retain(|other| *other != include.name.trim_start_matches("./"));
-            }
+/// The names of the sources beside `issue.md`. A file that one of them includes is no source.
+fn source_names<'a>(reader: &Reader, folder: &Folder<'a>) -> Vec<&'a str> {
+    let mut candidates = folder.names.clone();
+    candidates.retain(|name| Dialect::of_file(name).is_some());
+    if candidates.len() <= 1 {
+        return candidates;
+    }
+    let mut not_included = candidates.clone();
+    for name in candidates {
+        let path = format!("{}/{name}", folder.path);
+        let Ok(file) = reader.tree.document(&path, limits::SOURCE) else {
+            continue;
+        };
+        for include in includes(&file.text) {
+            not_included.retain(|other| *other != include.name.trim_start_matches("./"));
         }
     }
-    match names.as_slice() {
+    not_included
+}
+
+/// Reads the one source beside `issue.md`. It is an error if there is none, or more than one.
+fn only_source(reader: &Reader, folder: &Folder, fields: &Fields) -> Option<Source> {
+    match source_names(reader, folder).as_slice() {
         [only] => return NamedFile::new(only, fields.start()).read(reader, folder),
         [] => fields.error(
             "program",
