@@ -23,7 +23,8 @@ const OTHER_ENDINGS: &str = "\
 /// Endings inside a site. One word before them is enough if it has a digit or a hyphen.
 const LOCAL_ENDINGS: &str = "local|lan|internal|cluster";
 
-/// Only the usual names below a public domain are public: `node12.us.cray.com` is a host.
+/// A public domain, with at most two words of letters before it: `forums.developer.nvidia.com` is
+/// public, but `node12.us.cray.com` is a host.
 fn public_domain() -> String {
     format!(r"(?:[a-z]+\.){{0,2}}(?:{PUBLIC_DOMAINS})")
 }
@@ -37,30 +38,49 @@ pub fn is_domain_ending(label: &str) -> bool {
         .any(|ending| ending.eq_ignore_ascii_case(label))
 }
 
-/// A URL on a private server goes whole, for its path names people and projects.
+/// `https://git.lab.example/jdoe/project`. All after the scheme goes, since the path of a URL on a
+/// private server names people and projects.
 pub fn web_address() -> Rule {
-    let find = r#"\b(?:https?|s?ftp|ssh|git|s3)://(?:[^\s/]*@)?((?:<\w+>|[^\s"\x27`<>)])*[\w/>])"#;
-    let public = format!(
-        r"\A(?:{}|localhost|127\.0\.0\.1|<host>)(?:[:/?#]|\z)",
-        public_domain()
-    );
+    let scheme = r"\b(?:https?|s?ftp|ssh|git|s3)://";
+    let credentials = r"(?:[^\s/]*@)?";
+    // It may hold a placeholder, and it ends before a quote, a bracket or a full stop.
+    let host_and_path = r#"(?:<\w+>|[^\s"\x27`<>)])*[\w/>]"#;
+    let find = format!("{scheme}{credentials}({host_and_path})");
+
+    let public_host = format!(r"{}|localhost|127\.0\.0\.1|<host>", public_domain());
+    let end_of_host = r"[:/?#]|\z";
     Rule::new("URL", Kind::Host, "://", find)
-        .public(public)
+        .public(format!(r"\A(?:{public_host})(?:{end_of_host})"))
+        // A host that is redacted already still has a private path after it.
         .but_not(r"\A<host>.")
 }
 
+/// `tern.lab.gov`, `box.uni.ac.uk`, `janes-laptop.local`
 pub fn domain() -> Rule {
+    // Each ending with a dot before it: `.gov|.edu|...`
     let hints = format!(".{SURE_ENDINGS}|{OTHER_ENDINGS}|{LOCAL_ENDINGS}").replace('|', "|.");
-    let sure = format!(r"(?:[\w-]+\.)*[\w-]{{3,}}\.(?i:{SURE_ENDINGS})(?:\.[a-z][a-z])?");
-    let other =
-        format!(r"\w[\w-]+\.(?:[\w-]+\.)*[a-z][a-z\d-]+\.(?:{OTHER_ENDINGS}|{LOCAL_ENDINGS})");
-    let local = format!(r"[A-Za-z]\w+[\d-][\w-]*\.(?:{LOCAL_ENDINGS})");
-    let find = format!(r"{PUBLIC_URL}|(?:^|[^\w.%-]|\.\.)((?:{sure}|{other}|{local})\b(?:\(\D)?)");
+    let shapes = [
+        // One word or more, a sure ending, and perhaps a country: `unit.edu.au`
+        format!(r"(?:[\w-]+\.)*[\w-]{{3,}}\.(?i:{SURE_ENDINGS})(?:\.[a-z][a-z])?"),
+        // Two words or more, and any other ending: `uni.ac.uk`
+        format!(r"\w[\w-]+\.(?:[\w-]+\.)*[a-z][a-z\d-]+\.(?:{OTHER_ENDINGS}|{LOCAL_ENDINGS})"),
+        // One word with a digit or a hyphen, and a local ending: `janes-laptop.local`
+        format!(r"[A-Za-z]\w+[\d-][\w-]*\.(?:{LOCAL_ENDINGS})"),
+    ]
+    .join("|");
+    let before = r"^|[^\w.%-]|\.\.";
+    // The `(i` of `my.list.at(i)` is taken along, so that a call can be told from a host. The
+    // tail gives it back. `(22)` is a port.
+    let start_of_call = r"(?:\(\D)?";
+    let find = format!(r"{PUBLIC_URL}|(?:{before})((?:{shapes})\b{start_of_call})");
+
     let code = concat!(
-        // PTX instructions and LLVM's intrinsics
+        // PTX instructions and LLVM's intrinsics: `ld.global.ca`, `llvm.amdgcn.is.local`
         r"\A(?:ld|st|cvta|llvm|omp|acc)\..*\.(?:local|internal|cluster|int|\w\w)\z",
-        // `config.cmake.in`, and a call such as `my.list.at(i)`
-        r"|\.(?:cmake|hpp)\.in\z|\.\w\w\(.\z",
+        // A template: `config.cmake.in`
+        r"|\.(?:cmake|hpp)\.in\z",
+        // A call: `my.list.at(i`
+        r"|\.\w\w\(.\z",
     );
     Rule::new("domain", Kind::Host, &hints, find)
         .public(format!(r"\A(?:{})\z|{code}", public_domain()))

@@ -4,6 +4,14 @@
 //! pattern must mean the same to the `regex` crate and to Perl: it is matched against bytes, its
 //! classes are ASCII, `^` and `$` hold at each line, and it has no look-around. A single quote is
 //! written `\x27`, since the patterns stand in single quotes in the script.
+//!
+//! Two habits make up for the lack of look-around:
+//!
+//! - `(?:^|[^\w.-])(TEXT)` finds a text only at the start of a word. The character before it is
+//!   matched too, but lies outside the group and so stays.
+//! - `HARMLESS|(TEXT)` passes over whatever `HARMLESS` matches, since that match has no group.
+//!
+//! `tests/cli/privacy/corpus.txt` has many more examples of what goes and what stays.
 
 mod domains;
 mod hosts;
@@ -45,11 +53,11 @@ pub struct Rule {
     /// The private text is in the one group that takes part in a match; the rest is its context.
     /// An alternative with no group protects what it matches from the other alternatives.
     pub find: String,
-    /// Text that was found stays if it matches this...
+    /// A text that was found stays if it matches this, and does not match `but_not`.
     pub public: Option<String>,
-    /// ...and does not match this.
+    /// The exceptions to `public`: a text that matches this is replaced all the same.
     pub but_not: Option<String>,
-    /// The end of the found text that stays behind the placeholder.
+    /// The end of the found text that stays behind the placeholder, as `/a.c` does in `<dir>/a.c`.
     pub tail: Option<String>,
 }
 
@@ -65,7 +73,7 @@ pub enum Reach {
 }
 
 impl Rule {
-    /// `hints` are separated by `|`.
+    /// A rule for output and prose, with no exceptions. The `hints` are separated by `|`.
     fn new(name: &'static str, kind: Kind, hints: &str, find: impl Into<String>) -> Self {
         Self {
             name,

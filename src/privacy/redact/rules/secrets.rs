@@ -5,12 +5,17 @@ use super::{Kind, Reach, Rule};
 /// What follows `NAME=`: a quoted text, or a word.
 const VALUE: &str = r#"(?:"([^"\n]+)"|\x27([^\x27\n]+)\x27|([^\s"\x27`]+))"#;
 
-/// A value that tells nothing: a variable, a placeholder, a count, a time or a switch.
+/// A value that tells nothing.
 const EMPTY_VALUE: &str = concat!(
-    r"\A(?:[$<*%=]|(?i:\w|\d{1,3}|\d+\.\d+s?",
+    // A variable, a placeholder, a mask, a format, or the rest of `==`
+    r"\A(?:[$<*%=]",
+    // One character, a count or a time: `T`, `256`, `0.12s`
+    r"|(?i:\w|\d{1,3}|\d+\.\d+s?",
+    // A switch or a verdict
     r"|true|false|yes|no|on|off|null|none|ok|(?:pass|fail)(?:ed)?)\W*\z)",
 );
 
+/// The rules of this module, in the order in which they are applied.
 pub fn rules() -> Vec<Rule> {
     vec![
         credentials(),
@@ -27,9 +32,12 @@ pub fn rules() -> Vec<Rule> {
 
 /// `https://jdoe:hunter2@server/`
 fn credentials() -> Rule {
+    // The password may hold an `@`, or else a `/`.
     let find = r#"://([^\s/"]+|[^\s/:"]+:[^\s@"]+)@"#;
+    // `git`, what is redacted already, and a variable: `$TOKEN`, `oauth2:${TOKEN}`
+    let public = r"\A(?:git|<secret>|(?:[\w-]+:)?\$\{?\w+\}?)\z";
     Rule::new("credentials in a URL", Kind::Secret, "@", find)
-        .public(r"\A(?:git|<secret>|(?:[\w-]+:)?\$\{?\w+\}?)\z")
+        .public(public)
         .reach(Reach::Code)
 }
 
@@ -37,12 +45,23 @@ fn credentials() -> Rule {
 fn token() -> Rule {
     let hints = "ghp_|gho_|ghu_|ghs_|ghr_|github_pat_|glpat-|nvapi-|xox|akia|asia|aiza|hf_|npm_|\
                  sk-|pypi-|eyj|private key";
-    let find = concat!(
-        r"\b(gh[pousr]_[A-Za-z0-9]{7,}|(?:github_pat_|glpat-|nvapi-|xox[a-z]-)[\w.-]{6,}",
-        r"|A[KS]IA[0-9A-Z]{16}\b|(?:hf|npm)_[A-Za-z0-9]{20,}|(?:sk-|pypi-|AIza)[\w-]{20,}",
-        r"|eyJ[\w-]+\.[\w-]+\.[\w-]*)",
-        r"|BEGIN [A-Z ]*PRIVATE KEY-+\s+([\w+/=]+(?:\n[\w+/=]+$)*)",
-    );
+    let tokens = [
+        // GitHub
+        r"gh[pousr]_[A-Za-z0-9]{7,}",
+        // GitHub, GitLab, NVIDIA and Slack
+        r"(?:github_pat_|glpat-|nvapi-|xox[a-z]-)[\w.-]{6,}",
+        // AWS
+        r"A[KS]IA[0-9A-Z]{16}\b",
+        // Hugging Face and npm
+        r"(?:hf|npm)_[A-Za-z0-9]{20,}",
+        // API keys that start with `sk-`, PyPI and Google
+        r"(?:sk-|pypi-|AIza)[\w-]{20,}",
+        // A JSON Web Token
+        r"eyJ[\w-]+\.[\w-]+\.[\w-]*",
+    ]
+    .join("|");
+    let lines_of_base64 = r"[\w+/=]+(?:\n[\w+/=]+$)*";
+    let find = format!(r"\b({tokens})|BEGIN [A-Z ]*PRIVATE KEY-+\s+({lines_of_base64})");
     Rule::new("token", Kind::Secret, hints, find).reach(Reach::Code)
 }
 
@@ -51,16 +70,21 @@ fn token() -> Rule {
 fn secret_variable() -> Rule {
     let hints = "token|secret|passw|passphrase|_pass|_pwd|_pat=|credential|apikey|_key|-key|_auth|\
                  authorization|bearer|jwt|curl ";
-    let name = concat!(
+    let label = concat!(
+        // In capitals: `GITHUB_TOKEN=`, `API_KEY2 = `, `SECRET_OF_CI: `
         r"(?:TOKEN|SECRET|PASSW(?:OR)?D|CREDENTIAL|_KEY|_AUTH|JWT)",
         r"S?\d*(?:_[A-Z\d_]+)?(?: = |: |=)",
+        // In any case: `password: `, `api_key = `, `"auth-token": `
         r#"|(?i:passw(?:or)?d|passphrase|secret|(?:api|access|secret|private)[_-]?key"#,
         r#"|(?:access|auth|api|private)[_-]token)["\x27]?(?: ?= ?|: ?)"#,
+        // Only right before `=`, or in JSON: `token=`, `MY_PASS=`, `"token": `
         r#"|(?:[Tt]oken|[A-Z]_PASS|_PWD|_PAT)=|"token": ?"#,
+        // Options: `--password `, `curl -s -u `
         r"|--(?:token|password) |\bcurl (?:\S+ )*?-u ",
+        // HTTP's header: `Authorization: Bearer `
         r"|(?i:authorization: (?:bearer |basic |token )?)|\bBearer ",
     );
-    let find = format!("(?:{name}){VALUE}");
+    let find = format!("(?:{label}){VALUE}");
     Rule::new("value of a secret variable", Kind::Secret, hints, find)
         .public(EMPTY_VALUE)
         .reach(Reach::Links)
@@ -69,16 +93,28 @@ fn secret_variable() -> Rule {
 /// `USER=jdoe`, `--account=cfd154`, `uid=4471(jdoe)`, `for user 'jdoe'`
 fn account() -> Rule {
     let hints = "user|logname|account|project|uid=|gid=|groupid=|sbatch|-rw|-r-|drw|dr-|lrw";
-    let find = concat!(
-        r#"(?:(?:\b|_)(?:USER(?:NAME)?|LOGNAME|ACCOUNT|PROJECT)(?:_?(?:ID|NAME))?(?: = |=|: )"#,
-        r#"|(?i:\b(?:user_?(?:name|id)?|groupid|account)(?:=|": ))|\b(?:User(?:name)?|Account): +"#,
-        r#"|--(?:user|account) |\b[ug]id=\d+\(|#SBATCH +-A *)["\x27]?(\w[\w.@-]*)"#,
-        r#"|\b(?:[Uu]ser|[Aa]ccount) ["\x27<](\w[\w.-]*)"#,
-        r"|(?:exceeded|denied|failed|reached|limit|quota|jobs?) for (?:user|account) (\w[\w-]*)",
-        // The owner and the group in `ls -l`
-        r"|^[dl-][rwxsStT-]{9}\S? +\d+ +(\w\S* +\S+)",
+    let label = concat!(
+        // `USER=`, `SLURM_JOB_ACCOUNT=`, `PROJECT_ID: `
+        r"(?:\b|_)(?:USER(?:NAME)?|LOGNAME|ACCOUNT|PROJECT)(?:_?(?:ID|NAME))?(?: = |=|: )",
+        // `UserId=`, `"username": `
+        r#"|(?i:\b(?:user_?(?:name|id)?|groupid|account)(?:=|": ))"#,
+        // `Username: `
+        r"|\b(?:User(?:name)?|Account): +",
+        // `--user `, `uid=4471(`, `#SBATCH -A `
+        r"|--(?:user|account) |\b[ug]id=\d+\(|#SBATCH +-A *",
     );
-    Rule::new("account", Kind::User, hints, find).public(format!(r"{EMPTY_VALUE}|\Auser\z"))
+    let after_label = format!(r#"(?:{label})["\x27]?(\w[\w.@-]*)"#);
+    let places = [
+        after_label.as_str(),
+        // In quotes or brackets: `user 'jdoe'`, `user <jdoe>`
+        r#"\b(?:[Uu]ser|[Aa]ccount) ["\x27<](\w[\w.-]*)"#,
+        // `quota exceeded for user jdoe`, but not `a mask for user stack`
+        r"(?:exceeded|denied|failed|reached|limit|quota|jobs?) for (?:user|account) (\w[\w-]*)",
+        // The owner and the group in `ls -l`: `-rw-r--r-- 1 jdoe cfd154`
+        r"^[dl-][rwxsStT-]{9}\S? +\d+ +(\w\S* +\S+)",
+    ];
+    Rule::new("account", Kind::User, hints, places.join("|"))
+        .public(format!(r"{EMPTY_VALUE}|\Auser\z"))
 }
 
 /// `27000@licence1`
@@ -91,36 +127,68 @@ fn licence_server() -> Rule {
 
 /// `git@server:jdoe/llvm.git`, as compilers print in their version.
 fn remote_path() -> Rule {
-    let find = r"(?:^|[^\w.+%-])([\w.+%-]+@[\w.-]+:\w[\w.+-]*(?:/[\w./+-]*|\.git))";
+    let account_and_server = r"[\w.+%-]+@[\w.-]+";
+    // It has a slash, or ends in `.git`.
+    let path = r"\w[\w.+-]*(?:/[\w./+-]*|\.git)";
+    let find = format!(r"(?:^|[^\w.+%-])({account_and_server}:{path})");
     Rule::new("path on a server", Kind::Host, "@", find).public(r"\Agit@git(?:hub|lab)\.com:")
 }
 
+/// `jane.doe@lab.example`
 fn email() -> Rule {
     let find = r"(?:^|[^\w.+%-])([\w.+%-]+@(?:[\w-]+\.)+[A-Za-z]{2,})\b";
-    Rule::new("e-mail address", Kind::Email, "@", find)
-        .public(r"\Agit@git(?:hub|lab)\.com\z|@(?:llvm\.[a-z]{4}|\d+\.\d)")
+    let public = concat!(
+        // The account that everybody clones with
+        r"\Agit@git(?:hub|lab)\.com\z",
+        // An intrinsic in LLVM's IR, or a version in Spack: `@llvm.amdgcn`, `llvm@17.0.git`
+        r"|@(?:llvm\.[a-z]{4}|\d+\.\d)",
+    );
+    Rule::new("e-mail address", Kind::Email, "@", find).public(public)
 }
 
-/// Versions and sections of a specification have four numbers too. So an address is one that
-/// stands where addresses do, or else one whose first number is too high for a version.
+/// `10.128.3.44`. Versions and sections of a specification have four numbers too. So an address is
+/// one that stands where addresses do, or else one whose first number is too high for a version.
 fn ipv4() -> Rule {
     let numbers = r"\d+(?:\.\d+){3,}";
-    let version = r"(?i:version|release|sections?|driver|\xa7|cuda|rocm|open(?:mp|acc))\W{0,2}";
-    let network =
+    // `\xa7` is the last byte of `§`.
+    let version_label =
+        r"(?i:version|release|sections?|driver|\xa7|cuda|rocm|open(?:mp|acc))\W{0,2}";
+    let address_label =
         r"://|@|SSH_\w+=|(?i:\b(?:connect\w* (?:to|from)|ip|addr(?:ess)?|inet|host|server)\W{1,2})";
-    let too_high = r"(?:^|[^\w./-])((?:10|[3-9]\d|\d\d\d)(?:\.\d+){3,}\w*)";
-    let find =
-        format!(r"{version}{numbers}|(?:{network})({numbers})|\b({numbers}):\d\d|{too_high}");
-    // Of what was found, that stays which is no address, or is the machine's own.
-    Rule::new("IPv4 address", Kind::Address, ".#.", find)
-        .public(r"\d{4}|[3-9]\d\d|2[6-9]\d|[^\d.]|(?:\.\d+){4}|\A(?:127|0)\.")
+    let places = [
+        // Passed over: `section 10.2.1.1`
+        format!("{version_label}{numbers}"),
+        // `inet 9.1.2.3`
+        format!("(?:{address_label})({numbers})"),
+        // With a port: `18.4.5.6:22`
+        format!(r"\b({numbers}):\d\d"),
+        // The first number is 10, or 30 and up: `192.168.1.7`
+        r"(?:^|[^\w./-])((?:10|[3-9]\d|\d\d\d)(?:\.\d+){3,}\w*)".to_owned(),
+    ];
+    let public = concat!(
+        // No address has a number of 260 or more, a letter, or a fifth number.
+        r"\d{4}|[3-9]\d\d|2[6-9]\d|[^\d.]|(?:\.\d+){4}",
+        // The machine's own
+        r"|\A(?:127|0)\.",
+    );
+    Rule::new("IPv4 address", Kind::Address, ".#.", places.join("|"))
+        .public(public)
         .reach(Reach::Links)
 }
 
+/// `2001:db8:0:1:2:3:4:5`, `fe80::1ff:fe23`
 fn ipv6() -> Rule {
-    let find = r"\b((?i:2[\da-f]{3}|f[cde][\da-f]{2})(?::[\da-fA-F]{0,4}){2,7})\b";
-    // Without `::` it has eight groups. Fewer are a time, a place in a file or an array section.
+    // That of a global address, or of a local one
+    let first_group = r"(?i:2[\da-f]{3}|f[cde][\da-f]{2})";
+    let other_groups = r"(?::[\da-fA-F]{0,4}){2,7}";
+    let find = format!(r"\b({first_group}{other_groups})\b");
+    let public = concat!(
+        // Without `::` an address has eight groups. Fewer are a time or a place in a file.
+        r"\A\w+(?::\w+){2,6}\z",
+        // A section of an array: `a(2000::2)`
+        r"|\A\d+::\d+\z",
+    );
     Rule::new("IPv6 address", Kind::Address, ":#|#::", find)
-        .public(r"\A\w+(?::\w+){2,6}\z|\A\d+::\d+\z")
+        .public(public)
         .reach(Reach::Links)
 }
