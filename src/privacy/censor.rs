@@ -6,7 +6,7 @@ use super::{Forbidden, Learnt};
 use crate::diagnostic::{Diagnostic, Diagnostics, Document, Place};
 use std::borrow::Cow;
 
-/// Says where a part of a text was written.
+/// A function that says where a part of the text at hand was written, for a message about it.
 pub(super) type Locate<'a> = &'a dyn Fn(&str) -> Place;
 
 /// Takes a catalog through redaction: first its [`programs`](Self::programs), and then, with
@@ -19,7 +19,8 @@ pub struct Censor<'a> {
 }
 
 impl<'a> Censor<'a> {
-    /// What cannot be published is reported to `diagnostics`.
+    /// A censor that removes what was `learnt` to be private, and reports to `diagnostics` what it
+    /// can neither remove nor publish.
     pub fn new(learnt: &'a Learnt, diagnostics: &'a Diagnostics) -> Self {
         Self {
             redactor: &learnt.redactor,
@@ -29,35 +30,12 @@ impl<'a> Censor<'a> {
         }
     }
 
-    /// Given a review, records there what it removes and what it leaves.
+    /// Makes the censor record in a review, if one is given, what it removes and what it leaves.
     pub fn with_review(self, review: Option<&'a Review>) -> Self {
         Self { review, ..self }
     }
 
-    /// Redacts what an author wrote in sentences.
-    pub(super) fn text(&self, text: &mut String, locate: Locate) {
-        self.rewrite(text, Scope::Prose, locate);
-    }
-
-    /// Redacts a setting or a reference: see [`Scope::Label`].
-    pub(super) fn label(&self, text: &mut String, locate: Locate) {
-        self.rewrite(text, Scope::Label, locate);
-    }
-
-    /// Refuses private text in what would mean something else if it were rewritten. `what` names
-    /// the text in the message.
-    pub(super) fn fixed(&self, text: &str, what: &str, document: &Document) {
-        for found in self.redactor.find_in_code(text) {
-            let name = &text[found.range];
-            self.diagnostics
-                .push(cannot_rewrite(&document.locate(name), what, name));
-        }
-        let locate = |found: &str| document.locate(found);
-        self.review_what_stays(text, &locate);
-        self.forbidden.check(text, &locate, self.diagnostics);
-    }
-
-    /// Redacts a text, and refuses what is forbidden in the result.
+    /// Redacts a text in place, and reports what a `[[forbid]]` rule matches in the result.
     pub(super) fn rewrite(&self, text: &mut String, scope: Scope, locate: Locate) {
         if let Cow::Owned(public) = self.redacted(text, scope, locate) {
             *text = public;
@@ -65,46 +43,67 @@ impl<'a> Censor<'a> {
         self.forbidden.check(text, locate, self.diagnostics);
     }
 
-    /// The text after the catalog's own rules and the built-in ones.
+    /// Reports each private name in a *fixed* text: one such as an id or a recipe, which would mean
+    /// something else if it were rewritten. `what` is what the message calls the text.
+    pub(super) fn check_fixed(&self, text: &str, what: &str, document: &Document) {
+        for found in self.redactor.find_in_code(text) {
+            let name = &text[found.range];
+            self.diagnostics
+                .push(cannot_rewrite(&document.locate(name), what, name));
+        }
+        self.check_final_code(text, &|found| document.locate(found));
+    }
+
+    /// The last look at code that is published as it now stands. What might be private goes into
+    /// the review, and what a `[[forbid]]` rule matches is reported.
+    pub(super) fn check_final_code(&self, text: &str, locate: Locate) {
+        self.review_suspects(text, Scope::Code, locate);
+        self.forbidden.check(text, locate, self.diagnostics);
+    }
+
+    /// The text after the catalog's own rules and the built-in ones, without the known names, and
+    /// with its control characters made visible. It is borrowed only if nothing has changed.
     pub(super) fn redacted<'t>(&self, raw: &'t str, scope: Scope, locate: Locate) -> Cow<'t, str> {
-        let by_rules = self.diagnostics.ok(self.redactor.apply_rules(raw));
-        let mut text = by_rules.unwrap_or_default();
+        let mut text = self.after_own_rules(raw);
         if let Some(review) = self.review {
-            for (found, _) in self.redactor.ruled_out(raw) {
+            for (found, _) in self.redactor.matches_of_own_rules(raw) {
                 review.add(Fate::RemovedByRule, &found, locate(&found));
             }
         }
-        let mut witness = |kind, found: &str| {
+        let mut on_removal = |kind, found: &str| {
             if let Some(review) = self.review {
                 review.add(Fate::Removed(kind), found, locate(found));
             }
         };
-        if let Cow::Owned(public) = self.redactor.replace_watched(&mut witness, &text, scope) {
+        if let Cow::Owned(public) = self
+            .redactor
+            .replace_and_tell(&text, scope, &mut on_removal)
+        {
             text = public.into();
         }
-        if has_control_characters(&text) {
+        if may_have_control_characters(&text) {
             text = text.chars().map(visible).collect();
         }
         self.review_suspects(&text, scope, locate);
         text
     }
 
-    /// Notes what might be private in a text that is published as code.
-    pub(super) fn review_what_stays(&self, text: &str, locate: Locate) {
-        self.review_suspects(text, Scope::Code, locate);
+    /// The text after the catalog's `[[redact]]` rules. If one of them costs too much, that is
+    /// reported, and the result is empty so that nothing private gets through.
+    pub(super) fn after_own_rules<'t>(&self, text: &'t str) -> Cow<'t, str> {
+        let result = self.redactor.apply_own_rules(text);
+        self.diagnostics.ok(result).unwrap_or_default()
     }
 
-    fn review_suspects(&self, text: &str, scope: Scope, locate: Locate) {
+    /// Notes in the review, if there is one, each word of a published text that might be private.
+    pub(super) fn review_suspects(&self, text: &str, scope: Scope, locate: Locate) {
         let Some(review) = self.review else { return };
-        let fate = if scope == Scope::Output {
-            Fate::InOutput
-        } else {
-            Fate::InFiles
+        let fate = |suspect| match scope {
+            Scope::Output => Fate::InOutput(suspect),
+            _ => Fate::InFiles(suspect),
         };
-        let accounts = self
-            .redactor
-            .spared_names(text)
-            .map(|word| (Suspect::Account, word));
+        let accounts = self.redactor.accounts_in(text);
+        let accounts = accounts.map(|word| (Suspect::Account, word));
         for (suspect, word) in review::suspects(text, scope).chain(accounts) {
             if !self.redactor.is_public(word) {
                 review.add(fate(suspect), word, locate(word));
@@ -113,6 +112,7 @@ impl<'a> Censor<'a> {
     }
 }
 
+/// The error for a private `name` in code or in a fixed text, which the message calls `what`.
 pub(super) fn cannot_rewrite(place: &Place, what: &str, name: &str) -> Diagnostic {
     place.error(
         format!("{what} holds the private name `{name}`, and cannot be rewritten"),
@@ -121,17 +121,20 @@ pub(super) fn cannot_rewrite(place: &Place, what: &str, name: &str) -> Diagnosti
     )
 }
 
-/// Whether [`visible`] may change a character. U+FFFE and U+FFFF start with the byte 0xEF.
-fn has_control_characters(text: &str) -> bool {
+/// Whether [`visible`] may change any character of a text.
+fn may_have_control_characters(text: &str) -> bool {
+    const FIRST_BYTE_OF_FFFE_AND_FFFF: u8 = 0xef;
     // With no early exit, the compiler tests many bytes at once.
     let mut any = false;
     for byte in text.bytes() {
-        any |= byte < b' ' && byte != b'\n' && byte != b'\t' || byte == 0xef;
+        let is_control = byte < b' ' && byte != b'\n' && byte != b'\t';
+        any |= is_control || byte == FIRST_BYTE_OF_FFFE_AND_FFFF;
     }
     any
 }
 
-/// A character that HTML, XML and terminals can all carry.
+/// The character itself if HTML, XML and terminals can all carry it, and else one that stands for
+/// it, such as `␛` for an escape.
 fn visible(c: char) -> char {
     const CONTROL_PICTURES: u32 = 0x2400;
     match c {

@@ -1,7 +1,8 @@
 //! Applies a catalog's `[[forbid]]` rules.
 
+use super::censor::Locate;
 use crate::catalog::{Rule, TooCostly};
-use crate::diagnostic::{Diagnostics, Place};
+use crate::diagnostic::Diagnostics;
 use crate::prose;
 
 /// A catalog's `[[forbid]]` rules. They can be applied, and not read: a rule names what is private.
@@ -18,25 +19,20 @@ impl Forbidden {
         self.0.is_empty()
     }
 
-    /// Reports the first match of each rule. `place` says where a matching text was written.
-    pub fn check(&self, text: &str, place: &dyn Fn(&str) -> Place, diagnostics: &Diagnostics) {
+    /// Reports the first match of each rule. `locate` says where a matching text was written.
+    pub fn check(&self, text: &str, locate: Locate, diagnostics: &Diagnostics) {
         for rule in &self.0 {
             match rule.pattern.find(text) {
                 Ok(None) => {}
                 Ok(Some(found)) => {
                     let shown = prose::clip(&found, 80);
-                    diagnostics.push(place(&found).error(
-                        format!(
-                            "`{shown}` would be published, and {} forbids it",
-                            rule.place
-                        ),
+                    let rule = &rule.place;
+                    diagnostics.push(locate(&found).error(
+                        format!("`{shown}` would be published, and {rule} forbids it"),
                         "remove the text, or add a [[redact]] rule for it",
                     ));
                 }
-                Err(TooCostly) => {
-                    let cause = format!("this pattern {}", TooCostly::CAUSE);
-                    diagnostics.push(rule.place.error(cause, TooCostly::FIX));
-                }
+                Err(TooCostly) => diagnostics.push(rule.too_costly()),
             }
         }
     }

@@ -17,13 +17,15 @@ pub struct Learnt {
 }
 
 impl Learnt {
-    /// `secrets` come from the rows. The catalog's own files add to them.
+    /// Learns from the catalog's own files, on top of the `secrets` that its rows have revealed.
     pub fn new(catalog: &Catalog, private: &PrivateParts, mut secrets: Secrets) -> Self {
         let issues = catalog.issues.raw.par_iter().zip(&private.issue_files.raw);
         let by_issue: Vec<Secrets> = issues
             .map(|(issue, file)| revealed_by(issue, file))
             .collect();
-        secrets = by_issue.iter().cloned().fold(secrets, Secrets::merge);
+        for of_issue in &by_issue {
+            secrets = secrets.merge(of_issue.clone());
+        }
         for file in private.page_files.iter().chain([&private.config_file]) {
             secrets.learn_from(&file.text);
         }
@@ -37,14 +39,17 @@ impl Learnt {
         }
     }
 
-    /// Whether the same would have been learnt with this `issue`, as read from `file`, in the
-    /// place of the issue `id`. An edit can add a name or take one away, and can make one an
-    /// ordinary word. Then the whole catalog must be redacted again.
+    /// Whether what was learnt still holds after the issue `id` was edited. `issue` is its new
+    /// form, as read from `file`. If it does not hold, the whole catalog must be redacted again.
+    ///
+    /// An edit can reveal a name or take one away. It can also use a name as an identifier, which
+    /// makes that an ordinary word.
     pub fn holds_for(&self, id: IssueId, issue: &Issue, file: &Document) -> bool {
         self.by_issue[id] == revealed_by(issue, file) && self.redactor.has_same_words(id, issue)
     }
 }
 
+/// The names that an issue's `issue.md` and its sources reveal.
 fn revealed_by(issue: &Issue, file: &Document) -> Secrets {
     let mut secrets = Secrets::default();
     secrets.learn_from(&file.text);

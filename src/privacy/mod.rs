@@ -1,8 +1,9 @@
 //! The one boundary that text crosses on its way to the public. Later stages take only a
 //! [`Published`].
 //!
-//! First it is [`Learnt`] what is private. Then a [`Censor`] takes each text through [`redact`].
-//! [`script`] gives `run.sh` the same built-in rules.
+//! [`Learnt`] gathers what is private in a catalog, from all its rows and files. With that, a
+//! [`Censor`] takes each text through [`redact`]. [`script`] gives `run.sh` the same built-in
+//! rules.
 
 mod censor;
 mod fields;

@@ -1,15 +1,16 @@
 //! Redacts the comments of programs, and refuses private names in their code.
 
-use super::censor::{Censor, cannot_rewrite};
+use super::censor::{Censor, Locate, cannot_rewrite};
 use super::redact::Scope;
 use crate::catalog::{Catalog, Issue, Sha, Source};
 use crate::syntax::{Dialect, Kind, Lexed};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
+use std::borrow::Cow;
 use std::ops::Range;
 use xxhash_rust::xxh3::xxh3_64;
 
-/// So many private names are reported for one file.
+/// At most this many private names are reported for one file.
 const MOST_ERRORS: usize = 10;
 
 /// What an issue's earlier files had. A control repeats nearly all of its program, and that need
@@ -23,8 +24,8 @@ struct Seen {
 }
 
 impl Censor<'_> {
-    /// Redacts the comments of every program. The result has the new hash of each text, and of
-    /// each program of several files, that changed.
+    /// Redacts the comments of every issue's sources. The result is the hashes that this has made
+    /// new: that of each changed file, and that of each changed program of several files.
     pub fn programs(&self, catalog: &mut Catalog) -> Vec<Sha> {
         let issues = catalog.issues.raw.par_iter_mut();
         issues
@@ -32,31 +33,45 @@ impl Censor<'_> {
             .collect()
     }
 
-    /// The same for one issue.
+    /// Redacts the comments of one issue's sources, and gives the hashes that this has made new.
     pub fn programs_of(&self, issue: &mut Issue) -> Vec<Sha> {
         let mut seen = Seen::default();
-        let sources = issue.sources_mut();
-        let mut shas: Vec<Sha> = sources
-            .filter_map(|it| self.program(it, &mut seen))
-            .collect();
-        if !shas.is_empty() {
-            shas.extend(issue.rehash());
+        let mut new_shas = Vec::new();
+        for source in issue.sources_mut() {
+            self.check_code(source, &mut seen);
+            let public = self.with_redacted_comments(source, &mut seen);
+            let locate = |found: &str| source.document.locate(found);
+            self.forbidden.check(&public, &locate, self.diagnostics);
+            if public != source.text() {
+                self.replace_text(source, public);
+                new_shas.push(source.sha);
+            }
         }
-        shas
+        if !new_shas.is_empty() {
+            new_shas.extend(issue.rehash());
+        }
+        new_shas
     }
 
-    fn program(&self, source: &mut Source, seen: &mut Seen) -> Option<Sha> {
-        self.check_code(source, new_lines(&source.lexed.code, &seen.code));
-        seen.code.clone_from(&source.lexed.code);
-        let public = self.with_redacted_comments(source, seen);
-        self.forbidden.check(
-            &public,
-            &|found| source.document.locate(found),
-            self.diagnostics,
-        );
-        if public == source.text() {
-            return None;
+    /// Reports the private names in a source's code, which cannot be rewritten. The lines that the
+    /// file before it had too are passed over.
+    fn check_code(&self, source: &Source, seen: &mut Seen) {
+        let code = &source.lexed.code;
+        let changed = changed_lines(code, &seen.code);
+        let new_code = &code[changed.clone()];
+        let names = self.redactor.find_in_code(new_code);
+        for found in names.into_iter().take(MOST_ERRORS) {
+            let code_before = &code[..changed.start + found.range.start];
+            let place = source.document.line(code_before.matches('\n').count() + 1);
+            let name = &new_code[found.range];
+            self.diagnostics
+                .push(cannot_rewrite(&place, "the code", name));
         }
+        seen.code.clone_from(code);
+    }
+
+    /// Gives a source its redacted text. Rows that carry the earlier hash stay current.
+    fn replace_text(&self, source: &mut Source, public: String) {
         let lexed = Lexed::new(&public, source.dialect);
         if lexed.code != source.lexed.code {
             self.diagnostics.push(source.document.line(1).error(
@@ -68,112 +83,116 @@ impl Censor<'_> {
         source.sha = Sha::of(public.as_bytes());
         source.lexed = lexed;
         source.document = source.document.with_text(public);
-        Some(source.sha)
     }
 
-    /// Refuses private names in these `lines`, which are bytes of a source's code.
-    fn check_code(&self, source: &Source, lines: Range<usize>) {
-        let code = &source.lexed.code;
-        let part = &code[lines.clone()];
-        for found in self
-            .redactor
-            .find_in_code(part)
-            .into_iter()
-            .take(MOST_ERRORS)
-        {
-            let line = code[..lines.start + found.range.start]
-                .matches('\n')
-                .count()
-                + 1;
-            let place = source.document.line(line);
-            self.diagnostics
-                .push(cannot_rewrite(&place, "the code", &part[found.range]));
-        }
-    }
-
+    /// The text of a source with its comments redacted. Its strings stay as they are, and only go
+    /// into the review.
     fn with_redacted_comments(&self, source: &Source, seen: &mut Seen) -> String {
         let text = source.text();
         let mut public = String::with_capacity(text.len());
-        for (range, kind) in source.lexed.spans() {
-            let start = range.start;
+        for (span, kind) in source.lexed.spans() {
+            let part = &text[span.clone()];
             let locate = |found: &str| {
-                source
-                    .document
-                    .place(start + text[start..].find(found).unwrap_or(0))
+                let offset_in_span = text[span.start..].find(found).unwrap_or(0);
+                source.document.place(span.start + offset_in_span)
             };
-            let part = &text[range];
-            if kind != Kind::Comment {
-                if kind == Kind::String {
-                    self.review_what_stays(part, &locate);
-                }
-                public += part;
-                continue;
-            }
-            for line in part.split_inclusive('\n') {
-                let line = self.comment_line(line, source.dialect);
-                public += line.opening;
-                let hash = xxh3_64(line.words.as_bytes());
-                if seen.harmless_comments.contains(&hash) {
-                    public += line.words;
-                } else {
-                    let words = self.redacted(line.words, Scope::Prose, &locate);
-                    if words == line.words {
-                        seen.harmless_comments.insert(hash);
+            match kind {
+                Kind::Comment => {
+                    for line in part.split_inclusive('\n') {
+                        let line = self.split_comment_line(line, source.dialect);
+                        public += line.opening;
+                        public += &self.redacted_comment(line.words, seen, &locate);
+                        public += line.closing;
                     }
-                    public += &words;
                 }
-                public += line.closing;
+                Kind::String => {
+                    self.review_suspects(part, Scope::Code, &locate);
+                    public += part;
+                }
+                _ => public += part,
             }
         }
         public
     }
 
-    fn comment_line<'t>(&self, line: &'t str, dialect: Dialect) -> CommentLine<'t> {
-        let opening = match line.chars().next() {
-            Some(mark) if dialect.is_fortran() && mark != '\n' => &line[..mark.len_utf8()],
-            _ if line.starts_with("//") || line.starts_with("/*") => &line[..2],
-            _ => "",
-        };
-        let mut start = opening.len();
-        let words = line[start..].trim_end_matches('\n');
-        let end = start + words.strip_suffix("*/").unwrap_or(words).len();
-        // In `//home/name`, the second slash starts the path too.
-        if opening == "//" && words.starts_with(char::is_alphabetic) {
-            let found = self.redactor.find_in_code(&line[1..]);
-            if found.first().is_some_and(|first| first.range.start == 0) {
-                start = 1;
-            }
+    /// Redacts the words of one line of a comment, unless the same words were found harmless.
+    fn redacted_comment<'t>(
+        &self,
+        words: &'t str,
+        seen: &mut Seen,
+        locate: Locate,
+    ) -> Cow<'t, str> {
+        let hash = xxh3_64(words.as_bytes());
+        if seen.harmless_comments.contains(&hash) {
+            return Cow::Borrowed(words);
         }
+        let public = self.redacted(words, Scope::Prose, locate);
+        if public == words {
+            seen.harmless_comments.insert(hash);
+        }
+        public
+    }
+
+    /// Tells the words of a comment's line from its marks, which redaction must not touch.
+    fn split_comment_line<'t>(&self, line: &'t str, dialect: Dialect) -> CommentLine<'t> {
+        let opening = opening_mark(line, dialect);
+        let without_line_end = line[opening.len()..].trim_end_matches('\n');
+        let words = without_line_end
+            .strip_suffix("*/")
+            .unwrap_or(without_line_end);
+        let end = opening.len() + words.len();
+        // In `//home/jdoe`, the second slash belongs both to the mark and to the path.
+        let shares_a_slash = opening == "//"
+            && words.starts_with(char::is_alphabetic)
+            && self.starts_with_private_text(&line[1..]);
+        let start = if shares_a_slash { 1 } else { opening.len() };
         CommentLine {
             opening,
             words: &line[start..end],
             closing: &line[end..],
         }
     }
-}
 
-/// The lines of a text between the start and the end that it shares with an `earlier` one.
-fn new_lines(text: &str, earlier: &str) -> Range<usize> {
-    let start = equal_length(text.split_inclusive('\n'), earlier.split_inclusive('\n'));
-    let shared_end = equal_length(
-        text[start..].split_inclusive('\n').rev(),
-        earlier[start..].split_inclusive('\n').rev(),
-    );
-    start..text.len() - shared_end
-}
-
-/// The bytes of the lines before the first that differ.
-fn equal_length<'t>(a: impl Iterator<Item = &'t str>, b: impl Iterator<Item = &'t str>) -> usize {
-    a.zip(b)
-        .take_while(|(a, b)| a == b)
-        .map(|(line, _)| line.len())
-        .sum()
+    fn starts_with_private_text(&self, text: &str) -> bool {
+        let found = self.redactor.find_in_code(text);
+        found.first().is_some_and(|first| first.range.start == 0)
+    }
 }
 
 /// A line of a comment, in three parts. Only the words may change.
 struct CommentLine<'t> {
+    /// The mark that opens the comment, if this line has it.
     opening: &'t str,
     words: &'t str,
-    /// With the line end.
+    /// The `*/` and the line end, where it has them.
     closing: &'t str,
+}
+
+/// The mark that a comment's line starts with. In Fortran that is its first character: `!`, `C` or
+/// `*`. In C it is `//` or `/*`, and the later lines of a block comment have none.
+fn opening_mark(line: &str, dialect: Dialect) -> &str {
+    match line.chars().next() {
+        Some(mark) if dialect.is_fortran() && mark != '\n' => &line[..mark.len_utf8()],
+        _ if line.starts_with("//") || line.starts_with("/*") => &line[..2],
+        _ => "",
+    }
+}
+
+/// The bytes of a text that are left without the first and the last lines that it shares with an
+/// `earlier` one.
+fn changed_lines(text: &str, earlier: &str) -> Range<usize> {
+    let shared_start = shared_length(text.split_inclusive('\n'), earlier.split_inclusive('\n'));
+    let shared_end = shared_length(
+        text[shared_start..].split_inclusive('\n').rev(),
+        earlier[shared_start..].split_inclusive('\n').rev(),
+    );
+    shared_start..text.len() - shared_end
+}
+
+/// The length in bytes of the lines that two series share before they first differ.
+fn shared_length<'t>(a: impl Iterator<Item = &'t str>, b: impl Iterator<Item = &'t str>) -> usize {
+    a.zip(b)
+        .take_while(|(a, b)| a == b)
+        .map(|(line, _)| line.len())
+        .sum()
 }

@@ -2,7 +2,7 @@
 //!
 //! The script is published, so nothing here depends on a catalog.
 
-use super::redact::rules::RULES;
+use super::redact::rules::{RULES, Rule};
 use crate::input::generic_names::GENERIC;
 use std::sync::LazyLock;
 
@@ -16,31 +16,39 @@ pub fn perl_rules() -> &'static str {
 }
 
 fn write_rules() -> String {
-    let mut perl = format!(
-        "sub redaction_rules {{\n return {{ common => qr'\\A(?:{})\\z', shapes => [\n",
-        GENERIC.replace(' ', "|")
-    );
+    let generic_names = GENERIC.replace(' ', "|");
+    let mut perl = String::from("sub redaction_rules {\n");
+    perl += &format!(" return {{ common => qr'\\A(?:{generic_names})\\z', shapes => [\n");
     for rule in RULES.iter() {
-        perl += &format!(
-            "  {{ # {}\n   becomes => '{}',",
-            rule.name,
-            rule.kind.placeholder()
-        );
-        if rule.kind.is_name() {
-            perl += " is_name => 1,";
-        }
-        let patterns = [
-            ("find", Some(&rule.find)),
-            ("public", rule.public.as_ref()),
-            ("but_not", rule.but_not.as_ref()),
-            ("tail", rule.tail.as_ref()),
-        ];
-        for (key, pattern) in patterns {
-            if let Some(pattern) = pattern {
-                perl += &format!("\n   {key} => qr'{pattern}'maa,");
-            }
-        }
-        perl += " },\n";
+        perl += &rule_as_hash(rule);
     }
     perl + " ] };\n}\n"
+}
+
+/// One rule as a Perl hash:
+///
+/// ```text
+/// { # e-mail address
+///  becomes => '<email>',
+///  find => qr'...'maa, },
+/// ```
+fn rule_as_hash(rule: &Rule) -> String {
+    let placeholder = rule.kind.placeholder();
+    let mut perl = format!("  {{ # {}\n   becomes => '{placeholder}',", rule.name);
+    if rule.kind.is_name() {
+        perl += " is_name => 1,";
+    }
+    let patterns = [
+        ("find", Some(&rule.find)),
+        ("public", rule.public.as_ref()),
+        ("but_not", rule.but_not.as_ref()),
+        ("tail", rule.tail.as_ref()),
+    ];
+    for (key, pattern) in patterns {
+        if let Some(pattern) = pattern {
+            // With `m`, `^` and `$` hold at each line. With `aa`, the classes are ASCII.
+            perl += &format!("\n   {key} => qr'{pattern}'maa,");
+        }
+    }
+    perl + " },\n"
 }

@@ -26,7 +26,8 @@ pub struct Published {
 }
 
 impl Censor<'_> {
-    /// Redacts everything but the programs.
+    /// Redacts the settings, the issues, the outputs, the pages and the feature tests. The texts of
+    /// the [programs](Self::programs) must have been redacted before.
     pub fn seal(
         &self,
         mut catalog: Catalog,
@@ -43,8 +44,10 @@ impl Censor<'_> {
             .par_iter_mut()
             .for_each(|verdict| self.verdict(verdict));
         for (page, file) in catalog.pages.iter_mut().zip(&private.page_files) {
-            self.fixed(&page.name, "the file's name", file);
-            self.text(&mut page.markdown, &|found| file.locate(found));
+            self.check_fixed(&page.name, "the file's name", file);
+            self.rewrite(&mut page.markdown, Scope::Prose, &|found| {
+                file.locate(found)
+            });
         }
         catalog
             .support
@@ -59,8 +62,9 @@ impl Censor<'_> {
         }
     }
 
-    /// Seals one issue again. The caller has put it in the catalog as it was read from `file`, and
-    /// has redacted its [programs](Self::programs_of).
+    /// Redacts one edited issue and its new verdict, in a catalog that is otherwise sealed. The
+    /// caller has put the issue there as it was read from `file`, and has redacted its
+    /// [programs](Self::programs_of).
     pub fn reseal(
         &self,
         published: &mut Published,
@@ -117,13 +121,14 @@ impl Censor<'_> {
 
     fn feature_test(&self, test: &mut FeatureTest) {
         let locate = |_: &str| test.place.clone();
-        for label in [
+        let labels = [
             &mut test.feature,
             &mut test.id,
             &mut test.version,
             &mut test.citation,
-        ] {
-            self.label(label, &locate);
+        ];
+        for label in labels {
+            self.rewrite(label, Scope::Label, &locate);
         }
         for result in &mut test.results {
             self.rewrite(&mut result.reason, Scope::Output, &locate);

@@ -22,7 +22,14 @@ pub enum Evidence {
     Strong,
 }
 
-/// Folders that only spread the accounts out: `/home/users/NAME`, `/scratch/gpfs/NAME`.
+/// An account's name in one path.
+struct Account {
+    name: Range<usize>,
+    evidence: Evidence,
+}
+
+/// A *shard* is a folder that only spreads the accounts out: `/home/users/NAME`,
+/// `/scratch/gpfs/NAME`. Each may have a number after it, so `""` stands for a number alone.
 const SHARDS: [&str; 18] = [
     "",
     "users",
@@ -53,19 +60,16 @@ const EXTENSIONS: [&str; 24] = [
 /// Each account's directory in the text.
 pub fn find(text: &str) -> Vec<Home> {
     let mut homes = Vec::new();
-    let mut from = 0;
-    while let Some(offset) = memchr::memchr(b'/', &text.as_bytes()[from..]) {
-        let slash = from + offset;
-        from = slash
-            + text[slash..]
-                .bytes()
-                .take_while(|&byte| is_path_byte(byte))
-                .count();
-        let path = text[slash..from].trim_end_matches(is_punctuation);
-        let Some(start) = start_of_path(&text[..slash], path) else {
-            continue;
-        };
-        if let Some((name, evidence)) = account_in(&text[start..slash + path.len()]) {
+    let mut searched = 0;
+    while let Some(offset) = memchr::memchr(b'/', &text.as_bytes()[searched..]) {
+        let slash = searched + offset;
+        let path_bytes = text[slash..].bytes().take_while(|&byte| is_path_byte(byte));
+        searched = slash + path_bytes.count();
+        let from_slash = text[slash..searched].trim_end_matches(is_punctuation);
+        let end = slash + from_slash.len();
+        if let Some(start) = start_of_path(&text[..slash], from_slash)
+            && let Some(Account { name, evidence }) = account_in(&text[start..end])
+        {
             homes.push(Home {
                 directory: start..start + name.end,
                 name: start + name.start..start + name.end,
@@ -89,41 +93,51 @@ fn is_path_byte(byte: u8) -> bool {
         )
 }
 
+/// Whether a character at the end of a path belongs to the sentence: a full stop, or a curly quote.
 fn is_punctuation(c: char) -> bool {
-    c == '.' || !c.is_ascii() && !c.is_alphanumeric()
+    c == '.' || (!c.is_ascii() && !c.is_alphanumeric())
 }
 
-/// Where a path starts, given the text `before` its first slash and the `rest` from there. It may
-/// follow a flag (`-I/x`), a variable or `..`. A web address and `host/device` are no paths.
+/// The offset at which a path starts, given the text `before` its first slash and the `rest` from
+/// that slash on. It is `None` if this is no path from the root or from a home.
+///
+/// | Text | The path starts at |
+/// |---|---|
+/// | `~jdoe/a` | the `~` |
+/// | `/home/a`, `-I/home/a`, `$ROOT/home/a`, `obj/../home/a` | the first slash |
+/// | `//home/a` | the second slash |
+/// | `https://site/home/a`, `host/device` | `None` |
 fn start_of_path(before: &str, rest: &str) -> Option<usize> {
     let word = last_word(before);
     let before_word = &before[..before.len() - word.len()];
-    if word
-        .strip_prefix('~')
-        .is_some_and(|name| name.starts_with(char::is_alphabetic))
+    if let Some(name) = word.strip_prefix('~')
+        && name.starts_with(char::is_alphabetic)
     {
         return Some(before_word.len());
     }
-    let is_web = before_word.ends_with("http:") || before_word.ends_with("https:");
+    let is_web_address = before_word.ends_with("http:") || before_word.ends_with("https:");
     let is_relative = word.starts_with(char::is_alphanumeric) && !before_word.ends_with('$');
-    if is_web || is_relative && !rest.contains("/../") {
+    if is_web_address || (is_relative && !rest.contains("/../")) {
         return None;
     }
-    // Of `//home`, the last slash starts the path.
-    let slashes = rest.len() - rest.trim_start_matches('/').len();
-    Some(before.len() + slashes - 1)
+    let leading_slashes = rest.len() - rest.trim_start_matches('/').len();
+    Some(before.len() + leading_slashes - 1)
 }
 
-/// The ASCII word that ends a text. In source code and in JSON, `\n` is no part of it.
+/// The ASCII word that ends a text. In source code and in JSON, the `n` of `\n` is no part of it.
 fn last_word(text: &str) -> &str {
     let in_word = |byte: &u8| byte.is_ascii() && is_path_byte(*byte);
-    let start = text.len() - text.bytes().rev().take_while(in_word).count();
-    let follows_a_backslash = start < text.len() && text[..start].ends_with('\\');
-    &text[start + usize::from(follows_a_backslash)..]
+    let length = text.bytes().rev().take_while(in_word).count();
+    let (before, word) = text.split_at(text.len() - length);
+    if before.ends_with('\\') && !word.is_empty() {
+        &word[1..]
+    } else {
+        word
+    }
 }
 
-/// The name of the account in a path.
-fn account_in(path: &str) -> Option<(Range<usize>, Evidence)> {
+/// The account that a path names, if it names one.
+fn account_in(path: &str) -> Option<Account> {
     let mut parent = "";
     for part in parts(path, 0) {
         let name = &path[part.clone()];
@@ -132,86 +146,102 @@ fn account_in(path: &str) -> Option<(Range<usize>, Evidence)> {
         }
         parent = name;
     }
+    // No folder is known to hold accounts. That leaves `/work/jdoe3` and `~jdoe3`.
     let first = parts(path, 0).next()?;
     match &path[first.clone()] {
         "work" | "lustre" | "gpfs" => account_below(path, first.end, None),
-        name if name.starts_with('~') && is_numbered(&name[1..]) => {
-            Some((1..first.end, Evidence::Weak))
-        }
+        name if name.strip_prefix('~').is_some_and(is_numbered) => Some(Account {
+            name: 1..first.end,
+            evidence: Evidence::Weak,
+        }),
         _ => None,
     }
 }
 
-/// The first name after `from` that is no shard. Where the layout gives no evidence, any word may
-/// stand, and only a name such as `jdoe3` is taken.
-fn account_below(
-    path: &str,
-    from: usize,
-    mut evidence: Option<Evidence>,
-) -> Option<(Range<usize>, Evidence)> {
+/// The account below the folder that ends at `folder_end`: the first name there that is no shard.
+///
+/// `evidence` is what that folder tells of the names in it. With `None`, they may be any words,
+/// and only one with a number, such as `jdoe3`, is taken for an account.
+fn account_below(path: &str, folder_end: usize, mut evidence: Option<Evidence>) -> Option<Account> {
+    // A longer number is that of a job or a project, whose folder may hold anything.
     const LONGEST_SHARD_NUMBER: usize = 5;
-    for part in parts(path, from) {
+    for part in parts(path, folder_end) {
         let name = &path[part.clone()];
-        if name.len() == 1 || SHARDS.contains(&stem(name)) {
-            // A job's or a project's number
-            if name.len() - stem(name).len() > LONGEST_SHARD_NUMBER {
+        // A single letter is a shard too, as in `/homes/j/jdoe`.
+        let is_shard = name.len() == 1 || SHARDS.contains(&without_number(name));
+        if is_shard {
+            let digits = name.len() - without_number(name).len();
+            if digits > LONGEST_SHARD_NUMBER {
                 evidence = None;
             }
-        } else if part.end == path.len() && is_file(name) {
-            return None;
-        } else {
-            let evidence = evidence.or(is_numbered(name).then_some(Evidence::Weak))?;
-            return Some((part, evidence));
+            continue;
         }
+        if part.end == path.len() && is_file(name) {
+            return None;
+        }
+        let evidence = match evidence {
+            Some(of_folder) => of_folder,
+            None if is_numbered(name) => Evidence::Weak,
+            None => return None,
+        };
+        return Some(Account {
+            name: part,
+            evidence,
+        });
     }
     None
 }
 
-/// Whether accounts have their directories in the folder `name` inside `parent`, which is empty
-/// at the top of the file system.
+/// How sure it is that accounts have their directories in the folder `name`, or `None` if nothing
+/// says so. `parent` is the folder above it, and is empty at the top of the file system.
 fn holds_accounts(parent: &str, name: &str) -> Option<Evidence> {
     const DISKS: [&str; 5] = ["lustre", "vast", "gpfs", "gscratch", "lscratch"];
-    match (parent, stem(name)) {
+    let stem = without_number(name);
+    match (parent, stem) {
         (_, "home" | "homes" | "nethome" | "users" | "Users")
         | ("usr", "workspace" | "WS")
         | ("global" | "", "u")
         | ("pscratch", "sd")
         | ("g", "g") => Some(Evidence::Strong),
+        // `/p/lustre5`
         ("p", _) if DISKS.iter().any(|disk| name.starts_with(disk)) => Some(Evidence::Strong),
-        (_, stem) if stem.ends_with("_home") || stem.ends_with("-home") => Some(Evidence::Strong),
+        // `/autofs/svm1_home1`
+        _ if stem.ends_with("_home") || stem.ends_with("-home") => Some(Evidence::Strong),
         (_, "scratch") => Some(Evidence::Weak),
-        ("", stem @ ("lustre" | "gpfs" | "work")) if stem != name => Some(Evidence::Weak),
+        // `/work2`, but not `/work`
+        ("", "lustre" | "gpfs" | "work") if stem != name => Some(Evidence::Weak),
         _ => None,
     }
 }
 
-/// Where each name in a path stands, from an offset on.
+/// Where each name between the slashes of a path stands, from the offset `from` on.
 fn parts(path: &str, from: usize) -> impl Iterator<Item = Range<usize>> {
+    let names = path.as_bytes()[from..].split(|&byte| byte == b'/');
     let mut start = from;
-    let parts = path.as_bytes()[from..]
-        .split(|&byte| byte == b'/')
-        .map(move |part| {
-            let range = start..start + part.len();
-            start = range.end + 1;
-            range
-        });
-    parts.filter(|part| !part.is_empty())
+    let ranges = names.map(move |name| {
+        let range = start..start + name.len();
+        start = range.end + 1;
+        range
+    });
+    ranges.filter(|range| !range.is_empty())
 }
 
 fn is_file(name: &str) -> bool {
-    name.rsplit_once('.').is_some_and(|(_, extension)| {
-        EXTENSIONS
-            .iter()
-            .any(|known| known.eq_ignore_ascii_case(extension))
-    })
+    let Some((_, extension)) = name.rsplit_once('.') else {
+        return false;
+    };
+    EXTENSIONS
+        .iter()
+        .any(|known| known.eq_ignore_ascii_case(extension))
 }
 
+/// Whether a name starts with a letter and ends with a digit, as `jdoe3` does.
 fn is_numbered(name: &str) -> bool {
-    name.starts_with(char::is_alphabetic) && stem(name) != name
+    name.starts_with(char::is_alphabetic) && name.ends_with(|c: char| c.is_ascii_digit())
 }
 
-/// A name without the digits at its end.
-fn stem(name: &str) -> &str {
+/// A name without the digits at its end: `tern` for `tern12`.
+pub fn without_number(name: &str) -> &str {
     name.trim_end_matches(|c: char| c.is_ascii_digit())
 }
 

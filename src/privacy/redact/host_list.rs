@@ -1,57 +1,77 @@
 //! Reads the `host` of a row: one name, a list, or a Slurm range such as `nid[001-004,007]`.
 
-/// More names than any job of ours has nodes. A range is cut here.
+/// A range gives at most this many names, so that a huge one cannot use up the memory.
 const MOST_NAMES: usize = 4096;
+/// No `u64` has more digits.
+const MOST_DIGITS: usize = 20;
 
-/// The names of the hosts, without the accounts, ports and slot counts that schedulers add.
+/// The name of each host in a list: `tern1`, `tern2` and `gull` for `tern[1-2],jdoe@gull:22`.
 pub fn expand(list: &str) -> Vec<String> {
-    let mut names = Vec::new();
-    let mut in_brackets = false;
-    let ends_an_item = |c: char| {
-        in_brackets = c == '[' || in_brackets && c != ']';
-        !in_brackets && (c.is_whitespace() || "\",;+".contains(c))
-    };
     // The output of `hostname` ends in a line end, which is still escaped.
     let list = list.replace("\\n", " ").replace("\\r", " ");
-    for item in list.split(ends_an_item) {
-        let host = item.rsplit('@').next().unwrap_or(item);
-        let host = host.split([':', '/', '\\', '*']).next().unwrap_or(host);
-        names.extend(expand_ranges(host.trim_end_matches('.')));
+    let mut names = Vec::new();
+    for item in items(&list) {
+        names.extend(expand_ranges(bare_host(item)));
     }
     names.retain(|name| !name.is_empty());
     names
 }
 
-fn expand_ranges(mut pattern: &str) -> Vec<String> {
-    let mut names = vec![String::new()];
-    while let Some((before, rest)) = pattern.split_once('[')
-        && let Some((ranges, after)) = rest.split_once(']')
-    {
-        let numbers: Vec<String> = ranges
-            .split(',')
-            .flat_map(numbers)
-            .take(MOST_NAMES)
-            .collect();
-        let longer = itertools::iproduct!(&names, &numbers).take(MOST_NAMES);
-        names = longer
-            .map(|(name, number)| format!("{name}{before}{number}"))
-            .collect();
-        pattern = after;
-    }
-    names.into_iter().map(|name| name + pattern).collect()
+/// Splits a list at its separators, but not at the comma inside `tern[1,7]`.
+fn items(list: &str) -> impl Iterator<Item = &str> {
+    let mut in_brackets = false;
+    list.split(move |c: char| {
+        match c {
+            '[' => in_brackets = true,
+            ']' => in_brackets = false,
+            _ => {}
+        }
+        !in_brackets && (c.is_whitespace() || matches!(c, '"' | ',' | ';' | '+'))
+    })
 }
 
-/// The numbers of `008-011` or `7`, as wide as the first is written.
-fn numbers(range: &str) -> Vec<String> {
-    let (first, last) = range.split_once('-').unwrap_or((range, range));
-    let width = first.len().min(20);
-    match (first.parse::<u64>(), last.parse::<u64>()) {
-        (Ok(first), Ok(last)) => (first..=last)
+/// An item without the account, the port or the count of slots that schedulers add: `tern` for
+/// `jdoe@tern:22` and for `tern/0*4`.
+fn bare_host(item: &str) -> &str {
+    let after_account = item.rsplit_once('@').map_or(item, |(_, host)| host);
+    let host = match after_account.split_once([':', '/', '\\', '*']) {
+        Some((host, _)) => host,
+        None => after_account,
+    };
+    host.trim_end_matches('.')
+}
+
+/// Each name that a host with ranges stands for: `r1n1`, `r1n2`, `r2n1` and `r2n2` for
+/// `r[1-2]n[1-2]`.
+fn expand_ranges(host: &str) -> Vec<String> {
+    // Each pair of brackets adds each of its numbers to each of the names so far.
+    let mut names = vec![String::new()];
+    let mut rest = host;
+    while let Some((before, from_bracket)) = rest.split_once('[')
+        && let Some((ranges, after)) = from_bracket.split_once(']')
+    {
+        let numbers = ranges.split(',').flat_map(numbers_in_range);
+        let numbers: Vec<String> = numbers.take(MOST_NAMES).collect();
+        names = itertools::iproduct!(&names, &numbers)
             .take(MOST_NAMES)
-            .map(|number| format!("{number:0width$}"))
-            .collect(),
-        _ => Vec::new(),
+            .map(|(name, number)| format!("{name}{before}{number}"))
+            .collect();
+        rest = after;
     }
+    names.into_iter().map(|name| name + rest).collect()
+}
+
+/// The numbers of `008-011` or of `7`, each padded with zeros to the width of the first.
+fn numbers_in_range(range: &str) -> Vec<String> {
+    let (first, last) = range.split_once('-').unwrap_or((range, range));
+    let width = first.len().min(MOST_DIGITS);
+    let (Ok(first), Ok(last)) = (first.parse::<u64>(), last.parse::<u64>()) else {
+        return Vec::new();
+    };
+    (first..=last)
+        .take(MOST_NAMES)
+        .map(|number| format!("{number:0width$}"))
+        .collect()
 }
 
 #[cfg(test)]

@@ -58,3 +58,10 @@ pub struct Found {
     pub range: std::ops::Range<usize>,
     pub kind: Kind,
 }
+
+impl Found {
+    /// The private text itself, given the whole `text` that was searched.
+    pub(super) fn text_in<'t>(&self, text: &'t str) -> &'t str {
+        &text[self.range.clone()]
+    }
+}

@@ -8,13 +8,15 @@ use super::{Kind, Secrets, host_list};
 use crate::catalog::{Catalog, Privacy};
 use std::collections::BTreeSet;
 
+/// The names that are private in one catalog.
 pub struct KnownNames {
     pub names: Names,
-    /// Why some words are not among the names.
+    /// Which words the catalog uses as ordinary ones, so that they are not among the names.
     pub vocabulary: Vocabulary,
 }
 
-/// The accounts, hosts and machines.
+/// Gathers the names of accounts, hosts and machines. A name that the catalog lists is always
+/// private. One that was only revealed is left out if it may be an ordinary word.
 pub fn names(
     catalog: &Catalog,
     privacy: &Privacy,
@@ -23,40 +25,37 @@ pub fn names(
 ) -> KnownNames {
     let may_be_a_name = |name: &str| is_unusual(name) && !public.has_word(name);
     let mut names = Vec::new();
+    // These become names only if no program or setting uses them as words.
     let mut candidates = Vec::new();
-    for (name, &evidence) in secrets
-        .accounts
-        .iter()
-        .filter(|(name, _)| may_be_a_name(name))
-    {
-        candidates.push(Candidate {
-            name: name.clone(),
-            kind: Kind::User,
-            evidence,
-        });
-    }
-    let hosts = hosts(secrets);
-    for name in hosts.iter().filter(|name| may_be_a_name(name)) {
-        // `tern12` is a host whatever a program calls its variables. `vector` may not be.
-        if name.contains(|c: char| c.is_ascii_digit() || c == '.') {
-            names.push((name.as_str(), Role::Word(Kind::Host)));
-        } else {
-            let evidence = Evidence::Strong;
+
+    for (account, &evidence) in &secrets.accounts {
+        if may_be_a_name(account) {
             candidates.push(Candidate {
-                name: name.clone(),
-                kind: Kind::Host,
+                name: account.clone(),
+                kind: Kind::User,
                 evidence,
             });
         }
     }
-    let stems = hosts
-        .iter()
-        .map(|host| host.trim_end_matches(|c: char| c.is_ascii_digit()));
-    for stem in stems.filter(|stem| stem.len() > 1).collect::<BTreeSet<_>>() {
+    let hosts = hosts(secrets);
+    for host in hosts.iter().filter(|host| may_be_a_name(host)) {
+        // `tern12` is a host whatever a program calls its variables. `vector` may not be.
+        let has_number_or_domain = host.contains(|c: char| c.is_ascii_digit() || c == '.');
+        if has_number_or_domain {
+            names.push((host.as_str(), Role::Word(Kind::Host)));
+        } else {
+            candidates.push(Candidate {
+                name: host.clone(),
+                kind: Kind::Host,
+                evidence: Evidence::Strong,
+            });
+        }
+    }
+    for stem in stems(&hosts) {
         names.push((stem, Role::Stem));
     }
     let vocabulary = Vocabulary::new(candidates, catalog);
-    for candidate in vocabulary.names() {
+    for candidate in vocabulary.unused_candidates() {
         names.push((&candidate.name, Role::Word(candidate.kind)));
     }
     for name in &privacy.private_names {
@@ -71,31 +70,39 @@ pub fn names(
     }
 }
 
-/// Each host of the rows, with its domain and without.
+/// Each host of the rows, both with its domain and without.
 fn hosts(secrets: &Secrets) -> BTreeSet<String> {
     let mut hosts = BTreeSet::new();
-    for host in secrets
-        .hosts
-        .iter()
-        .flat_map(|list| host_list::expand(list))
-    {
-        if !host.starts_with("localhost") {
-            hosts.extend(host.split('.').next().map(str::to_owned));
+    for list in &secrets.hosts {
+        for host in host_list::expand(list) {
+            if host.starts_with("localhost") {
+                continue;
+            }
+            if let Some((without_domain, _)) = host.split_once('.') {
+                hosts.insert(without_domain.to_owned());
+            }
             hosts.insert(host);
         }
     }
     hosts
 }
 
-/// The build directories that are relative, have an odd character, or lie below a public root.
+/// The hosts without their numbers: `tern` for `tern12`. A single letter is left out.
+fn stems(hosts: &BTreeSet<String>) -> BTreeSet<&str> {
+    let stems = hosts.iter().map(|host| homes::without_number(host));
+    stems.filter(|stem| stem.len() > 1).collect()
+}
+
+/// The rows' build directories that the built-in rule for paths would miss, in whole or in part.
+/// Such a one is relative, has an odd character, or lies below a public root.
 pub fn odd_build_dirs(secrets: &Secrets, public: &Public) -> Names {
     let mut dirs = Vec::new();
     for dir in &secrets.build_dirs {
         let dir = dir.trim().trim_end_matches('/');
-        let may_seem_public = dir.starts_with("/opt/")
-            || dir.starts_with("/usr/")
-            || public.below_a_root(dir).next().is_some();
-        let is_odd = !homes::is_plain_path(dir) || may_seem_public && homes::find(dir).is_empty();
+        let has_public_root =
+            dir.starts_with("/opt/") || dir.starts_with("/usr/") || public.has_root_of(dir);
+        let seems_public = has_public_root && homes::find(dir).is_empty();
+        let is_odd = seems_public || !homes::is_plain_path(dir);
         if is_odd && is_unusual(dir) {
             dirs.push((dir, Role::Word(Kind::Dir)));
         }

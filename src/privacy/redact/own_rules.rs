@@ -4,6 +4,7 @@ use crate::catalog::{Expression, Rule, TooCostly};
 use crate::diagnostic::{Diagnostic, Place};
 use std::borrow::Cow;
 
+/// The `[[redact]]` rules of a catalog, in the order of its file.
 #[derive(Default)]
 pub struct OwnRules {
     rules: Vec<Rule>,
@@ -22,10 +23,8 @@ impl OwnRules {
     /// Applies each rule to what the one before it left. It fails if a pattern costs too much.
     pub fn apply<'t>(&self, text: &'t str) -> Result<Cow<'t, str>, Diagnostic> {
         let mut text = Cow::Borrowed(text);
-        if self
-            .any_rule
-            .as_ref()
-            .is_some_and(|any| any.is_match(&text) == Ok(false))
+        if let Some(any_rule) = &self.any_rule
+            && any_rule.is_match(&text) == Ok(false)
         {
             return Ok(text);
         }
@@ -33,10 +32,7 @@ impl OwnRules {
             match rule.pattern.replace(&text, &rule.replace) {
                 Ok(Cow::Borrowed(_)) => {}
                 Ok(Cow::Owned(changed)) => text = changed.into(),
-                Err(TooCostly) => {
-                    let cause = format!("this pattern {}", TooCostly::CAUSE);
-                    return Err(rule.place.error(cause, TooCostly::FIX));
-                }
+                Err(TooCostly) => return Err(rule.too_costly()),
             }
         }
         Ok(text)
@@ -45,6 +41,9 @@ impl OwnRules {
     /// The first text that each rule would replace, and where the rule stands.
     pub fn first_matches(&self, text: &str) -> impl Iterator<Item = (String, &Place)> {
         let rules = self.rules.iter();
-        rules.filter_map(move |rule| Some((rule.pattern.find(text).ok()??, &rule.place)))
+        rules.filter_map(move |rule| match rule.pattern.find(text) {
+            Ok(Some(found)) => Some((found, &rule.place)),
+            Ok(None) | Err(TooCostly) => None,
+        })
     }
 }

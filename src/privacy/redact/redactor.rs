@@ -9,10 +9,14 @@ use super::{Found, Kind, Scope, Secrets, homes, shapes};
 use crate::catalog::{Catalog, Issue, IssueId, Privacy};
 use crate::diagnostic::{Diagnostic, Place};
 use std::borrow::Cow;
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-/// Is told of each text that is taken out.
-pub type Witness<'a> = &'a mut dyn FnMut(Kind, &str);
+/// A function that is called with each private text that is taken out, and its kind.
+pub type OnRemoval<'a> = &'a mut dyn FnMut(Kind, &str);
+
+/// Names of hosts and accounts that a built-in rule has found in one text, each with its kind.
+type GivenAway = BTreeSet<(String, Kind)>;
 
 /// Knows what is private in one catalog. The default has only the built-in rules.
 #[derive(Default)]
@@ -23,11 +27,14 @@ pub struct Redactor {
     vocabulary: Vocabulary,
     /// The rows' build directories that the rule for paths would not find whole.
     build_dirs: Names,
-    /// All that have a home directory, be they among the `names` or not.
+    /// Every account that has a home directory, even one that is too short or too ordinary a word
+    /// to be among the `names`.
     accounts: BTreeSet<String>,
 }
 
 impl Redactor {
+    /// A redactor with a catalog's own rules, the names that it lists, and the `secrets` that its
+    /// rows and files have revealed.
     pub fn new(catalog: &Catalog, privacy: &Privacy, secrets: &Secrets) -> Self {
         let public = Public::new(&catalog.config, privacy);
         let KnownNames { names, vocabulary } = known::names(catalog, privacy, secrets, &public);
@@ -41,68 +48,72 @@ impl Redactor {
         }
     }
 
-    /// The catalog's own rules alone. It fails if a pattern costs too much.
-    pub fn apply_rules<'t>(&self, text: &'t str) -> Result<Cow<'t, str>, Diagnostic> {
+    /// The text after the catalog's `[[redact]]` rules alone. It fails if a pattern costs too much.
+    pub fn apply_own_rules<'t>(&self, text: &'t str) -> Result<Cow<'t, str>, Diagnostic> {
         self.own_rules.apply(text)
     }
 
-    /// The first text that each of the catalog's own rules would replace, and the rule's place.
-    pub fn ruled_out(&self, text: &str) -> impl Iterator<Item = (String, &Place)> {
+    /// The first text that each `[[redact]]` rule would replace, and the rule's place.
+    pub fn matches_of_own_rules(&self, text: &str) -> impl Iterator<Item = (String, &Place)> {
         self.own_rules.first_matches(text)
     }
 
-    /// Whether this issue keeps the same words from being names as the issue `id` did.
+    /// Whether an edited `issue` uses the same possible names as ordinary words as it did before,
+    /// when it was the issue `id` of the catalog.
     pub fn has_same_words(&self, id: IssueId, issue: &Issue) -> bool {
         self.vocabulary.is_same_for(id, issue)
     }
 
-    /// Whether the catalog publishes a word in any case.
+    /// Whether the catalog lists a word as public, or publishes it anyway as an id or the like.
     pub fn is_public(&self, word: &str) -> bool {
         self.public.has_word(word)
     }
 
-    /// Each word of a text that a path shows to be an account, but that is too short or too
-    /// ordinary to be replaced.
-    pub fn spared_names<'t>(&self, text: &'t str) -> impl Iterator<Item = &'t str> {
+    /// Each word of a text that is the name of a home directory. In a redacted text, these are the
+    /// names that were too short or too ordinary to be replaced.
+    pub fn accounts_in<'t>(&self, text: &'t str) -> impl Iterator<Item = &'t str> {
         let words = text.split(|c: char| !c.is_alphanumeric());
         words.filter(|word| self.accounts.contains(*word))
     }
 
-    /// The text after the built-in rules, and without the known names.
+    /// The text with placeholders for what the built-in rules find, and for the known names.
     pub fn replace<'t>(&self, text: &'t str, scope: Scope) -> Cow<'t, str> {
-        self.replace_watched(&mut |_, _| (), text, scope)
+        self.replace_and_tell(text, scope, &mut |_, _| ())
     }
 
-    /// A symptom that matches the redacted form of what this one matches. `None` if it has nothing
-    /// private: what stands in the `program` is public, and stays in the rows of `run.sh`.
+    /// A symptom with placeholders for its private parts, so that it matches redacted output.
+    ///
+    /// It is `None` if the symptom can stay as it is. That is so if all that the rules find in it
+    /// stands in the `program` too: such text is public, and `run.sh` leaves it in its rows.
     pub fn replace_in_symptom(&self, symptom: &str, program: &str) -> Option<String> {
-        // The rules know `k.c` and not `k\.c`, and a plain dot matches a dot too.
+        // The rules know `k.c` and not `k\.c`. In a pattern, a plain dot matches a dot too.
         let plain = symptom.replace("\\.", ".");
         let mut is_private = false;
-        let mut witness = |_, found: &str| is_private |= !program.contains(found);
-        let public = self.replace_watched(&mut witness, &plain, Scope::Symptom);
+        let mut on_removal = |_, found: &str| is_private |= !program.contains(found);
+        let public = self.replace_and_tell(&plain, Scope::Symptom, &mut on_removal);
         is_private.then(|| public.into_owned())
     }
 
-    /// As [`Self::replace`], and tells the witness.
-    pub fn replace_watched<'t>(
+    /// Does what [`Self::replace`] does, and calls `on_removal` with each text that it takes out.
+    pub fn replace_and_tell<'t>(
         &self,
-        witness: Witness,
         text: &'t str,
         scope: Scope,
+        on_removal: OnRemoval,
     ) -> Cow<'t, str> {
         let links = scope.links_in(text);
         if links.is_empty() {
-            return self.replace_in_part(witness, text, scope);
+            return self.replace_in_part(text, scope, on_removal);
         }
+        // The links have a scope of their own, so the text is redacted piece by piece.
         let mut public = String::with_capacity(text.len());
         let mut copied = 0;
         for link in links {
-            public += &self.replace_in_part(witness, &text[copied..link.start], scope);
+            public += &self.replace_in_part(&text[copied..link.start], scope, on_removal);
             copied = link.end;
-            public += &self.replace_in_part(witness, &text[link], Scope::Link);
+            public += &self.replace_in_part(&text[link], Scope::Link, on_removal);
         }
-        public += &self.replace_in_part(witness, &text[copied..], scope);
+        public += &self.replace_in_part(&text[copied..], scope, on_removal);
         public.into()
     }
 
@@ -117,77 +128,101 @@ impl Redactor {
         without_overlaps(found)
     }
 
-    fn replace_in_part<'t>(&self, witness: Witness, text: &'t str, scope: Scope) -> Cow<'t, str> {
+    /// Redacts a text that is all of one scope: first the odd build directories, then what the
+    /// built-in rules find, and last the names.
+    fn replace_in_part<'t>(
+        &self,
+        text: &'t str,
+        scope: Scope,
+        on_removal: OnRemoval,
+    ) -> Cow<'t, str> {
         let mut text = Cow::Borrowed(text);
         if scope != Scope::Code {
-            let found = self.build_dirs.find(&text);
-            put_placeholders(witness, &mut text, found);
+            let dirs = self.build_dirs.find(&text);
+            put_placeholders(&mut text, dirs, on_removal);
         }
+        let given_away = self.apply_built_in_rules(&mut text, scope, on_removal);
+
         // A name that one line gives away is private in the other lines too.
-        let mut given_away = BTreeSet::new();
-        for shape in shapes::hinted_at(&text) {
-            if !scope.applies(shape.rule) {
-                continue;
-            }
-            let mut found = shape.find(&text);
-            found.retain(|it| {
-                let found = &text[it.range.clone()];
-                !self.public.allows(it.kind, found) && !scope.allows(found)
-            });
-            for it in found.iter().filter(|it| it.kind.is_name()) {
-                let name = numbered_name(&text[it.range.clone()]);
-                given_away.extend(name.map(|name| (name.to_owned(), it.kind)));
-            }
-            put_placeholders(witness, &mut text, found);
-        }
-        given_away.retain(|(name, _)| !self.public.has_word(name));
-        let given_away = given_away
+        let as_words = given_away
             .iter()
             .map(|(name, kind)| (name.as_str(), Role::Word(*kind)));
-        let mut found = Names::new(given_away).find(&text);
-        found.extend(self.find_names(&text, scope));
-        put_placeholders(witness, &mut text, found);
+        let mut names = Names::new(as_words).find(&text);
+        names.extend(self.find_names(&text, scope));
+        put_placeholders(&mut text, names, on_removal);
         text
     }
 
-    /// The known names, and the accounts' directories where the rule for paths does not apply.
-    fn find_names(&self, text: &str, scope: Scope) -> Vec<Found> {
-        let mut found = self.names.find(text);
-        found.retain(|it| !self.public.has_word(&text[it.range.clone()]));
-        if matches!(scope, Scope::Link | Scope::Symptom | Scope::Code) {
-            for home in homes::find(text) {
-                let is_listed = self
-                    .public
-                    .below_a_root(&text[home.directory.clone()])
-                    .next();
-                if !self.public.has_account(&text[home.name]) && is_listed.is_none() {
-                    found.push(Found {
-                        range: home.directory,
-                        kind: Kind::Home,
-                    });
+    /// Applies each built-in rule of the scope to what the one before it left. The result is the
+    /// names that were taken out and that are safe to replace as bare words too, such as the
+    /// `tern12` of `srun: error: tern12: task 0`.
+    fn apply_built_in_rules(
+        &self,
+        text: &mut Cow<str>,
+        scope: Scope,
+        on_removal: OnRemoval,
+    ) -> GivenAway {
+        let mut given_away = GivenAway::new();
+        for shape in shapes::hinted_at(text) {
+            if !scope.applies(shape.rule) {
+                continue;
+            }
+            let mut finds = shape.find(text);
+            finds.retain(|found| {
+                let part = found.text_in(text);
+                !self.public.allows(found.kind, part) && !scope.allows(part)
+            });
+            for found in &finds {
+                if found.kind.is_name()
+                    && let Some(name) = numbered_name(found.text_in(text))
+                    && !self.public.has_word(name)
+                {
+                    given_away.insert((name.to_owned(), found.kind));
                 }
             }
+            put_placeholders(text, finds, on_removal);
         }
-        found
+        given_away
+    }
+
+    /// Finds the known names. In the scopes where a path may stay, it also finds the directories of
+    /// accounts, which may not.
+    fn find_names(&self, text: &str, scope: Scope) -> Vec<Found> {
+        let mut finds = self.names.find(text);
+        finds.retain(|found| !self.public.has_word(found.text_in(text)));
+        if !matches!(scope, Scope::Link | Scope::Symptom | Scope::Code) {
+            return finds;
+        }
+        for home in homes::find(text) {
+            let is_public = self.public.has_account(&text[home.name])
+                || self.public.has_root_of(&text[home.directory.clone()]);
+            if !is_public {
+                finds.push(Found {
+                    range: home.directory,
+                    kind: Kind::Home,
+                });
+            }
+        }
+        finds
     }
 }
 
 /// The first word of a text, if it has the look of `tern12`. Others may be ordinary words.
 fn numbered_name(text: &str) -> Option<&str> {
-    let name = text
-        .split(|c: char| !c.is_ascii_alphanumeric() && c != '_' && c != '-')
-        .next()?;
+    let ends_a_name = |c: char| !c.is_ascii_alphanumeric() && c != '_' && c != '-';
+    let name = text.split(ends_a_name).next()?;
     let is_numbered = name.len() >= 4
         && name.starts_with(|c: char| c.is_ascii_alphabetic())
         && name.contains(|c: char| c.is_ascii_digit());
     is_numbered.then_some(name)
 }
 
-/// Sorts the finds, and joins those that overlap.
-fn without_overlaps(mut found: Vec<Found>) -> Vec<Found> {
-    found.sort_by_key(|it| (it.range.start, std::cmp::Reverse(it.range.end), it.kind));
-    let mut apart: Vec<Found> = Vec::with_capacity(found.len());
-    for next in found {
+/// Sorts the finds, and joins those that overlap. A joined one has the kind of the find that starts
+/// first, or of the longer where two start together.
+fn without_overlaps(mut finds: Vec<Found>) -> Vec<Found> {
+    finds.sort_by_key(|found| (found.range.start, Reverse(found.range.end), found.kind));
+    let mut apart: Vec<Found> = Vec::with_capacity(finds.len());
+    for next in finds {
         match apart.last_mut() {
             Some(last) if next.range.start < last.range.end => {
                 last.range.end = last.range.end.max(next.range.end);
@@ -198,18 +233,19 @@ fn without_overlaps(mut found: Vec<Found>) -> Vec<Found> {
     apart
 }
 
-fn put_placeholders(witness: Witness, text: &mut Cow<str>, mut found: Vec<Found>) {
-    found.retain(|it| text[it.range.clone()] != *it.kind.placeholder());
-    if found.is_empty() {
+/// Replaces each find with the placeholder of its kind, unless it is that placeholder already.
+fn put_placeholders(text: &mut Cow<str>, mut finds: Vec<Found>, on_removal: OnRemoval) {
+    finds.retain(|found| found.text_in(text) != found.kind.placeholder());
+    if finds.is_empty() {
         return;
     }
     let mut public = String::with_capacity(text.len());
     let mut copied = 0;
-    for Found { range, kind } in without_overlaps(found) {
+    for Found { range, kind } in without_overlaps(finds) {
         public += &text[copied..range.start];
         public += kind.placeholder();
         copied = range.end;
-        witness(kind, &text[range]);
+        on_removal(kind, &text[range]);
     }
     public += &text[copied..];
     *text = public.into();

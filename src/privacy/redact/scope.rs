@@ -6,15 +6,16 @@ use regex::bytes::{Regex, RegexBuilder};
 use std::ops::Range;
 use std::sync::LazyLock;
 
-/// What a text is. Known names, accounts' directories and tokens are private in any.
+/// What sort of text is being redacted, which decides the built-in rules that apply to it. Known
+/// names, accounts' directories and tokens are private in every scope.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scope {
     /// What a tool printed. Every rule applies.
     Output,
-    /// Notes and comments. Every rule applies, but in the links.
+    /// Notes and comments. Every rule applies, except inside links.
     Prose,
     /// A setting or a reference, where an address is meant for the public and `10.1.2.3` is a
-    /// section. Paths are private, but in the links.
+    /// section. Paths are private, except inside links.
     Label,
     /// The target of a link that an author wrote. It keeps its host and its path.
     Link,
@@ -26,6 +27,7 @@ pub enum Scope {
 }
 
 impl Scope {
+    /// Whether a built-in rule is tried on a text of this scope.
     pub(super) fn applies(self, rule: &Rule) -> bool {
         match self {
             Self::Output | Self::Prose | Self::Symptom => true,
@@ -39,11 +41,12 @@ impl Scope {
     pub(super) fn allows(self, found: &str) -> bool {
         match self {
             Self::Output | Self::Link | Self::Code => false,
+            // With such a sign it is part of a regular expression, which a placeholder would break.
             Self::Symptom => found.contains(['\\', '*', '+', '?', '[', '(', '{', '|', '$']),
             // An author who writes `<build>/lib/libc.a` has already left the private part out.
             Self::Prose | Self::Label => {
-                let start = found.split_inclusive('>').next().unwrap_or(found);
-                start.starts_with('<') && !Kind::is_placeholder(start)
+                let up_to_bracket = found.split_inclusive('>').next().unwrap_or(found);
+                found.starts_with('<') && !Kind::is_placeholder(up_to_bracket)
             }
         }
     }
@@ -52,18 +55,24 @@ impl Scope {
     /// is the whole text. A URL among other words may have been pasted with a log.
     pub(super) fn links_in(self, text: &str) -> Vec<Range<usize>> {
         static LINK: LazyLock<Regex> = LazyLock::new(|| {
-            let pattern =
-                r"\]\([^\s)]+|\]: https?://\S+|<(?:https?|mailto):[^\s>]+|\Ahttps?://\S+\z";
-            RegexBuilder::new(pattern)
+            let forms = [
+                // `[text](TARGET)`
+                r"\]\([^\s)]+",
+                // `[label]: URL`
+                r"\]: https?://\S+",
+                // `<URL>`
+                r"<(?:https?|mailto):[^\s>]+",
+                // A URL that is the whole text
+                r"\Ahttps?://\S+\z",
+            ];
+            RegexBuilder::new(&forms.join("|"))
                 .unicode(false)
                 .build()
                 .expect("a valid expression")
         });
-        let may_have_links = matches!(self, Self::Prose | Self::Label)
-            && ["](", "://", "mailto:"]
-                .iter()
-                .any(|sign| text.contains(sign));
-        if !may_have_links {
+        const SIGNS_OF_A_LINK: [&str; 3] = ["](", "://", "mailto:"];
+        let is_by_an_author = matches!(self, Self::Prose | Self::Label);
+        if !is_by_an_author || !SIGNS_OF_A_LINK.iter().any(|sign| text.contains(sign)) {
             return Vec::new();
         }
         LINK.find_iter(text.as_bytes())

@@ -12,24 +12,50 @@ use std::sync::LazyLock;
 pub struct Secrets {
     /// The `host` fields, as they were written.
     pub(super) hosts: FxHashSet<String>,
-    /// Each with the best evidence that it is one.
+    /// The words that may be names of accounts, each with the best evidence for that.
     pub(super) accounts: FxHashMap<String, Evidence>,
     pub(super) build_dirs: FxHashSet<String>,
 }
 
 impl Secrets {
+    /// The accounts for which the evidence is strong.
     pub(super) fn sure_accounts(&self) -> impl Iterator<Item = &str> {
-        let sure = self
-            .accounts
+        self.accounts
             .iter()
-            .filter(|(_, evidence)| **evidence == Evidence::Strong);
-        sure.map(|(name, _)| name.as_str())
+            .filter(|&(_, &evidence)| evidence == Evidence::Strong)
+            .map(|(name, _)| name.as_str())
     }
 
     fn add_account(&mut self, name: &str, evidence: Evidence) {
-        match self.accounts.get_mut(name) {
-            Some(known) => *known = evidence.max(*known),
-            None => _ = self.accounts.insert(name.to_owned(), evidence),
+        if let Some(known) = self.accounts.get_mut(name) {
+            *known = evidence.max(*known);
+        } else {
+            self.accounts.insert(name.to_owned(), evidence);
+        }
+    }
+
+    /// Learns `jdoe` from `/home/jdoe/a.c`.
+    fn learn_from_paths(&mut self, text: &str) {
+        for home in homes::find(text) {
+            // On a scratch disk, a folder with `bin` or `lib` in it is more likely a tool's.
+            let below = &text[home.name.end..];
+            let is_install = ["/bin/", "/lib/", "/lib64/"]
+                .iter()
+                .any(|folder| below.starts_with(folder));
+            if home.evidence == Evidence::Strong || !is_install {
+                self.add_account(&text[home.name], home.evidence);
+            }
+        }
+    }
+
+    /// Learns `jdoe` from `USER=jdoe`.
+    fn learn_from_user_variables(&mut self, text: &str) {
+        static USER: LazyLock<Finder> = LazyLock::new(|| Finder::new("USER="));
+        let ends_a_name = |c: char| !c.is_alphanumeric() && !"._-".contains(c);
+        for at in USER.find_iter(text.as_bytes()) {
+            let value = &text[at + USER.needle().len()..];
+            let name = value.split(ends_a_name).next().unwrap_or(value);
+            self.add_account(name.trim_end_matches('.'), Evidence::Weak);
         }
     }
 }
@@ -42,31 +68,18 @@ impl Learner for Secrets {
     }
 
     fn add_build_dir(&mut self, dir: &str) {
-        // A harness may make one for each row. These go by the rule for paths in any case.
-        let is_usual = ["/tmp/", "/home/"].iter().any(|top| dir.starts_with(top));
-        if !(is_usual && homes::is_plain_path(dir) || self.build_dirs.contains(dir)) {
+        // A harness may make a directory for each row. The usual ones need not be kept, since the
+        // built-in rule for paths finds them anyway.
+        let has_usual_top = dir.starts_with("/tmp/") || dir.starts_with("/home/");
+        let is_usual = has_usual_top && homes::is_plain_path(dir);
+        if !is_usual && !self.build_dirs.contains(dir) {
             self.build_dirs.insert(dir.to_owned());
         }
     }
 
     fn learn_from(&mut self, text: &str) {
-        static USER: LazyLock<Finder> = LazyLock::new(|| Finder::new("USER="));
-        for home in homes::find(text) {
-            let below = &text[home.name.end..];
-            let is_install = ["/bin/", "/lib/", "/lib64/"]
-                .iter()
-                .any(|it| below.starts_with(it));
-            if home.evidence == Evidence::Strong || !is_install {
-                self.add_account(&text[home.name], home.evidence);
-            }
-        }
-        for at in USER.find_iter(text.as_bytes()) {
-            let value = &text[at + USER.needle().len()..];
-            let name = value
-                .split(|c: char| !c.is_alphanumeric() && !"._-".contains(c))
-                .next();
-            self.add_account(name.unwrap_or(value).trim_end_matches('.'), Evidence::Weak);
-        }
+        self.learn_from_paths(text);
+        self.learn_from_user_variables(text);
     }
 
     fn merge(mut self, other: Self) -> Self {

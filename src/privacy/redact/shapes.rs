@@ -7,11 +7,11 @@ use super::rules::{RULES, Rule};
 use super::{Found, Kind};
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use regex::bytes::{Regex, RegexBuilder};
-use std::ops::Range;
 use std::sync::{LazyLock, OnceLock};
 
 static SHAPES: LazyLock<Shapes> = LazyLock::new(Shapes::new);
 
+/// All the built-in rules, and one search for their hints.
 struct Shapes {
     shapes: Vec<Shape>,
     hints: AhoCorasick,
@@ -19,12 +19,13 @@ struct Shapes {
     shape_of_hint: Vec<usize>,
 }
 
-/// A rule that is ready for use.
+/// A built-in rule, with its patterns compiled on first use.
 pub struct Shape {
     pub rule: &'static Rule,
     compiled: OnceLock<Compiled>,
 }
 
+/// The patterns of a [`Rule`], which says what each is for.
 struct Compiled {
     find: Regex,
     public: Option<Regex>,
@@ -37,8 +38,10 @@ impl Shapes {
         let mut hints = Vec::new();
         let mut shape_of_hint = Vec::new();
         for (index, rule) in RULES.iter().enumerate() {
-            hints.extend(rule.hints.iter().flat_map(|hint| with_each_digit(hint)));
-            shape_of_hint.resize(hints.len(), index);
+            for hint in rule.hints.iter().flat_map(|hint| with_each_digit(hint)) {
+                hints.push(hint);
+                shape_of_hint.push(index);
+            }
         }
         let hints = AhoCorasick::builder()
             .ascii_case_insensitive(true)
@@ -89,9 +92,9 @@ pub fn hinted_at(text: &str) -> Vec<&'static Shape> {
 
 /// Whether the built-in rules leave a path as it is.
 pub fn is_public_path(path: &str) -> bool {
-    hinted_at(path)
-        .iter()
-        .all(|shape| shape.rule.kind != Kind::Dir || shape.find(path).is_empty())
+    let shapes = hinted_at(path);
+    let mut for_paths = shapes.iter().filter(|shape| shape.rule.kind == Kind::Dir);
+    for_paths.all(|shape| shape.find(path).is_empty())
 }
 
 impl Shape {
@@ -104,33 +107,23 @@ impl Shape {
             return found;
         }
         for groups in compiled.find.captures_iter(text.as_bytes()) {
+            // Group 0 is the whole match. At most one other takes part, and holds the text.
             let Some(group) = groups.iter().skip(1).flatten().next() else {
                 continue;
             };
-            let Range { start, end } = group.range();
-            let start = text.floor_char_boundary(start);
-            let whole = &text[start..text.ceil_char_boundary(end)];
-            if matches(&compiled.public, whole) && !matches(&compiled.but_not, whole) {
-                continue;
+            // The pattern matches bytes, so it may have cut a character in two.
+            let start = text.floor_char_boundary(group.start());
+            let end = text.ceil_char_boundary(group.end());
+            let whole = &text[start..end];
+            if !compiled.is_public(whole) {
+                found.push(Found {
+                    range: start..start + compiled.length_without_tail(whole),
+                    kind: self.rule.kind,
+                });
             }
-            let tail = compiled
-                .tail
-                .as_ref()
-                .and_then(|tail| tail.find(whole.as_bytes()));
-            let length = tail.map_or(whole.len(), |tail| tail.start());
-            found.push(Found {
-                range: start..start + length,
-                kind: self.rule.kind,
-            });
         }
         found
     }
-}
-
-fn matches(regex: &Option<Regex>, text: &str) -> bool {
-    regex
-        .as_ref()
-        .is_some_and(|regex| regex.is_match(text.as_bytes()))
 }
 
 impl Compiled {
@@ -142,9 +135,26 @@ impl Compiled {
             tail: rule.tail.as_deref().map(compile),
         }
     }
+
+    /// Whether a text that `find` has found may stay after all.
+    fn is_public(&self, found: &str) -> bool {
+        let matches = |regex: &Regex| regex.is_match(found.as_bytes());
+        self.public.as_ref().is_some_and(matches) && !self.but_not.as_ref().is_some_and(matches)
+    }
+
+    /// How much of a found text is replaced. Of `/home/jdoe/a.c`, the tail `/a.c` stays.
+    fn length_without_tail(&self, found: &str) -> usize {
+        if let Some(pattern) = &self.tail
+            && let Some(tail) = pattern.find(found.as_bytes())
+        {
+            return tail.start();
+        }
+        found.len()
+    }
 }
 
-/// With the meaning that Perl gives a pattern under its flags `m` and `aa`.
+/// Compiles a pattern so that it means what it does in `run.sh`: its classes are ASCII, and `^` and
+/// `$` hold at each line.
 fn compile(pattern: &str) -> Regex {
     let built = RegexBuilder::new(pattern)
         .unicode(false)

@@ -3,7 +3,7 @@
 //! One `/scratch/llvm/x.c` must not turn each "LLVM" of the site into `<user>`.
 
 use super::homes::Evidence;
-use super::names::{Words, goes_on};
+use super::names::{WordMatch, Words, continues_a_word};
 use crate::catalog::{Catalog, Config, Issue, IssueId, Source};
 use crate::input::generic_names::is_distinctive;
 use crate::syntax::Kind;
@@ -11,7 +11,6 @@ use index_vec::IndexVec;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use std::collections::BTreeSet;
-use std::ops::Range;
 use std::sync::LazyLock;
 
 /// Tools and GPUs whose names take a number.
@@ -25,7 +24,7 @@ const TOOL_PREFIXES: [&str; 12] = [
     "openacc", "offload",
 ];
 
-/// A list of our own, and each word of the messages that the log reader knows.
+/// The words of `common-words.txt`, and each word of the messages that the log reader knows.
 static COMMON_WORDS: LazyLock<FxHashSet<String>> = LazyLock::new(|| {
     let listed = include_str!("common-words.txt").split_whitespace();
     let messages = include_str!("../../logs/tools.toml").split(|c: char| !c.is_alphanumeric());
@@ -45,144 +44,151 @@ pub struct Candidate {
 /// Whether a word could be a name: it is not short, generic, or one that compilers print.
 pub fn is_unusual(word: &str) -> bool {
     let word = word.to_ascii_lowercase();
-    // `llvm19`, `rocm-6.4` and `gcc-13` are versions of a tool.
-    let stem = word.trim_end_matches(|c: char| c.is_ascii_digit() || ".-_".contains(c));
-    let is_tool = TOOLS.contains(&stem) || TOOL_PREFIXES.iter().any(|it| word.starts_with(it));
-    let forms = [
-        Some(&*word),
-        word.strip_suffix('s'),
-        word.strip_prefix("lib"),
-    ];
-    let is_common = forms
-        .into_iter()
-        .flatten()
-        .any(|form| COMMON_WORDS.contains(form));
-    is_distinctive(&word) && !is_common && !is_tool
+    is_distinctive(&word) && !is_common(&word) && !is_tool(&word)
 }
 
-/// Which candidates the catalog uses as words.
+/// Whether a word in lower case is a common one, its plural, or the name of its library.
+fn is_common(word: &str) -> bool {
+    let is_listed = |word: &str| COMMON_WORDS.contains(word);
+    is_listed(word)
+        || word.strip_suffix('s').is_some_and(is_listed)
+        || word.strip_prefix("lib").is_some_and(is_listed)
+}
+
+/// Whether a word in lower case names a tool or a GPU, as `llvm19`, `gcc-13` and `gfx90a` do.
+fn is_tool(word: &str) -> bool {
+    let without_version = word.trim_end_matches(|c: char| c.is_ascii_digit() || ".-_".contains(c));
+    TOOLS.contains(&without_version) || TOOL_PREFIXES.iter().any(|start| word.starts_with(start))
+}
+
+/// Which candidates the catalog uses as ordinary words, so that they are no names.
 ///
 /// An identifier of a program, a label such as `total=` and a word of a setting are never names. A
 /// word that only stands in a string, in an id or in a longer identifier may be a name that has
-/// slipped in, so it counts as used only if the evidence is weak.
+/// slipped in, so it counts as used only if the evidence that it is a name is weak.
 #[derive(Default)]
 pub struct Vocabulary {
     candidates: Vec<Candidate>,
+    /// A search for the candidates' names.
     words: Words,
-    /// The indices of the candidates that `catalog.toml` uses, and those that each issue does.
-    in_settings: BTreeSet<usize>,
-    in_issues: IndexVec<IssueId, BTreeSet<usize>>,
+    /// The candidates that `catalog.toml` uses.
+    in_settings: Used,
+    /// The candidates that each issue uses.
+    in_issues: IndexVec<IssueId, Used>,
+}
+
+/// Some of the candidates, by their indices.
+type Used = BTreeSet<usize>;
+
+/// What surrounds a word.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Context {
+    /// Identifiers and flags, where nobody would write a name.
+    Code,
+    /// A string, an id or an expected output, where a name may have slipped in.
+    Text,
 }
 
 impl Vocabulary {
+    /// Looks for each candidate in the catalog's settings and issues.
     pub fn new(candidates: Vec<Candidate>, catalog: &Catalog) -> Self {
         let names: Vec<&str> = candidates
             .iter()
             .map(|candidate| candidate.name.as_str())
             .collect();
-        let mut this = Self {
+        let mut vocabulary = Self {
             words: Words::new(&names),
             candidates,
             ..Self::default()
         };
-        let mut uses = Vec::new();
-        for setting in settings(&catalog.config) {
-            uses.extend(in_text(&this.words, setting, |_| Some(true)));
-        }
-        this.in_settings = this.ruled_out_by(&uses);
+        vocabulary.in_settings = vocabulary.used_by_settings(&catalog.config);
         let issues = catalog.issues.raw.par_iter();
-        this.in_issues = issues
-            .map(|issue| this.in_issue(issue))
-            .collect::<Vec<_>>()
-            .into();
-        this
+        let in_issues: Vec<Used> = issues.map(|issue| vocabulary.used_by(issue)).collect();
+        vocabulary.in_issues = in_issues.into();
+        vocabulary
     }
 
-    /// The candidates that nothing uses.
-    pub fn names(&self) -> impl Iterator<Item = &Candidate> {
-        let in_use: BTreeSet<&usize> = self
-            .in_issues
-            .iter()
-            .flatten()
-            .chain(&self.in_settings)
-            .collect();
-        let unused = (0..self.candidates.len()).filter(move |index| !in_use.contains(index));
-        unused.map(|index| &self.candidates[index])
+    /// The candidates that nothing uses as ordinary words. These are taken for names.
+    pub fn unused_candidates(&self) -> Vec<&Candidate> {
+        let mut used = self.in_settings.clone();
+        used.extend(self.in_issues.iter().flatten());
+        let mut unused = Vec::new();
+        for (index, candidate) in self.candidates.iter().enumerate() {
+            if !used.contains(&index) {
+                unused.push(candidate);
+            }
+        }
+        unused
     }
 
-    /// Whether this issue uses the same candidates as the issue `id` did.
+    /// Whether an edited `issue` uses the same candidates as it did before, as the issue `id`.
     pub fn is_same_for(&self, id: IssueId, issue: &Issue) -> bool {
-        self.in_issues[id] == self.in_issue(issue)
+        self.in_issues[id] == self.used_by(issue)
     }
 
-    fn in_issue(&self, issue: &Issue) -> BTreeSet<usize> {
-        let mut uses = Vec::new();
+    fn used_by_settings(&self, config: &Config) -> Used {
+        let mut used = Used::new();
+        for setting in settings(config) {
+            self.add_uses_in_text(setting, Context::Code, &mut used);
+        }
+        used
+    }
+
+    fn used_by(&self, issue: &Issue) -> Used {
+        let mut used = Used::new();
         for source in issue.sources() {
-            uses.extend(in_source(&self.words, source));
+            self.add_uses_in_source(source, &mut used);
         }
-        for flags in issue
-            .variants()
-            .flat_map(|variant| variant.rules.flags.values())
-        {
-            uses.extend(in_text(&self.words, flags, |_| Some(true)));
+        for variant in issue.variants() {
+            for flags in variant.rules.flags.values() {
+                self.add_uses_in_text(flags, Context::Code, &mut used);
+            }
         }
-        for text in issue.notes.expected.iter().chain([&issue.id]) {
-            uses.extend(in_text(&self.words, text, |_| Some(false)));
+        if let Some(expected) = &issue.notes.expected {
+            self.add_uses_in_text(expected, Context::Text, &mut used);
         }
-        self.ruled_out_by(&uses)
+        self.add_uses_in_text(&issue.id, Context::Text, &mut used);
+        used
     }
 
-    fn ruled_out_by(&self, uses: &[Use]) -> BTreeSet<usize> {
-        let counts =
-            |it: &&Use| it.is_certain || self.candidates[it.word].evidence == Evidence::Weak;
-        uses.iter().filter(counts).map(|it| it.word).collect()
-    }
-}
-
-/// A place where the catalog has a candidate.
-struct Use {
-    /// Its index among the candidates.
-    word: usize,
-    /// It stands whole, where nobody would write a name.
-    is_certain: bool,
-}
-
-fn in_source(words: &Words, source: &Source) -> Vec<Use> {
-    // The uses come in the order of their ends, and so do the spans.
-    let mut spans = source.lexed.spans().peekable();
-    in_text(words, source.text(), |range| {
-        while spans.next_if(|(span, _)| span.end < range.end).is_some() {}
-        match spans.peek()?.1 {
-            Kind::Comment => None,
-            Kind::String | Kind::Preprocessor => Some(false),
-            _ => Some(true),
-        }
-    })
-}
-
-/// The uses in a text, but for those in paths. `is_code` says of each whether it stands among
-/// identifiers, or gives `None` where it does not count at all.
-fn in_text(
-    words: &Words,
-    text: &str,
-    mut is_code: impl FnMut(&Range<usize>) -> Option<bool>,
-) -> Vec<Use> {
-    let mut uses = Vec::new();
-    for (word, range) in words.starts(text) {
-        let before = &text[..range.start];
-        let after = &text[range.end..];
-        if goes_on(after) || before.ends_with(['/', '~']) || after.starts_with('@') {
-            continue;
-        }
-        if let Some(is_code) = is_code(&range) {
-            let is_whole = !before.ends_with(['_', '=']) && !after.starts_with('_');
-            uses.push(Use {
-                word,
-                is_certain: is_whole && (is_code || after.starts_with('=')),
-            });
+    fn add_uses_in_text(&self, text: &str, context: Context, used: &mut Used) {
+        for word in self.words.find_at_word_starts(text) {
+            if self.is_ordinary_use(text, &word, context) {
+                used.insert(word.index);
+            }
         }
     }
-    uses
+
+    /// A word in a comment does not count, since that is where people write names.
+    fn add_uses_in_source(&self, source: &Source, used: &mut Used) {
+        let text = source.text();
+        for word in self.words.find_at_word_starts(text) {
+            let last_byte = word.range.end.saturating_sub(1);
+            let context = match source.lexed.kind_at(last_byte) {
+                None | Some(Kind::Comment) => continue,
+                Some(Kind::String | Kind::Preprocessor) => Context::Text,
+                Some(_) => Context::Code,
+            };
+            if self.is_ordinary_use(text, &word, context) {
+                used.insert(word.index);
+            }
+        }
+    }
+
+    /// Whether this place in a text shows a candidate to be an ordinary word.
+    fn is_ordinary_use(&self, text: &str, word: &WordMatch, context: Context) -> bool {
+        let before = &text[..word.range.start];
+        let after = &text[word.range.end..];
+        let is_in_path_or_address = before.ends_with(['/', '~']) || after.starts_with('@');
+        if continues_a_word(after) || is_in_path_or_address {
+            return false;
+        }
+        // In `run_jdoe`, `jdoe_run` and `owner=jdoe`, it may well be a name.
+        let stands_alone = !before.ends_with(['_', '=']) && !after.starts_with('_');
+        let is_label = after.starts_with('=');
+        let is_surely_no_name = stands_alone && (context == Context::Code || is_label);
+        is_surely_no_name || self.candidates[word.index].evidence == Evidence::Weak
+    }
 }
 
 /// The settings that say what is compiled, and with what.
