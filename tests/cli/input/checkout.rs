@@ -129,7 +129,8 @@ fn a_title_loses_its_driver_when_two_families_have_the_issue() {
 
 #[test]
 fn an_imported_catalog_gives_the_same_site() {
-    let (checkout, imported) = (checkout(), Catalog::empty());
+    let checkout = checkout();
+    let imported = Catalog::empty();
     let import = format!("import . {}", imported.path("").display());
     checkout.run(&import).exits(0);
     assert_same(&built(&checkout, "").site(), &imported.build().site());
@@ -392,9 +393,8 @@ fn the_family_order_and_a_version_in_the_install_folder_carry_over() {
         "/opt/vendor/drop-7.1.0-x",
     );
     let config: toml::Table = imported(&checkout, "catalog.toml").parse().unwrap();
-    let pattern =
-        fancy_regex::Regex::new(config["toolchains"][2]["version_match"].as_str().unwrap())
-            .unwrap();
+    let version_match = config["toolchains"][2]["version_match"].as_str().unwrap();
+    let pattern = fancy_regex::Regex::new(version_match).unwrap();
     let answers = [
         (
             "bcc version 7.0.0git\nInstalledDir: /sw/drop-7.1.0-x/bin",

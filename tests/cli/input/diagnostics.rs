@@ -71,9 +71,8 @@ fn ten_mistakes_get_ten_located_errors_and_the_site_stays() {
     let report = catalog.run("check --format json").exits(1).json();
     assert_has(&report, json!({ "errors": 10, "warnings": 0 }));
     let printed = catalog.errors();
-    for (found, (file, line, cause, fix)) in
-        report["diagnostics"].as_array().unwrap().iter().zip(wanted)
-    {
+    let diagnostics = report["diagnostics"].as_array().unwrap();
+    for (found, (file, line, cause, fix)) in diagnostics.iter().zip(wanted) {
         assert_has(found, json!({ "file": file, "line": line }));
         found["cause"].as_str().unwrap().holds(cause);
         found["fix"].as_str().unwrap().holds(fix);
@@ -136,13 +135,14 @@ fn a_damaged_gzip_is_an_error() {
 #[test]
 fn what_is_skipped_is_counted_and_warned_of() {
     let catalog = Catalog::with("a1:S");
-    catalog.rows(grid("xx", "a1:PP")).rows([with(
-        row("x", "a1", "t1", PASS),
-        json!({ "variant": "ctl" }),
-    )]);
+    let of_unknown_case = grid("xx", "a1:PP");
+    let of_unknown_variant = with(row("x", "a1", "t1", PASS), json!({ "variant": "ctl" }));
+    let of_no_run = json!({ "tc": "a1", "version": ["1.9"] });
+    let cut_short = "{\"case\": \"x\", \"t";
     catalog
-        .rows([json!({ "tc": "a1", "version": ["1.9"] })])
-        .append("rows/all.jsonl", "{\"case\": \"x\", \"t");
+        .rows(of_unknown_case)
+        .rows([of_unknown_variant, of_no_run])
+        .append("rows/all.jsonl", cut_short);
     catalog
         .write("rows/all.jsonl.gz", gzip(""))
         .write("rows/more.json", "")
@@ -244,12 +244,13 @@ fn nothing_is_read_from_outside_the_catalog() {
 
 #[test]
 fn a_value_that_could_only_mislead_is_refused() {
-    let empty = ["out", "text:", "outre", "re:"]
-        .map(|kind| (format!("expect = '{kind}'"), "would match any output"));
-    for (line, cause) in empty
-        .into_iter()
-        .chain([("also_sha = 'abc1234'".to_owned(), "is not a hash")])
-    {
+    for (line, cause) in [
+        ("expect = 'out'", "would match any output"),
+        ("expect = 'text:'", "would match any output"),
+        ("expect = 'outre'", "would match any output"),
+        ("expect = 're:'", "would match any output"),
+        ("also_sha = 'abc1234'", "is not a hash"),
+    ] {
         Catalog::new()
             .issue("x", &format!("{WRONG}{line}"))
             .errors()

@@ -2,6 +2,7 @@
 
 use crate::support::*;
 
+/// Builds with at most 60 seconds of processor time and 2 GB of data.
 fn capped(catalog: &Catalog) -> Run {
     catalog.shell("ulimit -t 60 -d 2000000 && exec \"$0\" build -j 2")
 }
@@ -100,12 +101,10 @@ fn a_long_program_is_compared_with_a_wholly_different_control() {
             "outcome = 'ice'\n[[controls]]\nfile = 'controls/c.c'\nchange = 'all'",
         )
         .rows(grid("x", "a1:O"));
-    capped(
-        catalog
-            .write("issues/x/repro.c", program("a"))
-            .write("issues/x/controls/c.c", program("b")),
-    )
-    .exits(0);
+    catalog
+        .write("issues/x/repro.c", program("a"))
+        .write("issues/x/controls/c.c", program("b"));
+    capped(&catalog).exits(0);
     catalog.page("x").holds("id=\"L100000\"").holds("b99999");
 }
 
@@ -114,13 +113,9 @@ fn a_long_log_is_judged_whole_and_published_in_part() {
     let log = "repro.c:1:1: note: instantiated from here\n".repeat(125_000);
     let catalog = Catalog::new();
     catalog.issue("x", "outcome = 'rejected'\nsymptom = 'compile:the needle'");
-    capped(catalog.rows([row(
-        "x",
-        "a1",
-        "t1",
-        &format!("COMPILE_FAIL rc=1\n{log}the needle\n{log}"),
-    )]))
-    .exits(0);
+    let obs = format!("COMPILE_FAIL rc=1\n{log}the needle\n{log}");
+    catalog.rows([row("x", "a1", "t1", &obs)]);
+    capped(&catalog).exits(0);
     assert_eq!(catalog.cell("x", "a1", "t1")["state"], "fails-like");
     assert!(catalog.page("x").holds("bytes left out").len() < 400_000);
 }

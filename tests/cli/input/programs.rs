@@ -2,6 +2,7 @@
 
 use crate::support::*;
 use serde_json::json;
+use std::collections::BTreeMap;
 
 const HELPER: &str = "int helper(void) { return 1; }\n";
 const MODULE: &str = "module kernels\n!$omp declare target\nend module\n";
@@ -96,7 +97,15 @@ fn headers_are_found_without_being_listed() {
     ];
     let catalog = issue("", &files);
     // The sources, and then the headers by name.
-    let all = [0, 4, 3, 2, 1].map(|position| files[position].1).concat();
+    let in_order = [
+        "repro.c",
+        "beside.h",
+        "body.c",
+        "inc/deep.def",
+        "inc/sizes.h",
+    ];
+    let text_of = BTreeMap::from(files);
+    let all = in_order.map(|name| text_of[name]).concat();
     assert!(is_current(&catalog, "repro", &sha(&all)));
     report(&catalog).holds("-O2 repro.c -o repro\n");
     let site = catalog.build().site_text();

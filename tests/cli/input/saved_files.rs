@@ -28,18 +28,20 @@ fn byte_order_marks_and_line_ends_change_nothing() {
     ];
     for form in forms {
         let catalog = sample();
-        INPUTS
-            .iter()
-            .for_each(|path| _ = catalog.write(path, form(catalog.read(path))));
+        for path in INPUTS {
+            catalog.write(path, form(catalog.read(path)));
+        }
         assert_same(&clean, &catalog.build().site());
     }
 }
 
 #[test]
 fn untidy_rows_and_editors_leftovers_change_nothing() {
-    let (clean, catalog) = (sample().build().site(), sample());
+    let clean = sample().build().site();
+    let catalog = sample();
     let text = catalog.read("rows/all.jsonl");
     let rows: Vec<&str> = text.lines().collect();
+    // Two gzip files that were joined with `cat`
     let members = [
         gzip(format!("{}\n", rows[0])),
         gzip(format!("\u{feff}{}\n", rows[1])),
@@ -66,7 +68,8 @@ fn another_encoding_is_refused_by_name() {
             .encode_utf16()
             .flat_map(u16::to_le_bytes)
             .collect();
-        for bytes in [utf16, [b"\xe9\n", text.as_bytes()].concat()] {
+        let latin1 = [b"\xe9\n", text.as_bytes()].concat();
+        for bytes in [utf16, latin1] {
             sample()
                 .write(path, bytes)
                 .errors()
@@ -78,11 +81,11 @@ fn another_encoding_is_refused_by_name() {
 #[test]
 fn yaml_front_matter_and_curly_quotes_are_refused_by_name() {
     sample()
-        .write(INPUTS[1], "---\noutcome: crash\n---\n")
+        .write("issues/x/issue.md", "---\noutcome: crash\n---\n")
         .errors()
         .holds("TOML (not YAML)");
     sample()
-        .write(INPUTS[1], "+++\noutcome = “crash”\n+++\n")
+        .write("issues/x/issue.md", "+++\noutcome = “crash”\n+++\n")
         .errors()
         .holds("issue.md:2:")
         .holds("straight quotes");

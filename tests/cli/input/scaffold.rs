@@ -22,12 +22,8 @@ fn a_new_catalog_is_sound_and_takes_a_new_issue() {
 #[test]
 fn neither_overwrites_anything_or_leaves_the_catalog() {
     let catalog = Catalog::with("");
-    let before = files(
-        &catalog
-            .write("p.c", "int main;")
-            .write("p.txt", "")
-            .path(""),
-    );
+    catalog.write("p.c", "int main;").write("p.txt", "");
+    let before = files(&catalog.path(""));
     catalog
         .run("init .")
         .exits(1)

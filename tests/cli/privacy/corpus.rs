@@ -41,7 +41,8 @@ fn by_the_site(texts: &[&str]) -> Vec<String> {
         .collect()
 }
 
-/// `own` is Perl for the names of the machine.
+/// Each text as `run.sh` redacts it. `own` is a Perl hash of what the script knows of its machine
+/// and its program, such as `{ user => 'jdoe' }`.
 fn by_the_script(texts: &[&str], own: &str) -> Vec<String> {
     let main = format!(
         "my $rules = redaction_rules(); \
@@ -65,12 +66,10 @@ fn by_the_script(texts: &[&str], own: &str) -> Vec<String> {
 fn assert_each_equal(inputs: &[&str], actual: &[String], wanted: &[impl AsRef<str>]) {
     assert_eq!(actual.len(), wanted.len());
     let mut faults = String::new();
-    for (input, (actual, wanted)) in inputs.iter().zip(actual.iter().zip(wanted)) {
-        if actual != wanted.as_ref() {
-            faults += &format!(
-                "\n input: {input}\nwanted: {}\n   got: {actual}\n",
-                wanted.as_ref()
-            );
+    for (input, actual, wanted) in itertools::izip!(inputs, actual, wanted) {
+        let wanted = wanted.as_ref();
+        if actual != wanted {
+            faults += &format!("\n input: {input}\nwanted: {wanted}\n   got: {actual}\n");
         }
     }
     assert!(faults.is_empty(), "{faults}");
@@ -93,26 +92,24 @@ fn a_public_form_stays_as_it_is() {
     assert_each_equal(&public, &by_the_site(&public), &public);
 }
 
-/// Only the site uses the rules' hints, and a whole line may hold one by chance.
+/// The site tries a rule only on a text that has one of its hints, and the script tries every rule.
+/// A whole line may have a hint by chance, so only short texts would show that one is missing.
 #[test]
 fn the_site_and_the_script_agree_on_any_few_words() {
     let corpus = corpus();
-    let words: Vec<&str> = corpus.iter().flat_map(|case| case.raw.split(' ')).collect();
+    let words = corpus.iter().flat_map(|case| case.raw.split(' '));
+    let words: Vec<String> = words.map(str::to_owned).collect();
     let mut texts: Vec<String> = Vec::new();
     for length in 1..=3 {
         texts.extend(words.windows(length).map(|window| window.join(" ")));
     }
-    let word = prop::sample::select(
-        words
-            .iter()
-            .map(|&word| word.to_owned())
-            .collect::<Vec<_>>(),
-    );
+    // Each of these has two to four words from anywhere, each with a sign after it.
+    let word = prop::sample::select(words);
     let mixture = prop::collection::vec((word, "[ \n:=/,(\"‘]"), 2..5);
     let mut runner = TestRunner::deterministic();
     for _ in 0..1000 {
-        let parts = mixture.new_tree(&mut runner).unwrap().current();
-        texts.push(parts.into_iter().flat_map(<[String; 2]>::from).collect());
+        let pairs = mixture.new_tree(&mut runner).unwrap().current();
+        texts.push(pairs.into_iter().map(|(word, sign)| word + &sign).collect());
     }
     let texts: Vec<&str> = texts.iter().map(String::as_str).collect();
     assert_each_equal(&texts, &by_the_site(&texts), &by_the_script(&texts, "{}"));

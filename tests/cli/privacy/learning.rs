@@ -11,6 +11,7 @@ fn printed(output: &str) -> Catalog {
     catalog
 }
 
+/// What the site shows of the output that was [`printed`].
 fn published(catalog: &Catalog) -> String {
     catalog.build().cell("x", "a1", "t1")["output"]
         .as_str()
@@ -19,6 +20,7 @@ fn published(catalog: &Catalog) -> String {
         .to_owned()
 }
 
+/// Adds a row of no run, from whose paths redaction may learn names.
 fn teach(catalog: &Catalog, paths: &str) {
     catalog.rows([json!({ "log": paths })]);
 }

@@ -59,7 +59,7 @@ fn planted_lines() -> impl Strategy<Value = String> {
     })
 }
 
-/// The same values on each run.
+/// Draws `count` values from a strategy. They are the same on each run.
 fn samples<S: Strategy>(strategy: S, count: usize) -> Vec<S::Value> {
     let mut runner = TestRunner::deterministic();
     (0..count)

@@ -80,10 +80,8 @@ fn no_output_of_any_command_holds_a_name_wherever_it_was_written() {
          [[citations]]\nspec = 'OpenMP 5.2'\nsection = '1'\nnote = '{text}'\n\
          [[reports]]\nfamily = 'a'\nid = '{text}'"
     );
-    let (catalog, program) = (
-        Catalog::with(""),
-        format!("/* {text}\n   /home/lmoreau3/x */\n//home/bob/y\n{PROGRAM}"),
-    );
+    let program = format!("/* {text}\n   /home/lmoreau3/x */\n//home/bob/y\n{PROGRAM}");
+    let catalog = Catalog::with("");
     catalog.run("build -o before").exits(0);
     catalog
         .issue(
@@ -101,12 +99,12 @@ fn no_output_of_any_command_holds_a_name_wherever_it_was_written() {
         .write("support/f.jsonl", lines([support]))
         .rows([with(crash(text), json!({ "host": "cn0931" }))])
         .build();
-    let printed = [
+    let commands = [
         "report x --family a",
         "diff before . --format json",
         "diff before . --format markdown",
     ];
-    let printed: String = printed
+    let printed: String = commands
         .iter()
         .map(|command| catalog.run(command).exits(0).stdout)
         .collect();
@@ -161,15 +159,9 @@ fn the_catalogs_own_rules_redact_and_forbid() {
         "catalog.toml",
         "[[redact]]\npattern = 'INT-(\\d)\\d+'\nreplace = '#$1'\n[privacy]\nprivate = ['bluejay']",
     );
-    assert!(
-        catalog
-            .command("build")
-            .env("OFFLOAD_PRIVATE_NAMES", "other, wkovacs")
-            .output()
-            .unwrap()
-            .status
-            .success()
-    );
+    catalog
+        .shell("OFFLOAD_PRIVATE_NAMES='other, wkovacs' \"$0\" build")
+        .exits(0);
     assert_eq!(
         catalog.cell("x", "a1", "t1")["message"],
         "ticket #4 of <user>, project <user>"
@@ -212,9 +204,9 @@ fn any_field_of_a_row_teaches_an_account_however_it_is_escaped() {
         r#""err": "\u001b[1m/home/cbold/x.c""#,
         r#""cwd": "/home/zo\u00eb9""#,
     ];
-    other
-        .iter()
-        .for_each(|field| _ = catalog.append("rows/all.jsonl", &format!("{{{field}}}\n")));
+    for field in other {
+        catalog.append("rows/all.jsonl", &format!("{{{field}}}\n"));
+    }
     assert_eq!(
         catalog.build().cell("x", "a1", "t1")["message"],
         "<user> <user> <user> table <user>"
