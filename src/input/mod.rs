@@ -1,6 +1,6 @@
 //! From files to a [`Catalog`](crate::catalog::Catalog) and its rows.
 //!
-//! [`open`] finds the files, converting an OffTarget [`checkout`] first. [`native`] reads them,
+//! [`open()`] finds the files, converting an OffTarget [`checkout`] first. [`native`] reads them,
 //! and [`rows`] streams the results. Reading goes on after an error, so that one run reports every
 //! problem.
 
