@@ -162,3 +162,73 @@ fn compile(pattern: &str) -> Regex {
         .build();
     built.expect("the tests compile each built-in rule")
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use fastrand::Rng;
+    use regex_syntax::ParserBuilder;
+    use regex_syntax::hir::{Class, Hir, HirKind};
+
+    const TEXTS_FOR_EACH_RULE: usize = 5000;
+
+    /// Appends a short text that a pattern matches, its anchors aside.
+    fn push_match(text: &mut Vec<u8>, pattern: &Hir, random: &mut Rng) {
+        match pattern.kind() {
+            HirKind::Empty | HirKind::Look(_) => {}
+            HirKind::Literal(literal) => text.extend(&literal.0),
+            HirKind::Class(Class::Bytes(class)) => {
+                let range = random.choice(class.ranges()).unwrap();
+                text.push(random.u8(range.start()..=range.end()));
+            }
+            HirKind::Class(Class::Unicode(class)) => {
+                let range = random.choice(class.ranges()).unwrap();
+                text.push(random.char(range.start()..=range.end()) as u8);
+            }
+            HirKind::Repetition(repeat) => {
+                let most = repeat.max.unwrap_or(repeat.min + 2);
+                for _ in 0..random.u32(repeat.min..=most) {
+                    push_match(text, &repeat.sub, random);
+                }
+            }
+            HirKind::Capture(group) => push_match(text, &group.sub, random),
+            HirKind::Concat(parts) => {
+                for part in parts {
+                    push_match(text, part, random);
+                }
+            }
+            HirKind::Alternation(choices) => {
+                push_match(text, random.choice(choices).unwrap(), random);
+            }
+        }
+    }
+
+    /// Texts that are made from a rule's own pattern, and in which it finds something private.
+    fn private_texts(shape: &Shape) -> Vec<String> {
+        let mut parser = ParserBuilder::new().unicode(false).utf8(false).build();
+        let pattern = parser.parse(&shape.rule.find).unwrap();
+        let mut random = Rng::with_seed(1);
+        let mut texts = Vec::new();
+        for _ in 0..TEXTS_FOR_EACH_RULE {
+            let mut bytes = Vec::new();
+            push_match(&mut bytes, &pattern, &mut random);
+            texts.push(String::from_utf8_lossy(&bytes).into_owned());
+        }
+        texts.retain(|text| !shape.find(text).is_empty());
+        texts
+    }
+
+    /// A rule that is not hinted at is not tried, and what it would find is published.
+    #[test]
+    fn whatever_a_rule_finds_holds_one_of_its_hints() {
+        let mut missed = Vec::new();
+        for shape in &SHAPES.shapes {
+            let mut texts = private_texts(shape);
+            assert!(texts.len() > 100, "too few for {}", shape.rule.name);
+            let is_this_shape = |hinted: &&Shape| std::ptr::eq(*hinted, shape);
+            texts.retain(|text| !hinted_at(text).iter().any(is_this_shape));
+            missed.extend(texts.into_iter().take(3));
+        }
+        assert!(missed.is_empty(), "no hint in {missed:?}");
+    }
+}

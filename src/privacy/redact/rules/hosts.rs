@@ -169,7 +169,7 @@ pub fn numbered_node() -> Rule {
 
     // In ROCm's errors, `GPU node-12` is a GPU.
     let find = format!(r"{PUBLIC_URL}|GPU node-\d+|{cray_node}|{other_node}");
-    let hints = format!("#n#|c#s|#-#|[#|nid#|0##|gpu#|gpu-#|{NODE_WORDS}|{MACHINES}");
+    let hints = format!("#n#|#s#|#-#|[#|nid#|0##|gpu#|gpu-#|{NODE_WORDS}|{MACHINES}");
     let hex_number = r"\A[a-f\d]+\z";
     Rule::new("numbered node", Kind::Host, &hints, find)
         .public(format!("{}|{hex_number}", no_host()))

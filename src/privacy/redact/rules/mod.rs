@@ -48,7 +48,8 @@ pub struct Rule {
     pub kind: Kind,
     pub reach: Reach,
     /// The rule is tried only on a text that holds one of these, in any letter case. `#` stands
-    /// for any digit. This saves compiling and running most rules, and must change no result.
+    /// for any digit. This saves compiling and running most rules, and must change no result:
+    /// a test in `shapes.rs` makes texts from `find`, and looks for a hint in each.
     pub hints: Vec<String>,
     /// The private text is in the one group that takes part in a match; the rest is its context.
     /// An alternative with no group protects what it matches from the other alternatives.

@@ -68,8 +68,8 @@ fn token() -> Rule {
 /// `GITHUB_TOKEN=...`, `password: ...`, `Authorization: Bearer ...`. Compilers speak of tokens
 /// too, so that word counts only in capitals, in quotes, or right before `=`.
 fn secret_variable() -> Rule {
-    let hints = "token|secret|passw|passphrase|_pass|_pwd|_pat=|credential|apikey|_key|-key|_auth|\
-                 authorization|bearer|jwt|curl ";
+    let hints = "token|secret|passw|passphrase|_pass|_pwd|_pat=|credential|_key|-key|apikey|\
+                 accesskey|privatekey|_auth|authorization|bearer|jwt|curl ";
     let label = concat!(
         // In capitals: `GITHUB_TOKEN=`, `API_KEY2 = `, `SECRET_OF_CI: `
         r"(?:TOKEN|SECRET|PASSW(?:OR)?D|CREDENTIAL|_KEY|_AUTH|JWT)",
@@ -92,7 +92,8 @@ fn secret_variable() -> Rule {
 
 /// `USER=jdoe`, `--account=cfd154`, `uid=4471(jdoe)`, `for user 'jdoe'`
 fn account() -> Rule {
-    let hints = "user|logname|account|project|uid=|gid=|groupid=|sbatch|-rw|-r-|drw|dr-|lrw";
+    let starts_of_modes = "-rw|-r-|--w|---|drw|dr-|d-w|d--|lrw|lr-|l-w|l--";
+    let hints = format!("user|logname|account|project|uid=|gid=|groupid|sbatch|{starts_of_modes}");
     let label = concat!(
         // `USER=`, `SLURM_JOB_ACCOUNT=`, `PROJECT_ID: `
         r"(?:\b|_)(?:USER(?:NAME)?|LOGNAME|ACCOUNT|PROJECT)(?:_?(?:ID|NAME))?(?: = |=|: )",
@@ -111,9 +112,9 @@ fn account() -> Rule {
         // `quota exceeded for user jdoe`, but not `a mask for user stack`
         r"(?:exceeded|denied|failed|reached|limit|quota|jobs?) for (?:user|account) (\w[\w-]*)",
         // The owner and the group in `ls -l`: `-rw-r--r-- 1 jdoe cfd154`
-        r"^[dl-][rwxsStT-]{9}\S? +\d+ +(\w\S* +\S+)",
+        r"^[dl-][r-][w-][rwxsStT-]{7}\S? +\d+ +(\w\S* +\S+)",
     ];
-    Rule::new("account", Kind::User, hints, places.join("|"))
+    Rule::new("account", Kind::User, &hints, places.join("|"))
         .public(format!(r"{EMPTY_VALUE}|\Auser\z"))
 }
 
@@ -171,7 +172,7 @@ fn ipv4() -> Rule {
         // The machine's own
         r"|\A(?:127|0)\.",
     );
-    Rule::new("IPv4 address", Kind::Address, ".#.", places.join("|"))
+    Rule::new("IPv4 address", Kind::Address, ".#", places.join("|"))
         .public(public)
         .reach(Reach::Links)
 }
@@ -188,7 +189,12 @@ fn ipv6() -> Rule {
         // A section of an array: `a(2000::2)`
         r"|\A\d+::\d+\z",
     );
-    Rule::new("IPv6 address", Kind::Address, ":#|#::", find)
-        .public(public)
-        .reach(Reach::Links)
+    Rule::new(
+        "IPv6 address",
+        Kind::Address,
+        "::|:#|:a|:b|:c|:d|:e|:f",
+        find,
+    )
+    .public(public)
+    .reach(Reach::Links)
 }
