@@ -1,6 +1,6 @@
 //! Redacts one text at a time, and reports what cannot be published.
 
-use super::redact::{Redactor, Scope};
+use super::redact::{OnRemoval, Redactor, Scope};
 use super::review::{self, Fate, Review, Suspect};
 use super::{Forbidden, Learnt};
 use crate::diagnostic::{Diagnostic, Diagnostics, Document, Place};
@@ -35,6 +35,11 @@ impl<'a> Censor<'a> {
         Self { review, ..self }
     }
 
+    /// Whether it records what it removes and what it leaves.
+    pub(super) fn is_reviewing(&self) -> bool {
+        self.review.is_some()
+    }
+
     /// Redacts a text in place, and reports what a `[[forbid]]` rule matches in the result.
     pub(super) fn rewrite(&self, text: &mut String, scope: Scope, locate: Locate) {
         if let Cow::Owned(public) = self.redacted(text, scope, locate) {
@@ -64,6 +69,18 @@ impl<'a> Censor<'a> {
     /// The text after the catalog's own rules and the built-in ones, without the known names, and
     /// with its control characters made visible. It is borrowed only if nothing has changed.
     pub(super) fn redacted<'t>(&self, raw: &'t str, scope: Scope, locate: Locate) -> Cow<'t, str> {
+        self.redacted_and_tell(raw, scope, locate, &mut |_, _| ())
+    }
+
+    /// Does what [`Self::redacted`] does, and calls `tell` with each text that a built-in rule or a
+    /// known name takes out.
+    pub(super) fn redacted_and_tell<'t>(
+        &self,
+        raw: &'t str,
+        scope: Scope,
+        locate: Locate,
+        tell: OnRemoval,
+    ) -> Cow<'t, str> {
         let mut text = self.after_own_rules(raw);
         if let Some(review) = self.review {
             for (found, _) in self.redactor.matches_of_own_rules(raw) {
@@ -71,6 +88,7 @@ impl<'a> Censor<'a> {
             }
         }
         let mut on_removal = |kind, found: &str| {
+            tell(kind, found);
             if let Some(review) = self.review {
                 review.add(Fate::Removed(kind), found, locate(found));
             }

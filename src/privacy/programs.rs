@@ -1,7 +1,7 @@
 //! Redacts the comments of programs, and refuses private names in their code.
 
 use super::censor::{Censor, Locate, cannot_rewrite};
-use super::redact::Scope;
+use super::redact::{GivenAway, Scope, with_placeholders};
 use crate::catalog::{Catalog, Issue, Sha, Source};
 use crate::syntax::{Dialect, Kind, Lexed};
 use rayon::prelude::*;
@@ -21,6 +21,8 @@ struct Seen {
     code: String,
     /// The hashes of the lines of comments that stay as they are.
     harmless_comments: FxHashSet<u64>,
+    /// The names that were taken out of comments.
+    given_away: GivenAway,
 }
 
 impl Censor<'_> {
@@ -39,7 +41,10 @@ impl Censor<'_> {
         let mut new_shas = Vec::new();
         for source in issue.sources_mut() {
             self.check_code(source, &mut seen);
-            let public = self.with_redacted_comments(source, &mut seen);
+            let mut public = self.with_redacted_comments(source, &mut seen);
+            if !seen.given_away.is_empty() {
+                public = self.without_given_away_names(&public, source.dialect, &seen.given_away);
+            }
             let locate = |found: &str| source.document.locate(found);
             self.forbidden.check(&public, &locate, self.diagnostics);
             if public != source.text() {
@@ -126,11 +131,21 @@ impl Censor<'_> {
         if seen.harmless_comments.contains(&hash) {
             return Cow::Borrowed(words);
         }
-        let public = self.redacted(words, Scope::Prose, locate);
+        let mut note = |kind, removed: &str| seen.given_away.note(kind, removed);
+        let public = self.redacted_and_tell(words, Scope::Prose, locate, &mut note);
         if public == words {
             seen.harmless_comments.insert(hash);
         }
         public
+    }
+
+    /// Comments are redacted a line at a time. This takes out of all of them the names that any
+    /// line gave away, as the lines of a pasted log may.
+    fn without_given_away_names(&self, text: &str, dialect: Dialect, names: &GivenAway) -> String {
+        let mut finds = self.redactor.find_given_away(text, names);
+        let lexed = Lexed::new(text, dialect);
+        finds.retain(|found| lexed.is_in_a_comment(found.range.start));
+        with_placeholders(text, finds)
     }
 
     /// Tells the words of a comment's line from its marks, which redaction must not touch.

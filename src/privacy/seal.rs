@@ -93,6 +93,10 @@ impl Censor<'_> {
                 continue;
             };
             for output in &mut evidence.outputs {
+                if self.is_reviewing() {
+                    // A review says how often each private text occurs.
+                    public_by_raw.clear();
+                }
                 let locate = |_: &str| output.place.clone();
                 let public = public_by_raw
                     .entry(output.obs.clone())

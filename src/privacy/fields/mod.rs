@@ -1,8 +1,8 @@
 //! Takes each field of the settings (`config`) and of an issue (`issue`) through redaction.
 //!
-//! A field is one of three kinds. *Prose* is rewritten by every rule. A *label* is rewritten only
-//! where it holds a private name, since a section such as 10.1.2.3 is no IP address. A *fixed* text
-//! would mean something else if it were rewritten, so a private name in it is an error.
+//! A field is one of three kinds. *Prose* is rewritten by every rule. A *label* loses only
+//! private names, paths and tokens, since a section such as 10.1.2.3 is no IP address. A *fixed*
+//! text would mean something else if it were rewritten, so a private name in it is an error.
 //!
 //! Each struct is taken apart without `..`, so that a new field cannot be published unseen.
 

@@ -8,6 +8,7 @@
 //!
 //! How much of this a text gets depends on its [`Scope`].
 
+mod given_away;
 mod homes;
 mod host_list;
 mod kind;
@@ -22,7 +23,8 @@ mod secrets;
 mod shapes;
 mod vocabulary;
 
+pub use given_away::GivenAway;
 pub use kind::{Found, Kind};
-pub use redactor::Redactor;
+pub use redactor::{OnRemoval, Redactor, with_placeholders};
 pub use scope::Scope;
 pub use secrets::Secrets;

@@ -1,11 +1,12 @@
 //! Puts the catalog's rules, the built-in rules and the known names to work on a text.
 
 use super::known::{self, KnownNames};
-use super::names::{Names, Role};
+use super::names::Names;
 use super::own_rules::OwnRules;
 use super::public::Public;
+use super::scope::Part;
 use super::vocabulary::Vocabulary;
-use super::{Found, Kind, Scope, Secrets, homes, shapes};
+use super::{Found, GivenAway, Kind, Scope, Secrets, homes, shapes};
 use crate::catalog::{Catalog, Issue, IssueId, Privacy};
 use crate::diagnostic::{Diagnostic, Place};
 use std::borrow::Cow;
@@ -14,9 +15,6 @@ use std::collections::BTreeSet;
 
 /// A function that is called with each private text that is taken out, and its kind.
 pub type OnRemoval<'a> = &'a mut dyn FnMut(Kind, &str);
-
-/// Names of hosts and accounts that a built-in rule has found in one text, each with its kind.
-type GivenAway = BTreeSet<(String, Kind)>;
 
 /// Knows what is private in one catalog. The default has only the built-in rules.
 #[derive(Default)]
@@ -81,17 +79,20 @@ impl Redactor {
         self.replace_and_tell(text, scope, &mut |_, _| ())
     }
 
-    /// A symptom with placeholders for its private parts, so that it matches redacted output.
-    ///
-    /// It is `None` if the symptom can stay as it is. That is so if all that the rules find in it
-    /// stands in the `program` too: such text is public, and `run.sh` leaves it in its rows.
+    /// A symptom with placeholders for all that the rules find in it, so that it matches redacted
+    /// output. It is `None` if the symptom can stay as it is.
     pub fn replace_in_symptom(&self, symptom: &str, program: &str) -> Option<String> {
         // The rules know `k.c` and not `k\.c`. In a pattern, a plain dot matches a dot too.
         let plain = symptom.replace("\\.", ".");
-        let mut is_private = false;
-        let mut on_removal = |_, found: &str| is_private |= !program.contains(found);
+        let mut removed = Vec::new();
+        let mut on_removal = |_, found: &str| removed.push(found.to_owned());
         let public = self.replace_and_tell(&plain, Scope::Symptom, &mut on_removal);
-        is_private.then(|| public.into_owned())
+
+        // What stands in the program is public, and `run.sh` leaves it in its rows.
+        if removed.iter().all(|text| program.contains(text)) {
+            return None;
+        }
+        Some(public.into_owned())
     }
 
     /// Does what [`Self::replace`] does, and calls `on_removal` with each text that it takes out.
@@ -101,20 +102,32 @@ impl Redactor {
         scope: Scope,
         on_removal: OnRemoval,
     ) -> Cow<'t, str> {
-        let links = scope.links_in(text);
-        if links.is_empty() {
-            return self.replace_in_part(text, scope, on_removal);
+        // The links have a scope of their own, so the text is redacted part by part.
+        let mut parts = scope.parts_of(text);
+
+        let mut given_away = GivenAway::default();
+        for part in &mut parts {
+            self.replace_by_rules(part, &mut |kind, removed| {
+                given_away.note(kind, removed);
+                on_removal(kind, removed);
+            });
         }
-        // The links have a scope of their own, so the text is redacted piece by piece.
-        let mut public = String::with_capacity(text.len());
-        let mut copied = 0;
-        for link in links {
-            public += &self.replace_in_part(&text[copied..link.start], scope, on_removal);
-            copied = link.end;
-            public += &self.replace_in_part(&text[link], Scope::Link, on_removal);
+        let given_away = given_away.names(&self.public);
+        for part in &mut parts {
+            let mut names = given_away.find(&part.text);
+            names.extend(self.find_names(&part.text, part.scope));
+            put_placeholders(&mut part.text, names, on_removal);
         }
-        public += &self.replace_in_part(&text[copied..], scope, on_removal);
-        public.into()
+
+        match parts.as_mut_slice() {
+            [whole] => std::mem::take(&mut whole.text),
+            several => several.iter().map(|part| &*part.text).collect(),
+        }
+    }
+
+    /// Each place in a text that has a name which some other text has given away.
+    pub fn find_given_away(&self, text: &str, given_away: &GivenAway) -> Vec<Found> {
+        given_away.names(&self.public).find(text)
     }
 
     /// What is private even in code, in order and without overlaps.
@@ -128,61 +141,25 @@ impl Redactor {
         without_overlaps(found)
     }
 
-    /// Redacts a text that is all of one scope: first the odd build directories, then what the
-    /// built-in rules find, and last the names.
-    fn replace_in_part<'t>(
-        &self,
-        text: &'t str,
-        scope: Scope,
-        on_removal: OnRemoval,
-    ) -> Cow<'t, str> {
-        let mut text = Cow::Borrowed(text);
-        if scope != Scope::Code {
-            let dirs = self.build_dirs.find(&text);
-            put_placeholders(&mut text, dirs, on_removal);
+    /// Replaces the odd build directories, and then applies each built-in rule of the part's scope
+    /// to what the one before it left.
+    fn replace_by_rules(&self, part: &mut Part, on_removal: OnRemoval) {
+        let Part { text, scope } = part;
+        if *scope != Scope::Code {
+            let dirs = self.build_dirs.find(text);
+            put_placeholders(text, dirs, on_removal);
         }
-        let given_away = self.apply_built_in_rules(&mut text, scope, on_removal);
-
-        // A name that one line gives away is private in the other lines too.
-        let as_words = given_away
-            .iter()
-            .map(|(name, kind)| (name.as_str(), Role::Word(*kind)));
-        let mut names = Names::new(as_words).find(&text);
-        names.extend(self.find_names(&text, scope));
-        put_placeholders(&mut text, names, on_removal);
-        text
-    }
-
-    /// Applies each built-in rule of the scope to what the one before it left. The result is the
-    /// names that were taken out and that are safe to replace as bare words too, such as the
-    /// `tern12` of `srun: error: tern12: task 0`.
-    fn apply_built_in_rules(
-        &self,
-        text: &mut Cow<str>,
-        scope: Scope,
-        on_removal: OnRemoval,
-    ) -> GivenAway {
-        let mut given_away = GivenAway::new();
         for shape in shapes::hinted_at(text) {
             if !scope.applies(shape.rule) {
                 continue;
             }
             let mut finds = shape.find(text);
             finds.retain(|found| {
-                let part = found.text_in(text);
-                !self.public.allows(found.kind, part) && !scope.allows(part)
+                let found_text = found.text_in(text);
+                !self.public.allows(found.kind, found_text) && !scope.allows(found_text)
             });
-            for found in &finds {
-                if found.kind.is_name()
-                    && let Some(name) = numbered_name(found.text_in(text))
-                    && !self.public.has_word(name)
-                {
-                    given_away.insert((name.to_owned(), found.kind));
-                }
-            }
             put_placeholders(text, finds, on_removal);
         }
-        given_away
     }
 
     /// Finds the known names. In the scopes where a path may stay, it also finds the directories of
@@ -205,16 +182,6 @@ impl Redactor {
         }
         finds
     }
-}
-
-/// The first word of a text, if it has the look of `tern12`. Others may be ordinary words.
-fn numbered_name(text: &str) -> Option<&str> {
-    let ends_a_name = |c: char| !c.is_ascii_alphanumeric() && c != '_' && c != '-';
-    let name = text.split(ends_a_name).next()?;
-    let is_numbered = name.len() >= 4
-        && name.starts_with(|c: char| c.is_ascii_alphabetic())
-        && name.contains(|c: char| c.is_ascii_digit());
-    is_numbered.then_some(name)
 }
 
 /// Sorts the finds, and joins those that overlap. A joined one has the kind of the find that starts
@@ -249,4 +216,11 @@ fn put_placeholders(text: &mut Cow<str>, mut finds: Vec<Found>, on_removal: OnRe
     }
     public += &text[copied..];
     *text = public.into();
+}
+
+/// A copy of a text with each find replaced by the placeholder of its kind.
+pub fn with_placeholders(text: &str, finds: Vec<Found>) -> String {
+    let mut text = Cow::Borrowed(text);
+    put_placeholders(&mut text, finds, &mut |_, _| ());
+    text.into_owned()
 }

@@ -3,6 +3,7 @@
 use super::Kind;
 use super::rules::{Reach, Rule};
 use regex::bytes::{Regex, RegexBuilder};
+use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::LazyLock;
 
@@ -24,6 +25,12 @@ pub enum Scope {
     Symptom,
     /// Code, recipes and ids. They may use `/tmp` or `/sw/tools`, which name nobody.
     Code,
+}
+
+/// A stretch of a text that is all of one scope.
+pub(super) struct Part<'t> {
+    pub text: Cow<'t, str>,
+    pub scope: Scope,
 }
 
 impl Scope {
@@ -51,9 +58,26 @@ impl Scope {
         }
     }
 
-    /// The parts of a text that are [`Self::Link`]: the targets of Markdown's links, and a URL that
+    /// Cuts a text of this scope into its links, and what stands before, between and after them.
+    pub(super) fn parts_of(self, text: &str) -> Vec<Part<'_>> {
+        let part = |range: Range<usize>, scope| Part {
+            text: Cow::Borrowed(&text[range]),
+            scope,
+        };
+        let mut parts = Vec::new();
+        let mut start = 0;
+        for link in self.links_in(text) {
+            parts.push(part(start..link.start, self));
+            start = link.end;
+            parts.push(part(link, Self::Link));
+        }
+        parts.push(part(start..text.len(), self));
+        parts
+    }
+
+    /// Where a text has the scope [`Self::Link`]: the targets of Markdown's links, and a URL that
     /// is the whole text. A URL among other words may have been pasted with a log.
-    pub(super) fn links_in(self, text: &str) -> Vec<Range<usize>> {
+    fn links_in(self, text: &str) -> Vec<Range<usize>> {
         static LINK: LazyLock<Regex> = LazyLock::new(|| {
             let forms = [
                 // `[text](TARGET)`

@@ -240,3 +240,39 @@ fn a_range_of_a_known_host_or_machine_is_a_host_and_an_index_is_not() {
         "lost <host>, <host>, <host>; gcn[12] gcn[9-1] val[1-2]"
     );
 }
+
+const GIVES_A_HOST_AWAY: &str = "srun: error: gull73: task 0: Exited";
+
+#[test]
+fn a_host_that_a_note_gives_away_goes_from_all_of_it_whatever_links_stand_between() {
+    let catalog = Catalog::with("a1:S");
+    let link = "[ticket](https://docs.lab.example/gull73)";
+    let note = format!("gull73 is new. {link} {GIVES_A_HOST_AWAY}. {link} gull73, not gull7.");
+    catalog.append("issues/x/issue.md", &note);
+    catalog.build().site_text().lacks("gull73");
+    catalog.page("x").holds("not gull7.");
+}
+
+#[test]
+fn a_host_that_a_comment_gives_away_goes_from_the_other_comments_and_not_from_the_code() {
+    let catalog = Catalog::with("a1:S");
+    let added = format!("// gull73 is new\n// {GIVES_A_HOST_AWAY}\nint gull73; /* gull73 */\n");
+    catalog.append("issues/x/repro.c", &added).build();
+    let public = "// <host> is new\n// srun: error: <host>: task 0: Exited\n\
+                  int gull73; /* <host> */\n";
+    assert_eq!(
+        catalog.read("site/files/x/repro.c"),
+        format!("{PROGRAM}{public}")
+    );
+}
+
+#[test]
+fn check_counts_a_private_text_in_each_cell_that_printed_the_same() {
+    let catalog = Catalog::new();
+    catalog.issue("x", WRONG);
+    let obs = format!("{SYMPTOM}on nid001234\n");
+    catalog.rows(["t1", "t2"].map(|target| row("x", "a1", target, &obs)));
+    let json = catalog.run("check --redactions --format json").json();
+    let host = json!({ "text": "nid001234", "count": 2 });
+    assert_has(&json["redactions"][0], host);
+}
