@@ -147,15 +147,18 @@ pub fn environment<'a>(draft: &Draft<'a>) -> Vec<Block<'a>> {
     facts.push(format!("Operating system: {BLANK}"));
     facts.push(format!("CPU: {BLANK}"));
 
-    let driver = driver(draft).unwrap_or("the compiler's");
+    let output_of = |option| match driver(draft) {
+        Some(driver) => format!("Output of `{driver} {option}`: {BLANK}"),
+        None => format!("Output of the compiler's `{option}`: {BLANK}"),
+    };
     if style_of(draft.family) == TrackerStyle::Bugzilla {
-        facts.push(format!("Output of `{driver} -v`: {BLANK}"));
+        facts.push(output_of("-v"));
         facts.push(format!(
             "Preprocessed source, from the compile line with `-save-temps`, as a plain attachment \
              and not an archive: {BLANK}"
         ));
     } else {
-        facts.push(format!("Output of `{driver} --version`: {BLANK}"));
+        facts.push(output_of("--version"));
     }
     vec![Block::Heading("Environment"), Block::List(facts)]
 }

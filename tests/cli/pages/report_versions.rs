@@ -157,3 +157,11 @@ fn the_title_comes_apart_and_has_no_escapes() {
         .lacks("b_c");
     assert_eq!(report(&catalog), format!("Title: {title}\n{body}"));
 }
+
+#[test]
+fn a_report_asks_for_the_compilers_version_even_if_no_recipe_names_its_command() {
+    let catalog = Catalog::with("a1:S");
+    report(&catalog).holds("Output of `acc --version`:");
+    catalog.edit("catalog.toml", "compile.omp.c = \"acc", "# \"acc");
+    report(&catalog).holds("Output of the compiler's `--version`:");
+}
