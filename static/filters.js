@@ -75,61 +75,91 @@ window.offtargetFilters = (data) => {
   }
 
   /**
-   * For each cell of the matrix, whether it is among the chosen releases and targets. A family none
-   * of whose releases is chosen counts with all of them.
-   * @param {ListData["toolchains"]} releases the chosen ones
-   * @param {string[] | undefined} targets the chosen ones
+   * The toolchains that the release boxes have chosen.
+   * @param {Choices} choices
    */
-  function chosenCells(releases, targets) {
-    const isChosen = [];
-    for (const toolchain of data.toolchains) {
-      const ofFamily = releases.filter((release) => release.family === toolchain.family);
-      const counts = ofFamily.length === 0 || ofFamily.includes(toolchain);
-      for (const target of data.targets) isChosen.push(counts && allows(targets, target));
+  const chosenToolchains = ({ vers }) =>
+    data.toolchains.filter((toolchain) => vers?.includes(toolchain.value));
+
+  /**
+   * Whether any release of a family is chosen.
+   * @param {ListData["toolchains"]} chosen
+   * @param {string} family
+   */
+  const hasChosenRelease = (chosen, family) =>
+    chosen.some((toolchain) => toolchain.family === family);
+
+  /**
+   * Makes the test for how a defect stands in one family: which family that is, and its status.
+   * @param {Choices} choices
+   * @param {boolean} showsAnyStatus
+   * @returns {(standing: ListRow["statuses"][number]) => boolean}
+   */
+  function standingTest(choices, showsAnyStatus) {
+    const { fam, vers, st, unreported } = choices;
+    const chosen = chosenToolchains(choices);
+
+    /** @param {string} family */
+    function allowsFamily(family) {
+      if (!fam && !vers) return true;
+      // To choose a release is to choose its family too.
+      return fam?.includes(family) || hasChosenRelease(chosen, family);
     }
-    return isChosen;
+
+    /** @param {ListRow["statuses"][number]} standing */
+    function allowsStatus({ family, status }) {
+      if (st) return st.includes(status) || st.includes(ANY_STATUS);
+      // What fails on a chosen release is shown, even if a later one fixed it.
+      if (hasChosenRelease(chosen, family)) return true;
+      return showsAnyStatus || data.default_statuses.includes(status);
+    }
+
+    return (standing) =>
+      allowsFamily(standing.family) &&
+      allowsStatus(standing) &&
+      (!unreported || standing.unreported);
   }
 
   /**
-   * Makes the test for how a program fares with one family: its status there, and where it fails.
+   * Makes the test for where a program fails in one family: on a chosen release and target, and as
+   * a regression if that is asked for.
    * @param {Choices} choices
-   * @param {boolean} showsAnyStatus
-   * @returns {(row: ListRow, result: FamilyResult) => boolean}
+   * @returns {(family: string, result: FamilyResult) => boolean}
    */
-  function resultTest({ fam, vers, tg, st, reg, unreported }, showsAnyStatus) {
-    const releases = data.toolchains.filter((toolchain) => vers?.includes(toolchain.value));
-    const familiesOfReleases = releases.map((toolchain) => toolchain.family);
-    // To choose a release is to choose its family too.
-    const families = fam || vers ? [...(fam ?? []), ...familiesOfReleases] : undefined;
-    const cells = chosenCells(releases, tg);
-    const isChosenCell = (/** @type {number} */ cell) => cells[cell];
+  function cellTest(choices) {
+    const { tg, reg } = choices;
+    const chosen = chosenToolchains(choices);
 
-    /**
-     * @param {string} status
-     * @param {boolean} hasChosenRelease
-     */
-    function allowsStatus(status, hasChosenRelease) {
-      if (st) return st.includes(status) || st.includes(ANY_STATUS);
-      // What fails on a chosen release is shown, even if a later one fixed it.
-      return showsAnyStatus || hasChosenRelease || data.default_statuses.includes(status);
+    /** @type {boolean[]} for each cell of the matrix */
+    const isChosenCell = [];
+    for (const toolchain of data.toolchains) {
+      // A family none of whose releases is chosen counts with all of them.
+      const counts = chosen.includes(toolchain) || !hasChosenRelease(chosen, toolchain.family);
+      for (const target of data.targets) isChosenCell.push(counts && allows(tg, target));
     }
 
-    return (row, result) => {
-      const standing = row.statuses[result.status];
-      if (!allows(families, standing.family)) return false;
-      if (unreported && !standing.unreported) return false;
-      const hasChosenRelease = familiesOfReleases.includes(standing.family);
-      if (!allowsStatus(standing.status, hasChosenRelease)) return false;
-      if (reg) return result.regressed?.some(isChosenCell) ?? false;
-      if (hasChosenRelease || tg) return result.fails.some(isChosenCell);
-      return true;
+    return (family, result) => {
+      const asksForACell = reg || tg || hasChosenRelease(chosen, family);
+      if (!asksForACell) return true;
+      const cells = reg ? (result.regressed ?? []) : result.fails;
+      return cells.some((cell) => isChosenCell[cell]);
     };
   }
 
   /** @type {Filters["filter"]} */
   function filter(choices, showsAnyStatus) {
     const allowsProgram = programTest(choices);
-    const allowsResult = resultTest(choices, showsAnyStatus);
+    const allowsStanding = standingTest(choices, showsAnyStatus);
+    const allowsCells = cellTest(choices);
+
+    /**
+     * @param {ListRow} row
+     * @param {FamilyResult} result how one of the row's programs fares in one family
+     */
+    function allowsResult(row, result) {
+      const standing = row.statuses[result.status_index];
+      return allowsStanding(standing) && allowsCells(standing.family, result);
+    }
 
     /** @type {Filter["passes"]} */
     function passes(row, program) {
@@ -146,7 +176,7 @@ window.offtargetFilters = (data) => {
         .filter((program) => allowsProgram(row, program))
         .flatMap((program) => program.results)
         .filter((result) => allowsResult(row, result))
-        .map((result) => result.status)
+        .map((result) => result.status_index)
         .sort((a, b) => a - b);
     }
 

@@ -55,8 +55,8 @@ interface ListProgram {
  * times the number of targets, plus its target's index.
  */
 interface FamilyResult {
-  /** An index in `ListRow.statuses`. */
-  status: number;
+  /** Which of `ListRow.statuses` is that of this family. */
+  status_index: number;
   /** The cells that have the issue. */
   fails: number[];
   /** The cells that are regressions. */

@@ -85,11 +85,14 @@ impl CellPair<'_> {
     /// Whether no row was added or removed, as far as the snapshots tell. The cell can change all
     /// the same, since an edit of `also_sha` or of the program makes other rows count.
     fn has_same_rows(&self) -> bool {
-        self.old.rows.is_some() && self.old.rows == self.new.rows && !self.has_later_run
+        match (self.old.rows_of_any_text, self.new.rows_of_any_text) {
+            (Some(old), Some(new)) => old == new && !self.has_later_run,
+            _ => false,
+        }
     }
 
-    /// Whether new runs were made that can explain this conclusion. Rows may lack dates, so the
-    /// counts of runs are evidence too.
+    /// Whether new runs were made that can explain this conclusion. Rows may lack dates, so it is
+    /// evidence too if more runs count towards the verdict than before.
     fn ran_again(&self, conclusion: Conclusion) -> bool {
         if self.has_same_rows() {
             return false;

@@ -79,6 +79,8 @@ pub(super) struct Regression {
     pub target: String,
 }
 
+/// One cell's verdict. Its counts are of the runs that the verdict rests on: those of the present
+/// text of the program, or those of earlier texts if it is `stale`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(super) struct CellState {
     pub state: State,
@@ -88,8 +90,8 @@ pub(super) struct CellState {
     pub passes: u32,
     pub stale: bool,
     /// `None` in the snapshot of version 0.1.
-    #[serde(default)]
-    pub rows: Option<Rows>,
+    #[serde(default, rename = "rows")]
+    pub rows_of_any_text: Option<Rows>,
 }
 
 /// All rows of a cell that have a result, whichever text of the program they ran.
@@ -244,7 +246,7 @@ impl CellState {
         issue_runs: 0,
         passes: 0,
         stale: false,
-        rows: None,
+        rows_of_any_text: None,
     };
 
     fn of(cell: &Cell) -> Self {
@@ -256,7 +258,7 @@ impl CellState {
             issue_runs: cell.issue_runs(),
             passes: cell.passes(),
             stale: cell.is_stale(),
-            rows: Some(Rows {
+            rows_of_any_text: Some(Rows {
                 runs: recorded.runs,
                 passes: recorded.passes,
             }),

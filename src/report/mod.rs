@@ -1,4 +1,4 @@
-//! What goes to a compiler's vendor: a [`Report`] of one issue, or a [`digest`] of one release.
+//! What goes to a compiler's vendor: a [`Report`] of one issue, or a [`digest()`] of one release.
 //!
 //! Both are a list of blocks, written out in the style of the family's tracker. The issue's page
 //! and the `report` command print the same report. Each module writes some of its sections.

@@ -101,7 +101,7 @@ impl Group {
 impl FamilyVerdict {
     /// Merges in the verdict of another issue of the group, in the same family.
     fn absorb(&mut self, other: &Self) {
-        self.fixed_in_prerelease = self.prerelease_that_fixes_both(other);
+        let fixed_in_prerelease = prerelease_that_fixes([self, other]);
         // Of two fixes the later stands: until then, one of the issues still fails.
         let is_later = other.status == self.status && other.release > self.release;
         let is_more_open = other.status < self.status;
@@ -109,24 +109,25 @@ impl FamilyVerdict {
             self.status = other.status;
             self.release = other.release;
         }
+        self.fixed_in_prerelease = fixed_in_prerelease;
         self.shortfalls.extend(&other.shortfalls);
         self.toolchains.extend(&other.toolchains);
         self.targets.extend(&other.targets);
         self.regressions.extend(&other.regressions);
         self.not_rerun.extend(&other.not_rerun);
     }
+}
 
-    /// The pre-release by which each of the two that still fails is fixed, if there is one.
-    fn prerelease_that_fixes_both(&self, other: &Self) -> Option<ReleaseId> {
-        let still_fails = |status| matches!(status, Status::Open | Status::Changed);
-        if !still_fails(other.status) {
-            return self.fixed_in_prerelease;
+/// The pre-release by which all of these that still fail are fixed. `None` if one of them has no
+/// such fix, or if none still fails.
+fn prerelease_that_fixes(verdicts: [&FamilyVerdict; 2]) -> Option<ReleaseId> {
+    let mut latest = None;
+    for verdict in verdicts {
+        let still_fails = matches!(verdict.status, Status::Open | Status::Changed);
+        if still_fails {
+            let fix = verdict.fixed_in_prerelease?;
+            latest = latest.max(Some(fix));
         }
-        if !still_fails(self.status) {
-            return other.fixed_in_prerelease;
-        }
-        let fixes_this = self.fixed_in_prerelease?;
-        let fixes_other = other.fixed_in_prerelease?;
-        Some(fixes_this.max(fixes_other))
     }
+    latest
 }

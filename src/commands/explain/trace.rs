@@ -60,7 +60,7 @@ impl<'a> Trace<'a> {
         };
         let lines = match class {
             Class::SetAside(_) => log.telling_lines(),
-            _ if class.is_failure() => log.cause().map(|cause| cause.lines).unwrap_or_default(),
+            _ if class.is_failure() => log.cause_lines().unwrap_or_default(),
             _ => Vec::new(),
         };
         let mut run = TracedRun {

@@ -75,7 +75,7 @@ pub fn run(args: &Args, jobs: Option<NonZeroUsize>) -> Done {
     let issues = args.chosen_issues(&site)?;
     let rows = RowsFile::of_column(&args.column.catalog, site.config, column);
     if args.dry_run {
-        let goal = args.goal(&rows);
+        let goal = args.read_goal(&rows);
         return list(&campaign::plan(&published, column, &issues, &goal));
     }
 
@@ -83,7 +83,8 @@ pub fn run(args: &Args, jobs: Option<NonZeroUsize>) -> Done {
     if args.all {
         begin_or_resume_all(&claim, &rows, &args.issues)?;
     }
-    let runs = campaign::plan(&published, column, &issues, &args.goal(&rows));
+    let goal = args.read_goal(&rows);
+    let runs = campaign::plan(&published, column, &issues, &goal);
 
     let stop = stop_on_signals();
     let campaign = Campaign {
@@ -127,15 +128,20 @@ impl Args {
         Ok(chosen)
     }
 
-    fn goal(&self, rows: &RowsFile) -> Goal {
-        let rows_so_far = || match Claim::start_of_unfinished(rows, &self.issues) {
-            Some(began_at) => rows.rows_after(began_at),
-            None => Vec::new(),
-        };
+    /// The runs that each cell should come to have. With `--all`, only this campaign's own rows
+    /// count, so those that it wrote before an interruption are read from the rows file.
+    fn read_goal(&self, rows: &RowsFile) -> Goal {
+        let mut only_rows = None;
+        if self.all {
+            only_rows = Some(match Claim::start_of_unfinished(rows, &self.issues) {
+                Some(began_at) => rows.rows_after(began_at),
+                None => Vec::new(),
+            });
+        }
         Goal {
             runs: self.repeat,
             envs: self.envs.clone(),
-            only_rows: self.all.then(rows_so_far),
+            only_rows,
         }
     }
 

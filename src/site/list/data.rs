@@ -91,8 +91,8 @@ struct ProgramData<'a> {
 /// What one program does in one family. Its cells are given by their [`cell_number`].
 #[derive(Default, Serialize)]
 struct FamilyResult {
-    /// An index in [`RowData::statuses`].
-    status: usize,
+    /// Which of [`RowData::statuses`] is that of this family.
+    status_index: usize,
     fails: Vec<usize>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     regressed: Vec<usize>,
@@ -146,37 +146,42 @@ fn row<'a>(
 ) -> RowData<'a> {
     let mut families: Vec<&FamilyVerdict> = head.group.families.iter().collect();
     families.sort_by_key(|family| family.status);
-    let statuses = families.iter().map(|each| family_status(site, head, each));
-    let mut statuses: Vec<FamilyStatus> = statuses.collect();
+    let mut statuses = Vec::new();
+    for family in &families {
+        statuses.push(family_status(site, head, family));
+    }
 
     let mut programs = Vec::new();
-    let mut has_program_of_no_family = false;
     for member in site.members(head) {
         let mut results = family_results(site.config, member, &families);
         if results.is_empty() {
-            // It gets the status that is added below, after those of the families.
-            has_program_of_no_family = true;
+            // All such programs share one more status, after those of the families.
+            if statuses.len() == families.len() {
+                statuses.push(status_without_family(head));
+            }
             results.push(FamilyResult {
-                status: families.len(),
+                status_index: statuses.len() - 1,
                 ..FamilyResult::default()
             });
         }
         programs.push(program(site, member, results, constructs));
     }
-    if has_program_of_no_family {
-        statuses.push(FamilyStatus {
-            family: "",
-            status: head.group.status,
-            release: head.group.status_release,
-            unreported: false,
-            fixed_ago: None,
-            failed_ago: None,
-        });
-    }
     RowData {
         legality: head.issue.legality,
         statuses,
         programs,
+    }
+}
+
+/// Stands for the programs of a group that have a result in no family.
+fn status_without_family(head: IssueView) -> FamilyStatus<'static> {
+    FamilyStatus {
+        family: "",
+        status: head.group.status,
+        release: head.group.status_release,
+        unreported: false,
+        fixed_ago: None,
+        failed_ago: None,
     }
 }
 
@@ -209,25 +214,24 @@ fn program<'a>(
 }
 
 /// A program's result in each of its group's `families` that it has a verdict in.
-///
-/// Where the group has the issue and this program does not, it gets no result: a filter for that
-/// family's status must not find it.
+/// The `families` are in the order of [`RowData::statuses`].
 fn family_results(
     config: &Config,
     member: IssueView,
     families: &[&FamilyVerdict],
 ) -> Vec<FamilyResult> {
     let mut results = Vec::new();
-    for (status, of_group) in families.iter().enumerate() {
+    for (status_index, of_group) in families.iter().enumerate() {
         let mut own_families = member.verdict.families.iter();
         let Some(own) = own_families.find(|own| own.family == of_group.family) else {
             continue;
         };
-        if own.has_issue() != of_group.has_issue() {
+        if of_group.has_issue() && !own.has_issue() {
+            // The family's status comes from other programs, so a filter must not find this one.
             continue;
         }
         let mut result = FamilyResult {
-            status,
+            status_index,
             ..FamilyResult::default()
         };
         for cell in config.cells_of(config.toolchains_of(own.family)) {

@@ -1,7 +1,7 @@
 //! The search index, `data/search.js`. The scripts that `static/search.js` loads do the matching.
 //!
 //! [`Searchable`] is what one issue can be found by. It is made beside the issue's page, in
-//! parallel, and [`write`] then gathers all of them. `types/search.d.ts` has the same shapes.
+//! parallel, and [`write()`] then gathers all of them. `types/search.d.ts` has the same shapes.
 
 mod cause;
 mod index;
