@@ -88,6 +88,10 @@ type Done = Result<(), Failure>;
 /// Runs the command that the process's arguments name.
 pub fn run() -> ExitCode {
     let cli = Cli::parse();
+    // Child processes would inherit this, and a program under test must run as it would by hand.
+    if !matches!(cli.command, Command::Run(_) | Command::Serve(_)) {
+        refuse_huge_pages();
+    }
     if let Err(error) = start_threads(cli.jobs) {
         let message = format!("cannot start threads: {error}\n  fix: ask for fewer with -j");
         terminal::labelled(Severity::Error, &message);
@@ -119,6 +123,14 @@ pub fn run() -> ExitCode {
             ExitCode::from(2)
         }
     }
+}
+
+/// The allocator asks Linux for pages of 2 MiB. They are slow to get, above all on a virtual machine,
+/// and a build is over before they pay. Doing without saves it a fifth of its time and its memory.
+fn refuse_huge_pages() {
+    // If the kernel refuses, the command is only slower.
+    #[cfg(target_os = "linux")]
+    let _ = rustix::thread::disable_transparent_huge_pages(true);
 }
 
 fn start_threads(wanted: Option<NonZeroUsize>) -> Result<(), rayon::ThreadPoolBuildError> {

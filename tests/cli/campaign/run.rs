@@ -191,3 +191,14 @@ fn a_checkout_and_a_broken_catalog_get_no_rows() {
     ran.stderr.holds("issues/good/issue.md:2");
     assert!(!catalog.path("rows").exists());
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_program_gets_huge_pages_if_it_would_by_hand() {
+    let catalog = catalog();
+    let note_setting = r#"system("grep THP_enabled /proc/self/status >$CATALOG/setting");"#;
+    catalog.write("issues/good/repro.c", program(note_setting, "pass"));
+    run_campaign(&catalog, &["--issue", "good"]).exits(0);
+    let by_hand = catalog.shell("grep THP_enabled /proc/self/status");
+    assert_eq!(catalog.read("setting"), by_hand.stdout);
+}
