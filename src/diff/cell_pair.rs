@@ -79,36 +79,46 @@ impl CellPair<'_> {
         self.new.state == State::Correct
             && self.new.passes > self.old.passes
             && self.same_rules
-            && !self.has_same_rows()
+            && !self.is_known_to_have_no_new_row()
     }
 
-    /// Whether no row was added or removed, as far as the snapshots tell. The cell can change all
-    /// the same, since an edit of `also_sha` or of the program makes other rows count.
-    fn has_same_rows(&self) -> bool {
+    /// Whether it had the issue and has it no more, with no new run to explain that. Its failing
+    /// rows were deleted, or no longer count.
+    pub fn failure_has_vanished(&self) -> bool {
+        let now = self.new.conclusion();
+        let has_stopped_failing =
+            self.old.conclusion() == Conclusion::HasIssue && now != Conclusion::HasIssue;
+        has_stopped_failing && (self.is_lost() || !self.newly(now))
+    }
+
+    /// Whether new runs were made that can explain this conclusion. Rows may lack dates, so there
+    /// are four signs of them.
+    fn ran_again(&self, conclusion: Conclusion) -> bool {
+        // 1. Its newest run has a later date.
+        if self.has_later_run {
+            return true;
+        }
+        // The other signs can also come from an edit of `also_sha`, which makes other rows count.
+        if self.is_known_to_have_no_new_row() {
+            return false;
+        }
+        // 2. Runs were added.
+        let has_more_runs = self.new.runs > self.old.runs;
+        // 3. An edited program has had its first runs, which may be fewer than its old text had.
+        let is_no_longer_stale = self.old.stale && !self.new.stale;
+        // 4. Rows were replaced: where one run failed, one now passes. An edited pattern can do
+        //    that to old rows, so it counts only under the same rules.
+        let were_replaced = self.same_rules
+            && runs_that_agree(self.new, conclusion) > runs_that_agree(self.old, conclusion);
+        has_more_runs || is_no_longer_stale || were_replaced
+    }
+
+    /// Whether the snapshots show the same rows in the cell. That of version 0.1 cannot show it.
+    fn is_known_to_have_no_new_row(&self) -> bool {
         match (self.old.rows_of_any_text, self.new.rows_of_any_text) {
             (Some(old), Some(new)) => old == new && !self.has_later_run,
             _ => false,
         }
-    }
-
-    /// Whether new runs were made that can explain this conclusion. Rows may lack dates, so it is
-    /// evidence too if more runs count towards the verdict than before.
-    fn ran_again(&self, conclusion: Conclusion) -> bool {
-        if self.has_same_rows() {
-            return false;
-        }
-        let agreeing_runs = |cell: CellState| {
-            if conclusion == Conclusion::Correct {
-                cell.passes
-            } else {
-                cell.runs.saturating_sub(cell.passes)
-            }
-        };
-        let has_more_runs = self.new.runs > self.old.runs;
-        let is_no_longer_stale = self.old.stale && !self.new.stale;
-        // An edited pattern can class old runs anew, so this counts only under the same rules.
-        let more_runs_agree = self.same_rules && agreeing_runs(self.new) > agreeing_runs(self.old);
-        self.has_later_run || has_more_runs || is_no_longer_stale || more_runs_agree
     }
 
     /// Whether it had a result and has none now.
@@ -126,5 +136,14 @@ impl CellPair<'_> {
                 self.old.state != self.new.state || self.old.conclusion() != self.new.conclusion()
             }
         }
+    }
+}
+
+/// A cell's passes if the conclusion is "correct", and else its failures.
+fn runs_that_agree(cell: CellState, conclusion: Conclusion) -> u32 {
+    if conclusion == Conclusion::Correct {
+        cell.passes
+    } else {
+        cell.runs.saturating_sub(cell.passes)
     }
 }

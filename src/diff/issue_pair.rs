@@ -129,9 +129,8 @@ impl IssuePair<'_> {
     fn new_runs_fix_it(&self, family: &str) -> bool {
         let passes_now =
             |cell: &CellPair| cell.newly(Conclusion::Correct) || cell.passes_more_often();
-        let lost_a_failure =
-            |cell: &CellPair| cell.old.conclusion() == Conclusion::HasIssue && cell.is_lost();
-        self.cells_of(family).any(passes_now) && !self.cells_of(family).any(lost_a_failure)
+        self.cells_of(family).any(passes_now)
+            && !self.cells_of(family).any(CellPair::failure_has_vanished)
     }
 
     /// The change of the issue's own status. This is for an issue that has a status in no family,
