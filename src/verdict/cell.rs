@@ -1,6 +1,6 @@
 //! One program on one toolchain and target: its state, and the evidence for it.
 
-use super::evidence::{Evidence, Output, Recorded, SetAside};
+use super::evidence::{DatedPass, Evidence, Output, Recorded, SetAside};
 use super::reading::CauseId;
 use super::run::{Class, Shows, Why};
 use super::runs::{EnvSet, Runs};
@@ -237,9 +237,9 @@ impl Cell {
         self.ask(|evidence| evidence.first_seen)
     }
 
-    /// The dates of the passes on any text of the program, the earliest first.
-    pub fn pass_dates(&self) -> &[Date] {
-        self.ask(|evidence| &evidence.pass_dates[..])
+    /// Its passes that have a date, on any text of the program, in no order.
+    pub fn dated_passes(&self) -> &[DatedPass] {
+        self.ask(|evidence| &evidence.dated_passes[..])
     }
 
     /// Its runs with a result, on any text of the program.

@@ -5,7 +5,7 @@ use super::reading::CauseId;
 use super::run::{Class, Shows, Why, read_output};
 use super::runs::{Runs, earlier};
 use super::tally::{Run, Sample, Tally};
-use crate::catalog::{Date, Stage};
+use crate::catalog::{Date, Env, Stage};
 use crate::diagnostic::Place;
 use crate::limits;
 use crate::logs::{Log, Reader};
@@ -54,10 +54,17 @@ pub struct Evidence {
     pub(super) first_run: Option<Date>,
     /// The date of the earliest symptom run, counted or not.
     pub(super) first_seen: Option<Date>,
-    /// The dates of all passes, counted or not, the earliest first.
-    pub(super) pass_dates: Vec<Date>,
+    /// All passes that have a date, counted or not, in no order.
+    pub(super) dated_passes: Vec<DatedPass>,
     /// All runs with a result, counted or not.
     pub(super) recorded: Recorded,
+}
+
+/// When and where a run passed. Passes sort by their date.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct DatedPass {
+    pub date: Date,
+    pub env: Env,
 }
 
 /// The runs of a cell that were set aside for one reason.
@@ -120,7 +127,7 @@ impl Evidence {
             of_broken_install: Vec::new(),
             first_run: tally.runs.iter().filter_map(|run| run.date).min(),
             first_seen: None,
-            pass_dates: Vec::new(),
+            dated_passes: Vec::new(),
             recorded: Recorded::default(),
         };
         for run in tally.counted() {
@@ -129,7 +136,6 @@ impl Evidence {
         for run in &tally.runs {
             evidence.add_to_history(run);
         }
-        evidence.pass_dates.sort_unstable();
         evidence.set_aside.sort_by_key(|set_aside| set_aside.why);
         evidence.outputs = best_outputs(tally, symptoms_show);
         evidence
@@ -166,7 +172,9 @@ impl Evidence {
             Class::Symptom => self.first_seen = earlier(self.first_seen, run.date),
             Class::Pass => {
                 self.recorded.passes += 1;
-                self.pass_dates.extend(run.date);
+                if let Some(date) = run.date {
+                    self.dated_passes.push(DatedPass { date, env: run.env });
+                }
             }
             Class::SetAside(why) => self.add_set_aside(run, why),
             _ => {}

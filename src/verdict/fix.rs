@@ -2,6 +2,7 @@
 
 use super::runs::EnvSet;
 use super::{Cell, Reason};
+use crate::catalog::Env;
 
 /// The greatest chance at which we accept that passes were mere luck.
 const LUCK: f64 = 0.1;
@@ -73,6 +74,12 @@ impl Demand {
 }
 
 impl Passes {
+    /// Adds one pass.
+    pub(super) fn add(&mut self, env: Env) {
+        self.count += 1;
+        self.envs = self.envs.union(EnvSet::from_iter([env]).places());
+    }
+
     /// Adds the passes of a cell.
     pub(super) fn include(&mut self, cell: &Cell) {
         if let Some(evidence) = &cell.evidence {
@@ -93,7 +100,6 @@ fn passes_to_fix(issue_runs: u32, runs: u32) -> u32 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::catalog::Env;
 
     #[test]
     fn a_rarer_failure_needs_more_passes() {

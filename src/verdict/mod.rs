@@ -27,7 +27,7 @@ mod tally;
 
 pub use builds::misordered_builds;
 pub use cell::{Cell, Conclusion, Reason, Staleness, State};
-pub use evidence::{Evidence, Output, Recorded, SetAside};
+pub use evidence::{DatedPass, Evidence, Output, Recorded, SetAside};
 pub use fix::{Demand, Passes};
 pub use group::Group;
 pub use judge::{Breakages, Judge, Judged};

@@ -6,7 +6,7 @@
 use super::{Caveats, History, LastGood};
 use crate::catalog::{Date, FamilyId, IssueId, ReleaseId, TargetId};
 use crate::keyword::keywords;
-use crate::verdict::{Cell, Conclusion, FamilyVerdict, Regression};
+use crate::verdict::{Cell, Conclusion, DatedPass, Demand, FamilyVerdict, Passes, Regression};
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
@@ -56,6 +56,19 @@ pub fn events(history: History, last_credible_date: Option<Date>) -> Vec<Event> 
         (Reverse(event.date), event.happened, place)
     });
     events
+}
+
+/// The date of the pass with which a demand was met, among passes in the order of their dates. If
+/// it takes undated ones too, it is the date of the last.
+fn date_when_met(demand: Demand, passes: &[DatedPass]) -> Option<Date> {
+    let mut so_far = Passes::default();
+    for pass in passes {
+        so_far.add(pass.env);
+        if demand.is_met_by(so_far) {
+            return Some(pass.date);
+        }
+    }
+    passes.last().map(|pass| pass.date)
 }
 
 /// Whether `date` comes before `other`. An unknown date counts as later than any known one.
@@ -181,7 +194,11 @@ impl<'a> Timeline<'a> {
             ) {
                 break;
             }
-            first_passes.extend(self.date_of_nth_pass(program, release, target, 1));
+            let first_pass = self
+                .dated_passes(program, release, target)
+                .into_iter()
+                .next();
+            first_passes.extend(first_pass.map(|pass| pass.date));
         }
         Some(later_of(failed, first_passes.into_iter().min()))
     }
@@ -190,39 +207,40 @@ impl<'a> Timeline<'a> {
     /// the event names a program that was fixed in that last release.
     fn fix(&self) -> Option<Event> {
         let release = self.family.fixed_in()?;
-        let (program, verdict) = self
+        let (named, named_in_family) = self
             .failing_programs()
-            .find(|(_, verdict)| verdict.release == Some(release))?;
-        let date = self.group_fix_date(program, verdict);
+            .find(|(_, in_family)| in_family.release == Some(release))?;
+        // The event is undated if the fix that it names is, whatever dates the others have.
+        let is_dated = self.fix_date(named, named_in_family).is_some();
+        let date = if is_dated {
+            self.latest_fix_date()
+        } else {
+            None
+        };
         Some(Event {
             release: Some(release),
             caveats: self.history.fix_caveats(self.defect, self.family),
-            ..self.event(Happened::Fixed, program, date)
+            ..self.event(Happened::Fixed, named, date)
         })
     }
 
-    /// The latest date on which the fix of one of the programs became known. It is `None` if the
-    /// fix of the program `named` in the event has no date. Other undated fixes are ignored.
-    fn group_fix_date(&self, named: IssueId, its_verdict: &FamilyVerdict) -> Option<Date> {
-        let mut latest = self.fix_date(named, its_verdict)?;
-        for (program, verdict) in self.failing_programs() {
-            if let Some(date) = self.fix_date(program, verdict) {
-                latest = latest.max(date);
-            }
-        }
-        Some(latest)
+    /// The latest date on which the fix of one of the defect's programs became known.
+    fn latest_fix_date(&self) -> Option<Date> {
+        self.failing_programs()
+            .filter_map(|(program, in_family)| self.fix_date(program, in_family))
+            .max()
     }
 
     /// The date on which one program's fix became known: it had been seen to fail, and the fixing
-    /// release had passed often enough on each target where the last failing release had it.
-    fn fix_date(&self, program: IssueId, family: &FamilyVerdict) -> Option<Date> {
+    /// release had the passes that it needs on each target where the last failing release had it.
+    fn fix_date(&self, program: IssueId, in_family: &FamilyVerdict) -> Option<Date> {
         let verdict = &self.history.verdicts[program];
-        let fixing = family.release?;
-        let last_failing = family.last_failing_release(self.history.config)?;
+        let fixing = in_family.release?;
+        let last_failing = in_family.last_failing_release(self.history.config)?;
         let mut proofs = Vec::new();
         for target in verdict.targets_with(last_failing, Conclusion::HasIssue) {
-            let needed = verdict.demand(last_failing, target).passes;
-            proofs.extend(self.date_of_nth_pass(program, fixing, target, needed));
+            let passes = self.dated_passes(program, fixing, target);
+            proofs.extend(date_when_met(verdict.demand(last_failing, target), &passes));
         }
         let proved_everywhere = proofs.into_iter().max()?;
         let first_seen = self.first_failure(self.family_cells(program));
@@ -255,23 +273,20 @@ impl<'a> Timeline<'a> {
         dates.filter(|date| self.is_credible(date)).min()
     }
 
-    /// The date of a release's `n`th pass on a target, counted from 1. If fewer than `n` passes
-    /// have a credible date, it is that of the last one.
-    fn date_of_nth_pass(
+    /// A release's passes on a target that have a credible date, the earliest first.
+    fn dated_passes(
         &self,
         program: IssueId,
         release: ReleaseId,
         target: TargetId,
-        n: u32,
-    ) -> Option<Date> {
-        let mut dates = Vec::new();
+    ) -> Vec<DatedPass> {
+        let mut passes = Vec::new();
         for cell in self.history.cells(program, release, target) {
-            dates.extend(cell.pass_dates().iter().copied());
+            passes.extend_from_slice(cell.dated_passes());
         }
-        dates.retain(|date| self.is_credible(date));
-        dates.sort_unstable();
-        dates.truncate(n as usize);
-        dates.pop()
+        passes.retain(|pass| self.is_credible(&pass.date));
+        passes.sort_unstable();
+        passes
     }
 
     /// An event of this defect and family, with no release and no caveats.

@@ -48,10 +48,21 @@ pub struct Outcome {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 struct ReleaseResult {
     side: Side,
-    /// Where it has the issue: the passes that it takes to call that gone.
-    demand: Option<Demand>,
-    /// Where it is correct: its passes, unless they are too few for the last release that failed.
-    passes: Option<Passes>,
+    basis: Basis,
+}
+
+/// What a result offers or asks for, when it comes to calling a failure gone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Basis {
+    /// It has the issue, and a later release needs these passes.
+    Needs(Demand),
+    /// It is correct, with these passes.
+    Has(Passes),
+    /// It is correct, but with too few passes for the nearest earlier release that has the issue.
+    /// So it fixes nothing, even if one upgrades from a still older release that needs fewer.
+    MayBeLuck,
+    /// It neither has the issue nor is correct.
+    Neither,
 }
 
 impl Side {
@@ -86,29 +97,27 @@ impl ReleaseResult {
         last_demand: Option<Demand>,
     ) -> Self {
         let verdict = &history.verdicts[program];
-        let mut result = Self {
-            side: Side::new(history, program, release, target),
-            demand: None,
-            passes: None,
-        };
-        if result.side.conclusion == Conclusion::HasIssue {
-            result.demand = Some(verdict.demand(release, target));
-        } else if result.side.conclusion == Conclusion::Correct {
-            let passes = verdict.passes(release, target);
-            if last_demand.is_none_or(|demand| demand.is_met_by(passes)) {
-                result.passes = Some(passes);
+        let side = Side::new(history, program, release, target);
+        let passes = verdict.passes(release, target);
+        let are_too_few = last_demand.is_some_and(|demand| !demand.is_met_by(passes));
+        let basis = match side.conclusion {
+            Conclusion::HasIssue => Basis::Needs(verdict.demand(release, target)),
+            Conclusion::Correct if are_too_few => Basis::MayBeLuck,
+            Conclusion::Correct => Basis::Has(passes),
+            Conclusion::FailsOtherwise | Conclusion::Unknown | Conclusion::NotApplicable => {
+                Basis::Neither
             }
-        }
-        result
+        };
+        Self { side, basis }
     }
 
     /// The outcome of going from this result to the one `after`. It is `None` when there is
     /// nothing to say: the program is correct on both sides, or applies on neither.
     fn outcome(self, after: Self) -> Option<Outcome> {
         use Conclusion::{Correct, FailsOtherwise, HasIssue, NotApplicable, Unknown};
-        let passes_are_enough = match (self.demand, after.passes) {
-            (Some(demand), Some(passes)) => demand.is_met_by(passes),
-            (None, _) | (_, None) => false,
+        let passes_are_enough = match (self.basis, after.basis) {
+            (Basis::Needs(demand), Basis::Has(passes)) => demand.is_met_by(passes),
+            _ => false,
         };
         let upgrade = match (self.side.conclusion, after.side.conclusion) {
             (Correct, Correct) | (NotApplicable, NotApplicable) => return None,
@@ -230,8 +239,8 @@ fn results_of(history: History, program: IssueId) -> Vec<ReleaseResult> {
             for target in config.targets.indices() {
                 let result =
                     ReleaseResult::new(history, program, release, target, last_demands[target]);
-                if result.demand.is_some() {
-                    last_demands[target] = result.demand;
+                if let Basis::Needs(demand) = result.basis {
+                    last_demands[target] = Some(demand);
                 }
                 results.push(result);
             }

@@ -118,3 +118,18 @@ fn a_groups_fix_has_the_date_and_the_link_of_the_member_that_was_fixed_last() {
     feed.holds("x.html?event=fixed-a-2.0</id>")
         .holds("<link href=\"https://example.org/catalog/issues/y.html\"/>");
 }
+
+#[test]
+fn a_failure_in_one_environment_is_fixed_on_the_day_of_the_pass_in_that_one() {
+    let in_env = |env: &str, rows: Vec<Value>| -> Vec<Value> {
+        let rows = rows.into_iter();
+        rows.map(|row| with(row, json!({ "env": env }))).collect()
+    };
+    let catalog = Catalog::with("");
+    catalog.rows(in_env("a", on("2026-01-01", "a1:P")));
+    catalog.rows(in_env("b", on("2026-01-01", "a1:S")));
+    catalog.rows(in_env("a", on("2026-02-01", "a2:P")));
+    catalog.rows(in_env("b", on("2026-03-01", "a2:P")));
+    catalog.rows(in_env("c", on("2026-04-01", "a2:P")));
+    assert_eq!(events(&catalog)[0], "2026-03-01 Fixed in Acc 1.11");
+}
