@@ -7,6 +7,7 @@
 use super::rows_file::{RowsFile, allow_unsupported_lock, open_to_append};
 use crate::diagnostic::{Diagnostic, Place};
 use itertools::Itertools;
+use same_file::Handle;
 use serde::{Deserialize, Serialize};
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -31,9 +32,8 @@ impl Claim {
     /// Fails at once if another campaign writes these rows.
     pub fn take(rows: &RowsFile) -> Result<Self, Diagnostic> {
         let path = Self::path_for(rows);
-        let file = open_to_append(&path).map_err(|error| unwritable(&path, &error))?;
-        match allow_unsupported_lock(file.try_lock().map_err(io::Error::from)) {
-            Ok(()) => Ok(Self { path, file }),
+        match open_locked(&path) {
+            Ok(file) => Ok(Self { path, file }),
             Err(error) if error.kind() == io::ErrorKind::WouldBlock => {
                 Err(Place::absolute(rows.path()).error(
                     "another campaign is writing these rows",
@@ -95,6 +95,20 @@ impl Drop for Claim {
         if self.file.metadata().is_ok_and(|file| file.len() == 0) {
             // An empty file that stays does no harm.
             let _ = fs::remove_file(&self.path);
+        }
+    }
+}
+
+/// Opens a file and locks it, or fails with `WouldBlock`.
+fn open_locked(path: &Path) -> io::Result<File> {
+    loop {
+        let file = open_to_append(path)?;
+        allow_unsupported_lock(file.try_lock().map_err(io::Error::from))?;
+        // A campaign that has just ended may have removed the file between those two steps. A lock
+        // on a removed file keeps nobody out, so then the loop starts again.
+        let locked = Handle::from_file(file.try_clone()?)?;
+        if Handle::from_path(path).is_ok_and(|current| current == locked) {
+            return Ok(file);
         }
     }
 }

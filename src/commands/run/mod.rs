@@ -103,7 +103,13 @@ pub fn run(args: &Args, jobs: Option<NonZeroUsize>) -> Done {
     if args.all && !was_stopped && is_through(&summary) {
         claim.finish(&rows, &args.issues)?;
     }
-    sum_up(&summary, runs.len(), &rows);
+    if !runs.is_empty() {
+        sum_up(&summary, runs.len(), &rows);
+    } else if args.all {
+        terminal::note("Nothing to run: no program that applies here is left.");
+    } else {
+        terminal::note("Nothing to run: no cell lacks a run. --all runs them again.");
+    }
     if summary.rows > 0 {
         args.column.print_changes(&site)?;
     }
@@ -235,10 +241,6 @@ fn is_through(summary: &Summary) -> bool {
 }
 
 fn sum_up(summary: &Summary, planned: usize, rows: &RowsFile) {
-    if planned == 0 {
-        terminal::note("Nothing to run: no cell lacks a run. --all runs them again.");
-        return;
-    }
     progress::warn_of_runs_without_row(summary);
     if summary.rows > 0 {
         let added = count(summary.rows, "row");
