@@ -144,23 +144,29 @@ fn row<'a>(
     head: IssueView<'a>,
     constructs: &mut IndexSet<String>,
 ) -> RowData<'a> {
-    let mut families: Vec<&FamilyVerdict> = head.group.families.iter().collect();
-    families.sort_by_key(|family| family.status);
+    let mut group_verdicts: Vec<&FamilyVerdict> = head.group.families.iter().collect();
+    group_verdicts.sort_by_key(|verdict| verdict.status);
     let mut statuses = Vec::new();
-    for family in &families {
-        statuses.push(family_status(site, head, family));
+    for verdict in &group_verdicts {
+        statuses.push(family_status(site, head, verdict));
     }
 
     let mut programs = Vec::new();
     for member in site.members(head) {
-        let mut results = family_results(site.config, member, &families);
-        if results.is_empty() {
-            // All such programs share one more status, after those of the families.
-            if statuses.len() == families.len() {
-                statuses.push(status_without_family(head));
+        let mut results = Vec::new();
+        for (status_index, group_verdict) in group_verdicts.iter().enumerate() {
+            if let Some(own_verdict) = verdict_behind(member, group_verdict) {
+                results.push(family_result(
+                    site.config,
+                    member,
+                    own_verdict,
+                    status_index,
+                ));
             }
+        }
+        if results.is_empty() {
             results.push(FamilyResult {
-                status_index: statuses.len() - 1,
+                status_index: find_or_add_status_without_family(&mut statuses, head),
                 ..FamilyResult::default()
             });
         }
@@ -173,16 +179,20 @@ fn row<'a>(
     }
 }
 
-/// Stands for the programs of a group that have a result in no family.
-fn status_without_family(head: IssueView) -> FamilyStatus<'static> {
-    FamilyStatus {
+/// The index of the one status that stands for all programs that have a result in no family.
+fn find_or_add_status_without_family(statuses: &mut Vec<FamilyStatus>, head: IssueView) -> usize {
+    if let Some(index) = statuses.iter().position(|status| status.family.is_empty()) {
+        return index;
+    }
+    statuses.push(FamilyStatus {
         family: "",
         status: head.group.status,
         release: head.group.status_release,
         unreported: false,
         fixed_ago: None,
         failed_ago: None,
-    }
+    });
+    statuses.len() - 1
 }
 
 /// One program of a row. The names of its constructs are added to `constructs`.
@@ -213,39 +223,39 @@ fn program<'a>(
     }
 }
 
-/// A program's result in each of its group's `families` that it has a verdict in.
-/// The `families` are in the order of [`RowData::statuses`].
-fn family_results(
+/// A member's own verdict in the family of `group_verdict`, if the member is among the reasons for
+/// the group's status there. A filter for that status must not find any other member.
+fn verdict_behind<'a>(
+    member: IssueView<'a>,
+    group_verdict: &FamilyVerdict,
+) -> Option<&'a FamilyVerdict> {
+    let mut own_verdicts = member.verdict.families.iter();
+    let own_verdict = own_verdicts.find(|own| own.family == group_verdict.family)?;
+    let only_others_fail = group_verdict.has_issue() && !own_verdict.has_issue();
+    (!only_others_fail).then_some(own_verdict)
+}
+
+/// The cells in which a program fails, in the family of its `verdict`.
+fn family_result(
     config: &Config,
     member: IssueView,
-    families: &[&FamilyVerdict],
-) -> Vec<FamilyResult> {
-    let mut results = Vec::new();
-    for (status_index, of_group) in families.iter().enumerate() {
-        let mut own_families = member.verdict.families.iter();
-        let Some(own) = own_families.find(|own| own.family == of_group.family) else {
-            continue;
-        };
-        if of_group.has_issue() && !own.has_issue() {
-            // The family's status comes from other programs, so a filter must not find this one.
-            continue;
-        }
-        let mut result = FamilyResult {
-            status_index,
-            ..FamilyResult::default()
-        };
-        for cell in config.cells_of(config.toolchains_of(own.family)) {
-            if member.verdict.program[cell].has_issue() {
-                let number = cell_number(config, cell);
-                result.fails.push(number);
-                if own.regressed(config.toolchains[cell.toolchain].release, cell.target) {
-                    result.regressed.push(number);
-                }
+    verdict: &FamilyVerdict,
+    status_index: usize,
+) -> FamilyResult {
+    let mut result = FamilyResult {
+        status_index,
+        ..FamilyResult::default()
+    };
+    for cell in config.cells_of(config.toolchains_of(verdict.family)) {
+        if member.verdict.program[cell].has_issue() {
+            let number = cell_number(config, cell);
+            result.fails.push(number);
+            if verdict.regressed(config.toolchains[cell.toolchain].release, cell.target) {
+                result.regressed.push(number);
             }
         }
-        results.push(result);
     }
-    results
+    result
 }
 
 /// A cell's place in the matrix, counted toolchain by toolchain.

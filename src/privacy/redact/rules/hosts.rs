@@ -169,7 +169,15 @@ pub fn numbered_node() -> Rule {
 
     // In ROCm's errors, `GPU node-12` is a GPU.
     let find = format!(r"{PUBLIC_URL}|GPU node-\d+|{cray_node}|{other_node}");
-    let hints = format!("#n#|#s#|#-#|[#|nid#|0##|gpu#|gpu-#|{NODE_WORDS}|{MACHINES}");
+    let hints = [
+        "nid#|#s#",   // `nid001234`, `x3005c0s1b0`
+        "#n#|#-#",    // `c17n04`, `c301-001`
+        NODE_WORDS,   // `node-017`, `login4`
+        MACHINES,     // `frontier01234`
+        "gpu#|gpu-#", // `gpu0412`
+        "0##|[#",     // `tern00042`, `tern[008-011]`
+    ]
+    .join("|");
     let hex_number = r"\A[a-f\d]+\z";
     Rule::new("numbered node", Kind::Host, &hints, find)
         .public(format!("{}|{hex_number}", no_host()))

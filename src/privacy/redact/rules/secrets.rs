@@ -166,14 +166,20 @@ fn ipv4() -> Rule {
         // The first number is 10, or 30 and up: `192.168.1.7`
         r"(?:^|[^\w./-])((?:10|[3-9]\d|\d\d\d)(?:\.\d+){3,}\w*)".to_owned(),
     ];
-    let public = concat!(
-        // No address has a number of 260 or more, a letter, or a fifth number.
-        r"\d{4}|[3-9]\d\d|2[6-9]\d|[^\d.]|(?:\.\d+){4}",
-        // The machine's own
-        r"|\A(?:127|0)\.",
-    );
+    // `numbers` takes in any run of numbers whole, so that no address is found inside a longer one.
+    // What is found stays if any part of it shows that it is no private address.
+    let signs_of_a_public_text = [
+        // A number that is too high: `10.1.2024.3`, `10.1.300.3`, `10.1.270.3`
+        r"\d{4}|[3-9]\d\d|2[6-9]\d",
+        // A letter: `10.1.2.3rc1`
+        r"[^\d.]",
+        // A fifth number: `10.1.2.3.4`
+        r"(?:\.\d+){4}",
+        // The address that every machine has: `127.0.0.1`, `0.0.0.0`
+        r"\A(?:127|0)\.",
+    ];
     Rule::new("IPv4 address", Kind::Address, ".#", places.join("|"))
-        .public(public)
+        .public(signs_of_a_public_text.join("|"))
         .reach(Reach::Links)
 }
 
