@@ -7,6 +7,7 @@ mod cell_pair;
 mod change;
 mod format;
 mod issue_pair;
+mod new_runs;
 mod snapshot;
 #[cfg(test)]
 mod tests;

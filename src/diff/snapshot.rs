@@ -269,6 +269,11 @@ impl CellState {
         Conclusion::of(self.state, self.issue_runs)
     }
 
+    /// How many of its runs fail, with the issue or in another way.
+    pub fn failures(self) -> u32 {
+        self.runs.saturating_sub(self.passes)
+    }
+
     pub fn has_result(self) -> bool {
         self.runs > 0
     }

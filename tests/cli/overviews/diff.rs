@@ -156,8 +156,10 @@ fn a_cell_that_was_not_run_again_is_no_fix_and_no_regression() {
     assert_eq!(kinds("a1:SS a2:P.", "a1:S. a2:P."), ["status", "cell"]);
     assert_eq!(kinds("a1:S a2:I", "a1:S a2:P"), ["status", "cell"]);
     assert_eq!(kinds("a1:S a2:S", "a1:S a2:P"), ["fixed", "cell"]);
-    // A new pass on another target does not excuse the deleted failure.
-    assert_eq!(kinds("a1:S a2:I", "a1:S a2:PP"), ["status", "cell", "cell"]);
+    // A new pass on another target does not excuse a deleted failure, of either kind.
+    for before in ["a1:S a2:I", "a1:S a2:P a3:O"] {
+        assert_eq!(kinds(before, "a1:S a2:PP"), ["status", "cell", "cell"]);
+    }
     assert_eq!(kinds("a1:P", "a1:I"), ["regression", "cell"]);
     let catalog = Catalog::with("a1:SS");
     catalog
