@@ -16,10 +16,20 @@ pub struct Home {
 /// How well a path shows that a word is the name of an account.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Evidence {
-    /// A folder on a scratch disk, which people also name after their work.
+    /// A folder on a scratch disk, which people also name after their work; or the value of a
+    /// variable whose name ends in `USER`.
     Weak,
     /// A folder where only accounts have one, such as `/home`.
     Strong,
+}
+
+/// What the names in a folder are.
+#[derive(Clone, Copy)]
+enum Contents {
+    /// Accounts, as surely as this.
+    Accounts(Evidence),
+    /// Any words. Only one with a number, such as `jdoe3`, is taken for an account.
+    Anything,
 }
 
 /// An account's name in one path.
@@ -29,9 +39,8 @@ struct Account {
 }
 
 /// A *shard* is a folder that only spreads the accounts out: `/home/users/NAME`,
-/// `/scratch/gpfs/NAME`. Each may have a number after it, so `""` stands for a number alone.
-const SHARDS: [&str; 18] = [
-    "",
+/// `/scratch/gpfs/NAME`. Each may have a number after it.
+const SHARDS: [&str; 17] = [
     "users",
     "jusers",
     "userexternal",
@@ -142,14 +151,14 @@ fn account_in(path: &str) -> Option<Account> {
     for part in parts(path, 0) {
         let name = &path[part.clone()];
         if let Some(evidence) = holds_accounts(parent, name) {
-            return account_below(path, part.end, Some(evidence));
+            return account_below(path, part.end, Contents::Accounts(evidence));
         }
         parent = name;
     }
     // No folder is known to hold accounts. That leaves `/work/jdoe3` and `~jdoe3`.
     let first = parts(path, 0).next()?;
     match &path[first.clone()] {
-        "work" | "lustre" | "gpfs" => account_below(path, first.end, None),
+        "work" | "lustre" | "gpfs" => account_below(path, first.end, Contents::Anything),
         name if name.strip_prefix('~').is_some_and(is_numbered) => Some(Account {
             name: 1..first.end,
             evidence: Evidence::Weak,
@@ -159,37 +168,36 @@ fn account_in(path: &str) -> Option<Account> {
 }
 
 /// The account below the folder that ends at `folder_end`: the first name there that is no shard.
-///
-/// `evidence` is what that folder tells of the names in it. With `None`, they may be any words,
-/// and only one with a number, such as `jdoe3`, is taken for an account.
-fn account_below(path: &str, folder_end: usize, mut evidence: Option<Evidence>) -> Option<Account> {
-    // A longer number is that of a job or a project, whose folder may hold anything.
-    const LONGEST_SHARD_NUMBER: usize = 5;
-    for part in parts(path, folder_end) {
-        let name = &path[part.clone()];
-        // A single letter is a shard too, as in `/homes/j/jdoe`.
-        let is_shard = name.len() == 1 || SHARDS.contains(&without_number(name));
-        if is_shard {
-            let digits = name.len() - without_number(name).len();
-            if digits > LONGEST_SHARD_NUMBER {
-                evidence = None;
-            }
-            continue;
-        }
-        if part.end == path.len() && is_file(name) {
-            return None;
-        }
-        let evidence = match evidence {
-            Some(of_folder) => of_folder,
-            None if is_numbered(name) => Evidence::Weak,
-            None => return None,
-        };
-        return Some(Account {
-            name: part,
-            evidence,
-        });
+fn account_below(path: &str, folder_end: usize, contents: Contents) -> Option<Account> {
+    let part = parts(path, folder_end).find(|part| !is_shard(&path[part.clone()]))?;
+    let name = &path[part.clone()];
+    if part.end == path.len() && is_file(name) {
+        return None;
     }
-    None
+    // The folder of a job or a project may hold anything.
+    let mut shards = path[folder_end..part.start].split('/');
+    let is_in_a_job = shards.any(has_the_number_of_a_job);
+    let evidence = match contents {
+        Contents::Accounts(evidence) if !is_in_a_job => evidence,
+        _ if is_numbered(name) => Evidence::Weak,
+        _ => return None,
+    };
+    Some(Account {
+        name: part,
+        evidence,
+    })
+}
+
+/// Whether a folder is one of the [`SHARDS`], a number, or one letter as in `/homes/j/jdoe`.
+fn is_shard(name: &str) -> bool {
+    let stem = without_number(name);
+    SHARDS.contains(&stem) || stem.is_empty() || name.len() == 1
+}
+
+/// Whether a name ends in a number that is too long for a mere shard: `project_465000`, `4471234`.
+fn has_the_number_of_a_job(name: &str) -> bool {
+    const LONGEST_SHARD_NUMBER: usize = 5;
+    name.len() - without_number(name).len() > LONGEST_SHARD_NUMBER
 }
 
 /// How sure it is that accounts have their directories in the folder `name`, or `None` if nothing

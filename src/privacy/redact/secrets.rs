@@ -48,12 +48,14 @@ impl Secrets {
         }
     }
 
-    /// Learns `jdoe` from `USER=jdoe`.
+    /// Learns `jdoe` from `USER=jdoe` and `USER="jdoe"`. In JSON, the quote has a backslash too.
     fn learn_from_user_variables(&mut self, text: &str) {
         static USER: LazyLock<Finder> = LazyLock::new(|| Finder::new("USER="));
         let ends_a_name = |c: char| !c.is_alphanumeric() && !"._-".contains(c);
         for at in USER.find_iter(text.as_bytes()) {
             let value = &text[at + USER.needle().len()..];
+            let value = value.strip_prefix("\\\"").unwrap_or(value);
+            let value = value.trim_start_matches(['"', '\'']);
             let name = value.split(ends_a_name).next().unwrap_or(value);
             self.add_account(name.trim_end_matches('.'), Evidence::Weak);
         }

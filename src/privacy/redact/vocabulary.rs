@@ -62,10 +62,6 @@ fn is_tool(word: &str) -> bool {
 }
 
 /// Which candidates the catalog uses as ordinary words, so that they are no names.
-///
-/// An identifier of a program, a label such as `total=` and a word of a setting are never names. A
-/// word that only stands in a string, in an id or in a longer identifier may be a name that has
-/// slipped in, so it counts as used only if the evidence that it is a name is weak.
 #[derive(Default)]
 pub struct Vocabulary {
     candidates: Vec<Candidate>,
@@ -175,19 +171,46 @@ impl Vocabulary {
         }
     }
 
-    /// Whether this place in a text shows a candidate to be an ordinary word.
+    /// Whether this place in a text shows a candidate to be an ordinary word, and so no name.
     fn is_ordinary_use(&self, text: &str, word: &WordMatch, context: Context) -> bool {
+        match Use::at(text, word, context) {
+            Use::AsAWord => true,
+            // That outweighs a folder on a scratch disk, but not a home directory.
+            Use::Doubtful => self.candidates[word.index].evidence == Evidence::Weak,
+            Use::NotAsAWord => false,
+        }
+    }
+}
+
+/// What one place that has a candidate says about it.
+enum Use {
+    /// Nobody would write a name there: it is an identifier, a flag, or a label such as `total=`.
+    AsAWord,
+    /// It may be a word, or a name that has slipped into a string, an id or a longer identifier.
+    Doubtful,
+    /// It is part of a path or an address, or only the start of another word.
+    NotAsAWord,
+}
+
+impl Use {
+    fn at(text: &str, word: &WordMatch, context: Context) -> Self {
         let before = &text[..word.range.start];
         let after = &text[word.range.end..];
         let is_in_path_or_address = before.ends_with(['/', '~']) || after.starts_with('@');
         if continues_a_word(after) || is_in_path_or_address {
-            return false;
+            return Self::NotAsAWord;
         }
-        // In `run_jdoe`, `jdoe_run` and `owner=jdoe`, it may well be a name.
-        let stands_alone = !before.ends_with(['_', '=']) && !after.starts_with('_');
-        let is_label = after.starts_with('=');
-        let is_surely_no_name = stands_alone && (context == Context::Code || is_label);
-        is_surely_no_name || self.candidates[word.index].evidence == Evidence::Weak
+        let is_in_longer_identifier = before.ends_with('_') || after.starts_with('_');
+        let is_a_value = before.ends_with('=');
+        if is_in_longer_identifier || is_a_value {
+            return Self::Doubtful;
+        }
+        let is_a_label = after.starts_with('=');
+        if context == Context::Code || is_a_label {
+            Self::AsAWord
+        } else {
+            Self::Doubtful
+        }
     }
 }
 

@@ -276,3 +276,11 @@ fn check_counts_a_private_text_in_each_cell_that_printed_the_same() {
     let host = json!({ "text": "nid001234", "count": 2 });
     assert_has(&json["redactions"][0], host);
 }
+
+#[test]
+fn the_user_variable_teaches_an_account_however_it_is_quoted() {
+    let catalog = printed("qsmith rjones cbold ndoyle");
+    let environment = "USER=qsmith\nexport USER=\"rjones\"\nUSER='cbold'\nUSER=\ndoyle ndoyle";
+    teach(&catalog, environment);
+    assert_eq!(published(&catalog), "<user> <user> <user> ndoyle");
+}
