@@ -207,28 +207,28 @@ impl<'a> Timeline<'a> {
     /// the event names a program that was fixed in that last release.
     fn fix(&self) -> Option<Event> {
         let release = self.family.fixed_in()?;
-        let (named, named_in_family) = self
+        let (last_to_be_fixed, _) = self
             .failing_programs()
             .find(|(_, in_family)| in_family.release == Some(release))?;
-        // The event is undated if the fix that it names is, whatever dates the others have.
-        let is_dated = self.fix_date(named, named_in_family).is_some();
-        let date = if is_dated {
-            self.latest_fix_date()
-        } else {
-            None
-        };
         Some(Event {
             release: Some(release),
             caveats: self.history.fix_caveats(self.defect, self.family),
-            ..self.event(Happened::Fixed, named, date)
+            ..self.event(
+                Happened::Fixed,
+                last_to_be_fixed,
+                self.date_all_were_fixed(),
+            )
         })
     }
 
-    /// The latest date on which the fix of one of the defect's programs became known.
-    fn latest_fix_date(&self) -> Option<Date> {
-        self.failing_programs()
-            .filter_map(|(program, in_family)| self.fix_date(program, in_family))
-            .max()
+    /// The date by which the fix of each of the defect's programs was known. `None` if one of those
+    /// fixes has no date, since it may have been the last.
+    fn date_all_were_fixed(&self) -> Option<Date> {
+        let mut dates = Vec::new();
+        for (program, in_family) in self.failing_programs() {
+            dates.push(self.fix_date(program, in_family)?);
+        }
+        dates.into_iter().max()
     }
 
     /// The date on which one program's fix became known: it had been seen to fail, and the fixing
