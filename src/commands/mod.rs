@@ -125,8 +125,8 @@ pub fn run() -> ExitCode {
     }
 }
 
-/// The allocator asks Linux for pages of 2 MiB. They are slow to get, above all on a virtual machine,
-/// and a build is over before they pay. Doing without saves it a fifth of its time and its memory.
+/// The allocator asks Linux for pages of 2 MiB, which a virtual machine is slow to supply. Doing
+/// without saves a build a fifth of its memory, and a fifth of its time unless another has just run.
 fn refuse_huge_pages() {
     // If the kernel refuses, the command is only slower.
     #[cfg(target_os = "linux")]

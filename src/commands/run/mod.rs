@@ -100,11 +100,12 @@ pub fn run(args: &Args, jobs: Option<NonZeroUsize>) -> Done {
     drop(progress);
 
     let was_stopped = stop.load(Ordering::Relaxed);
-    if args.all && !was_stopped && is_through(&summary) {
+    let all_is_through = args.all && !was_stopped && is_through(&summary);
+    if all_is_through {
         claim.finish(&rows, &args.issues)?;
     }
     if !runs.is_empty() {
-        sum_up(&summary, runs.len(), &rows);
+        sum_up(&summary, runs.len(), &rows, all_is_through);
     } else if args.all {
         terminal::note("Nothing to run: no program that applies here is left.");
     } else {
@@ -240,7 +241,8 @@ fn is_through(summary: &Summary) -> bool {
     !summary.lost_a_job && !nothing_worked
 }
 
-fn sum_up(summary: &Summary, planned: usize, rows: &RowsFile) {
+/// Says how many runs gave a row. Once `--all` is through, the same command would start afresh.
+fn sum_up(summary: &Summary, planned: usize, rows: &RowsFile, all_is_through: bool) {
     progress::warn_of_runs_without_row(summary);
     if summary.rows > 0 {
         let added = count(summary.rows, "row");
@@ -248,8 +250,10 @@ fn sum_up(summary: &Summary, planned: usize, rows: &RowsFile) {
     }
     if summary.rows < planned {
         let left = count(planned - summary.rows, "run");
-        terminal::note(&format!(
-            "No row yet for {left}, which the same command will try."
-        ));
+        terminal::note(&if all_is_through {
+            format!("No row for {left}. Name an issue with --issue to try it again.")
+        } else {
+            format!("No row yet for {left}, which the same command will try.")
+        });
     }
 }
