@@ -3,10 +3,10 @@
 use crate::catalog::{Issue, IssueId};
 use crate::diagnostic::{Diagnostics, Problem};
 use crate::input::names;
-use index_vec::{IndexVec, index_vec};
+use index_vec::IndexVec;
 use indexmap::IndexSet;
 use itertools::Itertools;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The ids of the issues that get no page.
 #[derive(Default)]
@@ -24,29 +24,29 @@ pub fn set_heads(
     pageless: &Pageless,
     diagnostics: &Diagnostics,
 ) {
-    let mut heads: Heads = index_vec![None; issues.len()];
+    let mut heads = Heads::default();
     for start in issues.indices() {
         let chain = Chain::follow(start, issues, &heads, pageless, diagnostics);
         // From the far end, the first issue that is not withdrawn heads all that lead to it.
         let mut head = chain.known_head;
         for &id in chain.issues.iter().rev() {
-            if head.is_none_or(|head| issues[head].is_withdrawn()) {
+            if head.is_none() && !issues[id].is_withdrawn() {
                 head = Some(id);
             }
-            heads[id] = head;
+            heads.insert(id, head);
         }
     }
     for (id, issue) in issues.iter_mut_enumerated() {
-        issue.head = if issue.is_withdrawn() {
-            id
-        } else {
-            heads[id].unwrap_or(id)
+        issue.head = match heads[&id] {
+            Some(head) if !issue.is_withdrawn() => head,
+            _ => id,
         };
     }
 }
 
-/// The head of each issue, where it is known so far.
-type Heads = IndexVec<IssueId, Option<IssueId>>;
+/// For each issue whose chain has been followed, the last of that chain that is not withdrawn.
+/// `None` if all are.
+type Heads = FxHashMap<IssueId, Option<IssueId>>;
 
 /// Issues whose heads are not known yet, of which each names the next in its `same_as`.
 struct Chain {
@@ -71,8 +71,8 @@ impl Chain {
         };
         let mut next = Some(start);
         while let Some(id) = next {
-            if heads[id].is_some() {
-                chain.known_head = heads[id];
+            if let Some(&head) = heads.get(&id) {
+                chain.known_head = head;
                 break;
             }
             if !chain.issues.insert(id) {

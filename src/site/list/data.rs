@@ -7,11 +7,11 @@ use super::versions::VersionNames;
 use crate::catalog::{CellId, Config, FamilyId, Lang, Legality, Model, ReleaseId};
 use crate::keyword::Keyword;
 use crate::paths;
-use crate::verdict::{FamilyVerdict, Status, Step};
+use crate::verdict::{FamilyVerdict, Group, Status, Step};
 use crate::view::{IssueView, SiteView};
 use crate::wording::history;
 use crate::wording::labels::{self, Kind};
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
 
 /// What the list shows until a status is chosen: all that is not known to be over.
@@ -144,29 +144,27 @@ fn row<'a>(
     head: IssueView<'a>,
     constructs: &mut IndexSet<String>,
 ) -> RowData<'a> {
-    let mut group_verdicts: Vec<&FamilyVerdict> = head.group.families.iter().collect();
-    group_verdicts.sort_by_key(|verdict| verdict.status);
-    let mut statuses = Vec::new();
-    for verdict in &group_verdicts {
-        statuses.push(family_status(site, head, verdict));
+    let mut most_open_first: Vec<&FamilyVerdict> = head.group.families.iter().collect();
+    most_open_first.sort_by_key(|verdict| verdict.status);
+    let mut statuses = StatusByFamily::new();
+    for verdict in most_open_first {
+        statuses.insert(Some(verdict.family), family_status(site, head, verdict));
     }
 
     let mut programs = Vec::new();
     for member in site.members(head) {
         let mut results = Vec::new();
-        for (status_index, group_verdict) in group_verdicts.iter().enumerate() {
-            if let Some(own_verdict) = verdict_behind(member, group_verdict) {
-                results.push(family_result(
-                    site.config,
-                    member,
-                    own_verdict,
-                    status_index,
-                ));
+        for verdict in &member.verdict.families {
+            if bears_out_the_group(verdict, head.group)
+                && let Some(status_index) = statuses.get_index_of(&Some(verdict.family))
+            {
+                results.push(family_result(site.config, member, verdict, status_index));
             }
         }
         if results.is_empty() {
+            let (status_index, _) = statuses.insert_full(None, status_without_family(head.group));
             results.push(FamilyResult {
-                status_index: find_or_add_status_without_family(&mut statuses, head),
+                status_index,
                 ..FamilyResult::default()
             });
         }
@@ -174,25 +172,32 @@ fn row<'a>(
     }
     RowData {
         legality: head.issue.legality,
-        statuses,
+        statuses: statuses.into_values().collect(),
         programs,
     }
 }
 
-/// The index of the one status that stands for all programs that have a result in no family.
-fn find_or_add_status_without_family(statuses: &mut Vec<FamilyStatus>, head: IssueView) -> usize {
-    if let Some(index) = statuses.iter().position(|status| status.family.is_empty()) {
-        return index;
-    }
-    statuses.push(FamilyStatus {
+/// The statuses of a row. That under `None` is for the programs that have a result in no family.
+type StatusByFamily<'a> = IndexMap<Option<FamilyId>, FamilyStatus<'a>>;
+
+/// Whether a member's verdict is among the reasons for its group's status in that family. It is not
+/// if only other members fail there, and then a filter for that status must not find this one.
+fn bears_out_the_group(verdict: &FamilyVerdict, group: &Group) -> bool {
+    let group_fails = group
+        .family(verdict.family)
+        .is_some_and(FamilyVerdict::has_issue);
+    verdict.has_issue() || !group_fails
+}
+
+fn status_without_family(group: &Group) -> FamilyStatus<'static> {
+    FamilyStatus {
         family: "",
-        status: head.group.status,
-        release: head.group.status_release,
+        status: group.status,
+        release: group.status_release,
         unreported: false,
         fixed_ago: None,
         failed_ago: None,
-    });
-    statuses.len() - 1
+    }
 }
 
 /// One program of a row. The names of its constructs are added to `constructs`.
@@ -221,18 +226,6 @@ fn program<'a>(
             facts: program_facts(member),
         }),
     }
-}
-
-/// A member's own verdict in the family of `group_verdict`, if the member is among the reasons for
-/// the group's status there. A filter for that status must not find any other member.
-fn verdict_behind<'a>(
-    member: IssueView<'a>,
-    group_verdict: &FamilyVerdict,
-) -> Option<&'a FamilyVerdict> {
-    let mut own_verdicts = member.verdict.families.iter();
-    let own_verdict = own_verdicts.find(|own| own.family == group_verdict.family)?;
-    let only_others_fail = group_verdict.has_issue() && !own_verdict.has_issue();
-    (!only_others_fail).then_some(own_verdict)
 }
 
 /// The cells in which a program fails, in the family of its `verdict`.
