@@ -19,7 +19,7 @@ pub struct Claim {
     file: File,
 }
 
-/// A campaign with `--all` that is not through yet.
+/// A campaign with `--all` that is not finished yet.
 #[derive(Serialize, Deserialize)]
 struct Unfinished {
     /// The issues that its command line named, sorted. Empty if it is for all issues.
@@ -52,7 +52,7 @@ impl Claim {
     }
 
     /// The length that the rows file had when a campaign with `--all` and these issues began.
-    /// `None` if there was no such campaign, or if it is through.
+    /// `None` if there was no such campaign, or if it is finished.
     pub fn start_of_unfinished(rows: &RowsFile, issues: &[String]) -> Option<u64> {
         let issues = sorted_once_each(issues);
         let note = read_notes(rows)
@@ -71,7 +71,7 @@ impl Claim {
         self.write_notes(&notes)
     }
 
-    /// Notes that the campaign with `--all` and these issues is through, so that the same command
+    /// Notes that the campaign with `--all` and these issues is finished, so that the same command
     /// starts afresh next time.
     pub fn finish(&self, rows: &RowsFile, issues: &[String]) -> Result<(), Diagnostic> {
         self.write_notes(&notes_of_other_campaigns(rows, issues))

@@ -6,7 +6,7 @@ use crate::keyword::Keyword;
 use crate::privacy::Published;
 use crate::verdict::{Cell, State};
 
-/// What each cell should have when the campaign is through.
+/// What each cell should have when the campaign is finished.
 pub struct Goal {
     /// At least this many runs.
     pub runs: u32,

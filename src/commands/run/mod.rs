@@ -1,5 +1,6 @@
 //! `run`: a campaign, which makes the runs that one toolchain lacks on one target.
 
+mod all;
 pub(super) mod column;
 mod progress;
 
@@ -10,6 +11,7 @@ use crate::catalog::{CellId, Config, Env, IssueId};
 use crate::diagnostic::{Checked, Problem};
 use crate::prose::count;
 use crate::view::SiteView;
+use all::RunAll;
 use column::{ColumnArgs, parse_env};
 use progress::Progress;
 use signal_hook::consts::{SIGINT, SIGTERM};
@@ -74,17 +76,26 @@ pub fn run(args: &Args, jobs: Option<NonZeroUsize>) -> Done {
     require_recipe(site.config, column)?;
     let issues = args.chosen_issues(&site)?;
     let rows = RowsFile::of_column(&args.column.catalog, site.config, column);
-    if args.dry_run {
-        let goal = args.read_goal(&rows);
-        return list(&campaign::plan(&published, column, &issues, &goal));
-    }
+    // A dry run writes nothing, so it needs no claim.
+    let claim = if args.dry_run {
+        None
+    } else {
+        Some(Claim::take(&rows)?)
+    };
 
-    let claim = Claim::take(&rows)?;
-    if args.all {
-        begin_or_resume_all(&claim, &rows, &args.issues)?;
-    }
-    let goal = args.read_goal(&rows);
+    let run_all = args.all.then(|| RunAll::find(&rows, &args.issues));
+    let goal = Goal {
+        runs: args.repeat,
+        envs: args.envs.clone(),
+        only_rows: run_all.as_ref().map(RunAll::rows_so_far),
+    };
     let runs = campaign::plan(&published, column, &issues, &goal);
+    let Some(claim) = claim else {
+        return list(&runs);
+    };
+    if let Some(run_all) = &run_all {
+        run_all.begin_or_resume(&claim)?;
+    }
 
     let stop = stop_on_signals();
     let campaign = Campaign {
@@ -100,12 +111,12 @@ pub fn run(args: &Args, jobs: Option<NonZeroUsize>) -> Done {
     drop(progress);
 
     let was_stopped = stop.load(Ordering::Relaxed);
-    let all_is_through = args.all && !was_stopped && is_through(&summary);
-    if all_is_through {
-        claim.finish(&rows, &args.issues)?;
-    }
+    let would_start_afresh = match run_all {
+        Some(run_all) if !was_stopped => run_all.finish_if_done(&claim, &summary)?,
+        _ => false,
+    };
     if !runs.is_empty() {
-        sum_up(&summary, runs.len(), &rows, all_is_through);
+        sum_up(&summary, runs.len(), &rows, would_start_afresh);
     } else if args.all {
         terminal::note("Nothing to run: no program that applies here is left.");
     } else {
@@ -133,23 +144,6 @@ impl Args {
             }
         }
         Ok(chosen)
-    }
-
-    /// The runs that each cell should come to have. With `--all`, only this campaign's own rows
-    /// count, so those that it wrote before an interruption are read from the rows file.
-    fn read_goal(&self, rows: &RowsFile) -> Goal {
-        let mut only_rows = None;
-        if self.all {
-            only_rows = Some(match Claim::start_of_unfinished(rows, &self.issues) {
-                Some(began_at) => rows.rows_after(began_at),
-                None => Vec::new(),
-            });
-        }
-        Goal {
-            runs: self.repeat,
-            envs: self.envs.clone(),
-            only_rows,
-        }
     }
 
     fn launcher(&self, jobs: Option<NonZeroUsize>) -> Launcher {
@@ -191,20 +185,6 @@ fn require_recipe(config: &Config, column: CellId) -> Checked<()> {
     Ok(())
 }
 
-/// Notes where a campaign with `--all` begins, unless the same one was interrupted earlier. Its
-/// goal counts only the rows after that point.
-fn begin_or_resume_all(claim: &Claim, rows: &RowsFile, issues: &[String]) -> Done {
-    if Claim::start_of_unfinished(rows, issues).is_none() {
-        claim.begin(rows, issues)?;
-        return Ok(());
-    }
-    terminal::note(&format!(
-        "Going on with an earlier --all. To start afresh, delete {}.",
-        Claim::path_for(rows).display()
-    ));
-    Ok(())
-}
-
 /// Prints the runs of a dry run.
 fn list(runs: &[PlannedRun]) -> Done {
     let mut lines = String::new();
@@ -233,16 +213,8 @@ fn stop_on_signals() -> Arc<AtomicBool> {
     stop
 }
 
-/// Whether a campaign with `--all` is through, so that the same command starts afresh next time.
-/// It need not have a row for every run, since some programs may never give a result on this
-/// machine. But it is not through if a job was lost, or if no run at all gave a row.
-fn is_through(summary: &Summary) -> bool {
-    let nothing_worked = summary.rows == 0 && !summary.without_row.is_empty();
-    !summary.lost_a_job && !nothing_worked
-}
-
-/// Says how many runs gave a row. Once `--all` is through, the same command would start afresh.
-fn sum_up(summary: &Summary, planned: usize, rows: &RowsFile, all_is_through: bool) {
+/// Says how many runs gave a row. The same command `would_start_afresh` after a finished `--all`.
+fn sum_up(summary: &Summary, planned: usize, rows: &RowsFile, would_start_afresh: bool) {
     progress::warn_of_runs_without_row(summary);
     if summary.rows > 0 {
         let added = count(summary.rows, "row");
@@ -250,7 +222,7 @@ fn sum_up(summary: &Summary, planned: usize, rows: &RowsFile, all_is_through: bo
     }
     if summary.rows < planned {
         let left = count(planned - summary.rows, "run");
-        terminal::note(&if all_is_through {
+        terminal::note(&if would_start_afresh {
             format!("No row for {left}. Name an issue with --issue to try it again.")
         } else {
             format!("No row yet for {left}, which the same command will try.")
