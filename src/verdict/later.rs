@@ -41,7 +41,8 @@ impl<'a> LaterReleases<'a> {
         let mut first_change = None;
         let mut candidates = Vec::new();
         for &release in of_family.iter().filter(|&&release| release > last_failing) {
-            let fails_otherwise = |&target: &TargetId| verdict.fails_otherwise(release, target);
+            let fails_otherwise =
+                |&target: &TargetId| verdict.has_any_other_failure(release, target);
             if targets.iter().any(fails_otherwise) {
                 first_change = first_change.or(Some(release));
                 candidates.clear();

@@ -143,8 +143,8 @@ impl Verdict {
     }
 
     /// Whether any run of a release on a target fails in another way.
-    pub fn fails_otherwise(&self, release: ReleaseId, target: TargetId) -> bool {
-        self.by_release[release].runs[target].fails_otherwise
+    pub fn has_any_other_failure(&self, release: ReleaseId, target: TargetId) -> bool {
+        self.by_release[release].runs[target].has_any_other_failure
     }
 
     /// The targets on which a release has this conclusion.

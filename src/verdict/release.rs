@@ -18,8 +18,8 @@ pub(super) struct ReleaseRuns {
     /// What a later release must show, if this one has the issue.
     pub demand: Demand,
     pub passes: Passes,
-    /// Whether any run fails in another way.
-    pub fails_otherwise: bool,
+    /// Whether any run fails in another way, even in a cell that has the issue too.
+    pub has_any_other_failure: bool,
 }
 
 impl ReleaseResults {
@@ -37,9 +37,7 @@ impl ReleaseResults {
                 worst = worst.min(cell.conclusion());
                 runs.demand.include(cell);
                 runs.passes.include(cell);
-                // Unlike `Cell::fails_otherwise`, this holds beside the issue too: any such run
-                // stands against a fix, whatever the other runs show.
-                runs.fails_otherwise |= cell.other_failures() > 0;
+                runs.has_any_other_failure |= cell.other_failures() > 0;
             }
             results.conclusions.push(worst);
             results.runs.push(runs);

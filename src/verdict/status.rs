@@ -19,7 +19,7 @@ keywords! {
         Fixed = "fixed",
         /// It ran, and no run shows it.
         NotReproduced = "not-reproduced",
-        /// No run has a result.
+        /// No cell has a verdict: nothing ran, or its runs disagree or were set aside.
         NotRun = "not-run",
     }
 }

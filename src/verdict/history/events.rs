@@ -233,6 +233,7 @@ impl<'a> Timeline<'a> {
 
     /// The date on which one program's fix became known: it had been seen to fail, and the fixing
     /// release had the passes that it needs on each target where the last failing release had it.
+    /// `None` if the passes on any of those targets have no date.
     fn fix_date(&self, program: IssueId, in_family: &FamilyVerdict) -> Option<Date> {
         let verdict = &self.history.verdicts[program];
         let fixing = in_family.release?;
@@ -240,7 +241,8 @@ impl<'a> Timeline<'a> {
         let mut proofs = Vec::new();
         for target in verdict.targets_with(last_failing, Conclusion::HasIssue) {
             let passes = self.dated_passes(program, fixing, target);
-            proofs.extend(date_when_met(verdict.demand(last_failing, target), &passes));
+            let demand = verdict.demand(last_failing, target);
+            proofs.push(date_when_met(demand, &passes)?);
         }
         let proved_everywhere = proofs.into_iter().max()?;
         let first_seen = self.first_failure(self.family_cells(program));

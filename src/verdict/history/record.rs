@@ -238,7 +238,8 @@ impl Question<'_> {
         }
         for release in self.history.releases_before(self.release) {
             let conclusion = verdict.conclusions(release)[target];
-            if conclusion == Conclusion::HasIssue || verdict.fails_otherwise(release, target) {
+            if conclusion == Conclusion::HasIssue || verdict.has_any_other_failure(release, target)
+            {
                 return None;
             }
             if conclusion == Conclusion::Correct {

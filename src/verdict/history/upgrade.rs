@@ -68,11 +68,13 @@ enum Basis {
 impl Side {
     fn new(history: History, program: IssueId, release: ReleaseId, target: TargetId) -> Self {
         let verdict = &history.verdicts[program];
-        let mut conclusion = verdict.conclusions(release)[target];
-        // One run that fails another way is enough, even where the other runs pass.
-        if conclusion != Conclusion::HasIssue && verdict.fails_otherwise(release, target) {
-            conclusion = Conclusion::FailsOtherwise;
-        }
+        let conclusion = match verdict.conclusions(release)[target] {
+            Conclusion::HasIssue => Conclusion::HasIssue,
+            // One such run is enough, even where the other runs pass.
+            _ if verdict.has_any_other_failure(release, target) => Conclusion::FailsOtherwise,
+            other => other,
+        };
+        // The caveats are those of the cells that the conclusion comes from.
         let shows_conclusion = |cell: &&Cell| match conclusion {
             Conclusion::HasIssue => cell.has_issue(),
             Conclusion::FailsOtherwise => cell.fails_otherwise(),

@@ -133,3 +133,13 @@ fn a_failure_in_one_environment_is_fixed_on_the_day_of_the_pass_in_that_one() {
     catalog.rows(in_env("c", on("2026-04-01", "a2:P")));
     assert_eq!(events(&catalog)[0], "2026-03-01 Fixed in Acc 1.11");
 }
+
+#[test]
+fn a_fix_is_undated_while_its_passes_on_one_target_are() {
+    let catalog = Catalog::with("a2:.P");
+    catalog.rows(on("2026-01-01", "a1:SS"));
+    catalog.rows(on("2026-02-02", "a2:P"));
+    assert_eq!(events(&catalog), ["2026-01-01 First seen with Acc"]);
+    catalog.rows(on("2026-03-03", "a2:.P"));
+    assert_eq!(events(&catalog)[0], "2026-03-03 Fixed in Acc 1.11");
+}
