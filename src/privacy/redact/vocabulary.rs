@@ -27,7 +27,10 @@ const TOOL_PREFIXES: [&str; 12] = [
 /// The words of `common-words.txt`, and each word of the messages that the log reader knows.
 static COMMON_WORDS: LazyLock<FxHashSet<String>> = LazyLock::new(|| {
     let listed = include_str!("common-words.txt").split_whitespace();
-    let messages = include_str!("../../logs/tools.toml").split(|c: char| !c.is_alphanumeric());
+    let tables = include_str!("../../logs/tools.toml").lines();
+    let messages = tables
+        .filter(|line| !line.trim_start().starts_with('#'))
+        .flat_map(|line| line.split(|c: char| !c.is_alphanumeric()));
     listed
         .chain(messages.filter(|word| word.len() >= 4))
         .map(str::to_lowercase)

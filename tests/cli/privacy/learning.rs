@@ -284,3 +284,10 @@ fn the_user_variable_teaches_an_account_however_it_is_quoted() {
     teach(&catalog, environment);
     assert_eq!(published(&catalog), "<user> <user> <user> ndoyle");
 }
+
+#[test]
+fn a_word_that_only_a_comment_of_the_log_tables_has_can_be_a_name() {
+    let catalog = printed("fujitsu slurmstepd");
+    teach(&catalog, "/home/fujitsu/a /home/slurmstepd/a");
+    assert_eq!(published(&catalog), "<user> slurmstepd");
+}
