@@ -19,21 +19,36 @@ pub(super) struct CellHistory {
 impl CellHistory {
     /// Whether the cell's present result comes from runs that the old snapshot did not have.
     pub fn rests_on_new_runs(&self) -> bool {
-        let Self { old, new, .. } = self;
-        let fell_back_to_older_runs = new.stale && !old.stale;
-        if !new.has_result() || fell_back_to_older_runs {
+        if self.has_only_lost_rows() {
             return false;
         }
-        if self.has_later_run {
-            return true;
-        }
-        // An edit of `also_sha` changes which rows count, but not which there are.
-        if old.rows_of_any_text.is_some() && old.rows_of_any_text == new.rows_of_any_text {
+        self.has_later_run || self.counts_show_new_runs()
+    }
+
+    /// Whether it has no result now, or has fallen back to the runs of an earlier program.
+    fn has_only_lost_rows(&self) -> bool {
+        let has_become_stale = self.new.stale && !self.old.stale;
+        !self.new.has_result() || has_become_stale
+    }
+
+    /// Whether the counts show new runs, where the dates do not.
+    fn counts_show_new_runs(&self) -> bool {
+        if self.has_the_same_rows() {
             return false;
         }
-        let has_more_runs = new.runs > old.runs;
-        let edited_program_has_run = old.stale && !new.stale;
+        let has_more_runs = self.new.runs > self.old.runs;
+        let edited_program_has_run = self.old.stale && !self.new.stale;
         has_more_runs || edited_program_has_run || self.rows_were_replaced()
+    }
+
+    /// Whether it has as many rows and passes as before, among those of all texts of the program.
+    /// Its verdict can change all the same, since an edit of `also_sha` makes other rows count.
+    fn has_the_same_rows(&self) -> bool {
+        match (self.old.rows_of_any_text, self.new.rows_of_any_text) {
+            (Some(old), Some(new)) => old == new,
+            // The snapshot of version 0.1 does not say.
+            _ => false,
+        }
     }
 
     /// Whether rows with the present result took the place of others, as when a campaign's file is

@@ -76,7 +76,7 @@ pub fn find(text: &str) -> Vec<Home> {
         searched = slash + path_bytes.count();
         let from_slash = text[slash..searched].trim_end_matches(is_punctuation);
         let end = slash + from_slash.len();
-        if let Some(start) = start_of_path(&text[..slash], from_slash)
+        if let Some(start) = start_of_path(text, slash..end)
             && let Some(Account { name, evidence }) = account_in(&text[start..end])
         {
             homes.push(Home {
@@ -107,30 +107,52 @@ fn is_punctuation(c: char) -> bool {
     c == '.' || (!c.is_ascii() && !c.is_alphanumeric())
 }
 
-/// The offset at which a path starts, given the text `before` its first slash and the `rest` from
-/// that slash on. It is `None` if this is no path from the root or from a home.
-///
-/// | Text | The path starts at |
-/// |---|---|
-/// | `~jdoe/a` | the `~` |
-/// | `/home/a`, `-I/home/a`, `$ROOT/home/a`, `obj/../home/a` | the first slash |
-/// | `//home/a` | the second slash |
-/// | `https://site/home/a`, `host/device` | `None` |
-fn start_of_path(before: &str, rest: &str) -> Option<usize> {
-    let word = last_word(before);
-    let before_word = &before[..before.len() - word.len()];
-    if let Some(name) = word.strip_prefix('~')
-        && name.starts_with(char::is_alphabetic)
-    {
-        return Some(before_word.len());
+/// The offset at which the path starts that has `from_slash` as its part from the first slash on.
+/// It is `None` if this is no path from the root or from a home.
+fn start_of_path(text: &str, from_slash: Range<usize>) -> Option<usize> {
+    let first_slash = from_slash.start;
+    let path = &text[from_slash];
+    match Lead::of(&text[..first_slash]) {
+        Lead::Home { length } => Some(first_slash - length),
+        Lead::WebScheme => None,
+        // `host/device` is no path, but `obj/../home/jdoe` may lead anywhere.
+        Lead::Word if !path.contains("/../") => None,
+        Lead::Word | Lead::Other => {
+            // In the comment `//home/jdoe`, it starts at the second slash.
+            let doubled_slashes = path[1..].bytes().take_while(|&byte| byte == b'/');
+            Some(first_slash + doubled_slashes.count())
+        }
     }
-    let is_web_address = before_word.ends_with("http:") || before_word.ends_with("https:");
-    let is_relative = word.starts_with(char::is_alphanumeric) && !before_word.ends_with('$');
-    if is_web_address || (is_relative && !rest.contains("/../")) {
-        return None;
+}
+
+/// What stands right before the first slash of a path.
+enum Lead {
+    /// `~jdoe`, with its length.
+    Home { length: usize },
+    /// `https:`
+    WebScheme,
+    /// The first name of a relative path: `obj`.
+    Word,
+    /// A blank, a quote, a flag such as `-I`, or a variable such as `$ROOT`.
+    Other,
+}
+
+impl Lead {
+    /// Reads the end of a text.
+    fn of(text: &str) -> Self {
+        let word = last_word(text);
+        let before_word = &text[..text.len() - word.len()];
+        let after_tilde = word.strip_prefix('~').unwrap_or_default();
+        if after_tilde.starts_with(char::is_alphabetic) {
+            Self::Home { length: word.len() }
+        } else if before_word.ends_with("http:") || before_word.ends_with("https:") {
+            Self::WebScheme
+        } else if word.starts_with(char::is_alphanumeric) && !before_word.ends_with('$') {
+            Self::Word
+        } else {
+            Self::Other
+        }
     }
-    let leading_slashes = rest.len() - rest.trim_start_matches('/').len();
-    Some(before.len() + leading_slashes - 1)
 }
 
 /// The ASCII word that ends a text. In source code and in JSON, the `n` of `\n` is no part of it.
@@ -168,19 +190,21 @@ fn account_in(path: &str) -> Option<Account> {
 }
 
 /// The account below the folder that ends at `folder_end`: the first name there that is no shard.
-fn account_below(path: &str, folder_end: usize, contents: Contents) -> Option<Account> {
+fn account_below(path: &str, folder_end: usize, mut contents: Contents) -> Option<Account> {
     let part = parts(path, folder_end).find(|part| !is_shard(&path[part.clone()]))?;
     let name = &path[part.clone()];
     if part.end == path.len() && is_file(name) {
         return None;
     }
-    // The folder of a job or a project may hold anything.
     let mut shards = path[folder_end..part.start].split('/');
-    let is_in_a_job = shards.any(has_the_number_of_a_job);
+    if shards.any(has_the_number_of_a_job) {
+        // In `/scratch/4471234/offload`, the name is whatever the job made there.
+        contents = Contents::Anything;
+    }
     let evidence = match contents {
-        Contents::Accounts(evidence) if !is_in_a_job => evidence,
-        _ if is_numbered(name) => Evidence::Weak,
-        _ => return None,
+        Contents::Accounts(evidence) => evidence,
+        Contents::Anything if is_numbered(name) => Evidence::Weak,
+        Contents::Anything => return None,
     };
     Some(Account {
         name: part,

@@ -144,30 +144,10 @@ fn row<'a>(
     head: IssueView<'a>,
     constructs: &mut IndexSet<String>,
 ) -> RowData<'a> {
-    let mut most_open_first: Vec<&FamilyVerdict> = head.group.families.iter().collect();
-    most_open_first.sort_by_key(|verdict| verdict.status);
-    let mut statuses = StatusByFamily::new();
-    for verdict in most_open_first {
-        statuses.insert(Some(verdict.family), family_status(site, head, verdict));
-    }
-
+    let statuses = statuses(site, head);
     let mut programs = Vec::new();
     for member in site.members(head) {
-        let mut results = Vec::new();
-        for verdict in &member.verdict.families {
-            if bears_out_the_group(verdict, head.group)
-                && let Some(status_index) = statuses.get_index_of(&Some(verdict.family))
-            {
-                results.push(family_result(site.config, member, verdict, status_index));
-            }
-        }
-        if results.is_empty() {
-            let (status_index, _) = statuses.insert_full(None, status_without_family(head.group));
-            results.push(FamilyResult {
-                status_index,
-                ..FamilyResult::default()
-            });
-        }
+        let results = results(site.config, member, head.group, &statuses);
         programs.push(program(site, member, results, constructs));
     }
     RowData {
@@ -177,16 +157,68 @@ fn row<'a>(
     }
 }
 
-/// The statuses of a row. That under `None` is for the programs that have a result in no family.
+/// The statuses of a row. That under `None` is for the programs that are listed under no family.
 type StatusByFamily<'a> = IndexMap<Option<FamilyId>, FamilyStatus<'a>>;
 
-/// Whether a member's verdict is among the reasons for its group's status in that family. It is not
-/// if only other members fail there, and then a filter for that status must not find this one.
-fn bears_out_the_group(verdict: &FamilyVerdict, group: &Group) -> bool {
-    let group_fails = group
-        .family(verdict.family)
-        .is_some_and(FamilyVerdict::has_issue);
-    verdict.has_issue() || !group_fails
+/// A defect's status in each family, the most open first.
+fn statuses<'a>(site: &'a SiteView, head: IssueView) -> StatusByFamily<'a> {
+    let mut verdicts: Vec<&FamilyVerdict> = head.group.families.iter().collect();
+    verdicts.sort_by_key(|verdict| verdict.status);
+    let mut statuses = StatusByFamily::new();
+    for verdict in verdicts {
+        statuses.insert(Some(verdict.family), family_status(site, head, verdict));
+    }
+    let is_under_no_family = |member| listed_verdicts(member, head.group).is_empty();
+    if site.members(head).any(is_under_no_family) {
+        statuses.insert(None, status_without_family(head.group));
+    }
+    statuses
+}
+
+/// A program's result in each family that it is listed under, or else one result with no family.
+fn results(
+    config: &Config,
+    member: IssueView,
+    group: &Group,
+    statuses: &StatusByFamily,
+) -> Vec<FamilyResult> {
+    let index_of = |family| {
+        statuses
+            .get_index_of(&family)
+            .expect("the row has all statuses")
+    };
+    let mut results = Vec::new();
+    for verdict in listed_verdicts(member, group) {
+        results.push(family_result(
+            config,
+            member,
+            verdict,
+            index_of(Some(verdict.family)),
+        ));
+    }
+    if results.is_empty() {
+        results.push(FamilyResult {
+            status_index: index_of(None),
+            ..FamilyResult::default()
+        });
+    }
+    results
+}
+
+/// A program's verdicts in the families that a filter finds it under. It is not listed under a
+/// family in which only other members of its group fail.
+fn listed_verdicts<'a>(member: IssueView<'a>, group: &Group) -> Vec<&'a FamilyVerdict> {
+    let mut listed = Vec::new();
+    for verdict in &member.verdict.families {
+        let group_fails = group
+            .family(verdict.family)
+            .is_some_and(FamilyVerdict::has_issue);
+        let only_others_fail = group_fails && !verdict.has_issue();
+        if !only_others_fail {
+            listed.push(verdict);
+        }
+    }
+    listed
 }
 
 fn status_without_family(group: &Group) -> FamilyStatus<'static> {
