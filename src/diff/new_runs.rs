@@ -10,8 +10,8 @@ use crate::verdict::Conclusion;
 pub(super) struct CellHistory {
     pub old: CellState,
     pub new: CellState,
-    /// Whether its newest run has a later date than its newest run had before.
-    pub has_later_run: bool,
+    /// Whether its newest row has a later date than its newest row had before.
+    pub has_later_row: bool,
     /// Whether the issue's `expect`, `symptom` and outcome, which class its runs, are unchanged.
     pub has_same_rules: bool,
 }
@@ -19,49 +19,33 @@ pub(super) struct CellHistory {
 impl CellHistory {
     /// Whether the cell's present result comes from runs that the old snapshot did not have.
     pub fn rests_on_new_runs(&self) -> bool {
-        if self.has_only_lost_rows() {
+        let has_new_rows = self.has_later_row || self.has_more_rows() || self.has_replaced_rows();
+        // A result that has turned stale comes from the runs of an earlier program.
+        let has_turned_stale = self.new.stale && !self.old.stale;
+        has_new_rows && self.new.has_result() && !has_turned_stale
+    }
+
+    /// Whether rows were added.
+    fn has_more_rows(&self) -> bool {
+        match (self.old.all_rows, self.new.all_rows) {
+            (Some(old), Some(new)) => new.count > old.count,
+            // The snapshot of version 0.1 has only the runs that its verdict rests on.
+            _ => self.new.runs > self.old.runs,
+        }
+    }
+
+    /// Whether other rows took the place of old ones, as when a campaign's file is overwritten.
+    fn has_replaced_rows(&self) -> bool {
+        // An edit of a pattern or of `also_sha` changes the result of the very same rows.
+        let may_be_an_edit = !self.has_same_rules || self.new.all_rows == self.old.all_rows;
+        if may_be_an_edit {
             return false;
         }
-        self.has_later_run || self.counts_show_new_runs()
-    }
-
-    /// Whether it has no result now, or has fallen back to the runs of an earlier program.
-    fn has_only_lost_rows(&self) -> bool {
-        let has_become_stale = self.new.stale && !self.old.stale;
-        !self.new.has_result() || has_become_stale
-    }
-
-    /// Whether the counts show new runs, where the dates do not.
-    fn counts_show_new_runs(&self) -> bool {
-        if self.has_the_same_rows() {
-            return false;
-        }
-        let has_more_runs = self.new.runs > self.old.runs;
-        let edited_program_has_run = self.old.stale && !self.new.stale;
-        has_more_runs || edited_program_has_run || self.rows_were_replaced()
-    }
-
-    /// Whether it has as many rows and passes as before, among those of all texts of the program.
-    /// Its verdict can change all the same, since an edit of `also_sha` makes other rows count.
-    fn has_the_same_rows(&self) -> bool {
-        match (self.old.rows_of_any_text, self.new.rows_of_any_text) {
-            (Some(old), Some(new)) => old == new,
-            // The snapshot of version 0.1 does not say.
-            _ => false,
-        }
-    }
-
-    /// Whether rows with the present result took the place of others, as when a campaign's file is
-    /// overwritten: where one run failed, one now passes.
-    fn rows_were_replaced(&self) -> bool {
-        if !self.has_same_rules {
-            // An edited pattern turns old failures into passes too.
-            return false;
-        }
-        if self.new.conclusion() == Conclusion::Correct {
-            self.new.passes > self.old.passes
-        } else {
-            self.new.failures() > self.old.failures()
-        }
+        let is_no_longer_stale = self.old.stale && !self.new.stale;
+        let more_runs_agree = match self.new.conclusion() {
+            Conclusion::Correct => self.new.passes > self.old.passes,
+            _ => self.new.failures() > self.old.failures(),
+        };
+        is_no_longer_stale || more_runs_agree
     }
 }

@@ -54,7 +54,7 @@ pub(super) struct IssueState {
     pub regressions: Vec<Regression>,
     /// For each cell, in the order of [`Snapshot::cells`], an index in the snapshot's `states`.
     cells: Vec<usize>,
-    /// For each cell, the time of its newest run in seconds; 0 when it has no date.
+    /// For each cell, the time of its newest row in seconds; 0 when it has no date.
     newest: Vec<i64>,
     /// A hash of its `symptom`, `expect` and outcome. When it changes, the same rows may give other
     /// verdicts.
@@ -91,13 +91,14 @@ pub(super) struct CellState {
     pub stale: bool,
     /// `None` in the snapshot of version 0.1.
     #[serde(default, rename = "rows")]
-    pub rows_of_any_text: Option<Rows>,
+    pub all_rows: Option<AllRows>,
 }
 
-/// All rows of a cell that have a result, whichever text of the program they ran.
+/// All rows of a cell, whichever text of the program they ran, and whether or not they have a result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(super) struct Rows {
-    runs: u32,
+pub(super) struct AllRows {
+    #[serde(rename = "runs")]
+    pub count: u32,
     passes: u32,
 }
 
@@ -182,7 +183,7 @@ impl IssueState {
         for cell in verdict.program.values() {
             let (index, _) = states.insert_full(CellState::of(cell));
             cells.push(index);
-            newest.push(cell.recorded().newest.map_or(0, Date::seconds));
+            newest.push(cell.recorded().newest_row.map_or(0, Date::seconds));
         }
         Self {
             id: view.issue.id.clone(),
@@ -197,7 +198,7 @@ impl IssueState {
         }
     }
 
-    /// The time of the newest run in the cell at a position, or 0.
+    /// The time of the newest row in the cell at a position, or 0.
     pub fn newest(&self, position: Option<usize>) -> i64 {
         let time = position.and_then(|position| self.newest.get(position));
         time.copied().unwrap_or(0)
@@ -246,7 +247,7 @@ impl CellState {
         issue_runs: 0,
         passes: 0,
         stale: false,
-        rows_of_any_text: None,
+        all_rows: None,
     };
 
     fn of(cell: &Cell) -> Self {
@@ -258,8 +259,8 @@ impl CellState {
             issue_runs: cell.issue_runs(),
             passes: cell.passes(),
             stale: cell.is_stale(),
-            rows_of_any_text: Some(Rows {
-                runs: recorded.runs,
+            all_rows: Some(AllRows {
+                count: recorded.rows,
                 passes: recorded.passes,
             }),
         }

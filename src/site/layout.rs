@@ -115,7 +115,7 @@ fn newest_row(site: &SiteView) -> Option<Date> {
     }
     let verdicts = published.verdicts.iter();
     let cells = verdicts.flat_map(|verdict| verdict.all_cells());
-    cells.filter_map(|cell| cell.recorded().newest).max()
+    cells.filter_map(|cell| cell.recorded().newest_result).max()
 }
 
 /// What `prose.html` gets.

@@ -242,7 +242,7 @@ impl Cell {
         self.ask(|evidence| &evidence.dated_passes[..])
     }
 
-    /// Its runs with a result, on any text of the program.
+    /// All its rows, on any text of the program.
     pub fn recorded(&self) -> Recorded {
         self.ask(|evidence| evidence.recorded)
     }

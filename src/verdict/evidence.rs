@@ -56,7 +56,7 @@ pub struct Evidence {
     pub(super) first_seen: Option<Date>,
     /// All passes that have a date, counted or not, in no order.
     pub(super) dated_passes: Vec<DatedPass>,
-    /// All runs with a result, counted or not.
+    /// All runs, counted or not.
     pub(super) recorded: Recorded,
 }
 
@@ -76,15 +76,17 @@ pub struct SetAside {
     pub runs: u32,
 }
 
-/// A cell's runs with a result, whichever text of the program is the present one.
+/// All rows of a cell, whichever text of the program they ran, and whether or not they have a result.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Recorded {
     /// How many there are.
-    pub runs: u32,
+    pub rows: u32,
     /// How many of them pass.
     pub passes: u32,
     /// The date of the latest.
-    pub newest: Option<Date>,
+    pub newest_row: Option<Date>,
+    /// The date of the latest that has a result.
+    pub newest_result: Option<Date>,
 }
 
 /// What one run printed. It stands for all the cell's runs that look alike.
@@ -164,9 +166,10 @@ impl Evidence {
 
     /// Adds a run, counted or not, to the dates and totals that cover every text of the program.
     fn add_to_history(&mut self, run: &Run) {
+        self.recorded.rows += 1;
+        self.recorded.newest_row = self.recorded.newest_row.max(run.date);
         if run.class.has_result() {
-            self.recorded.runs += 1;
-            self.recorded.newest = self.recorded.newest.max(run.date);
+            self.recorded.newest_result = self.recorded.newest_result.max(run.date);
         }
         match run.class {
             Class::Symptom => self.first_seen = earlier(self.first_seen, run.date),

@@ -58,8 +58,7 @@ pub fn events(history: History, last_credible_date: Option<Date>) -> Vec<Event> 
     events
 }
 
-/// The date of the pass with which a demand was met, among passes in the order of their dates. If
-/// it takes undated ones too, it is the date of the last.
+/// The date of the pass with which a demand was met, among passes in the order of their dates.
 fn date_when_met(demand: Demand, passes: &[DatedPass]) -> Option<Date> {
     let mut so_far = Passes::default();
     for pass in passes {
@@ -68,6 +67,7 @@ fn date_when_met(demand: Demand, passes: &[DatedPass]) -> Option<Date> {
             return Some(pass.date);
         }
     }
+    // Other passes, which have no date, made up the rest. This is the latest date that is known.
     passes.last().map(|pass| pass.date)
 }
 

@@ -207,6 +207,19 @@ fn old_runs_under_new_rules_are_no_regression_and_later_ones_are() {
 }
 
 #[test]
+fn an_edit_that_gives_an_old_run_a_result_is_no_regression() {
+    let killed = "RUN_FAIL rc=1\nslurmstepd: error: Detected 1 oom_kill event\n";
+    for date in [json!({}), json!({ "date": "2026-10-01" })] {
+        let catalog = Catalog::with("a1:P");
+        catalog.rows([with(row("x", "a2", "t1", killed), date)]);
+        catalog.build();
+        catalog.issue("x", &format!("{WRONG}symptom = 'crash:oom_kill'"));
+        let diff = catalog.run("diff site . --fail-on regression").exits(0);
+        diff.stdout.holds("→ has the issue");
+    }
+}
+
+#[test]
 fn markdown_has_no_link_to_a_removed_issue_or_without_a_base_url() {
     let catalog = Catalog::with("a1:S");
     catalog.issue("gone", WRONG).build().remove("issues/gone");
