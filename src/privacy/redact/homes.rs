@@ -190,26 +190,39 @@ fn account_in(path: &str) -> Option<Account> {
 }
 
 /// The account below the folder that ends at `folder_end`: the first name there that is no shard.
-fn account_below(path: &str, folder_end: usize, mut contents: Contents) -> Option<Account> {
-    let part = parts(path, folder_end).find(|part| !is_shard(&path[part.clone()]))?;
-    let name = &path[part.clone()];
-    if part.end == path.len() && is_file(name) {
-        return None;
+/// Below the `/scratch` of `/scratch/users/j/jdoe/a.c`, that is `jdoe`.
+fn account_below(path: &str, folder_end: usize, of_folder: Contents) -> Option<Account> {
+    let mut contents = of_folder;
+    for part in parts(path, folder_end) {
+        let name = &path[part.clone()];
+        if !is_shard(name) {
+            let is_a_file = part.end == path.len() && is_file(name);
+            return if is_a_file {
+                None
+            } else {
+                contents.account(name, part)
+            };
+        }
+        if has_the_number_of_a_job(name) {
+            contents = Contents::Anything;
+        }
     }
-    let mut shards = path[folder_end..part.start].split('/');
-    if shards.any(has_the_number_of_a_job) {
-        // In `/scratch/4471234/offload`, the name is whatever the job made there.
-        contents = Contents::Anything;
+    None
+}
+
+impl Contents {
+    /// The account that a `name` among these is, if it is one. It stands at `place` in its path.
+    fn account(self, name: &str, place: Range<usize>) -> Option<Account> {
+        let evidence = match self {
+            Self::Accounts(evidence) => evidence,
+            Self::Anything if is_numbered(name) => Evidence::Weak,
+            Self::Anything => return None,
+        };
+        Some(Account {
+            name: place,
+            evidence,
+        })
     }
-    let evidence = match contents {
-        Contents::Accounts(evidence) => evidence,
-        Contents::Anything if is_numbered(name) => Evidence::Weak,
-        Contents::Anything => return None,
-    };
-    Some(Account {
-        name: part,
-        evidence,
-    })
 }
 
 /// Whether a folder is one of the [`SHARDS`], a number, or one letter as in `/homes/j/jdoe`.
@@ -219,6 +232,7 @@ fn is_shard(name: &str) -> bool {
 }
 
 /// Whether a name ends in a number that is too long for a mere shard: `project_465000`, `4471234`.
+/// Such a folder holds whatever its job made, and no accounts.
 fn has_the_number_of_a_job(name: &str) -> bool {
     const LONGEST_SHARD_NUMBER: usize = 5;
     name.len() - without_number(name).len() > LONGEST_SHARD_NUMBER

@@ -94,18 +94,27 @@ fn stems(hosts: &BTreeSet<String>) -> BTreeSet<&str> {
 }
 
 /// The rows' build directories that the built-in rule for paths would miss, in whole or in part.
-/// Such a one is relative, has an odd character, or lies below a public root.
 pub fn odd_build_dirs(secrets: &Secrets, public: &Public) -> Names {
     let mut dirs = Vec::new();
     for dir in &secrets.build_dirs {
         let dir = dir.trim().trim_end_matches('/');
-        let has_public_root =
-            dir.starts_with("/opt/") || dir.starts_with("/usr/") || public.has_root_of(dir);
-        let seems_public = has_public_root && homes::find(dir).is_empty();
-        let is_odd = seems_public || !homes::is_plain_path(dir);
-        if is_odd && is_unusual(dir) {
+        // A relative one may be a single word, and `build` must not go from every text.
+        let is_an_ordinary_word = !is_unusual(dir);
+        if is_missed_by_the_rule(dir, public) && !is_an_ordinary_word {
             dirs.push((dir, Role::Word(Kind::Dir)));
         }
     }
     Names::new(dirs)
+}
+
+/// Whether the rule for paths would leave all or some of a private directory.
+fn is_missed_by_the_rule(dir: &str, public: &Public) -> bool {
+    if !homes::is_plain_path(dir) {
+        // It is relative, or has a character at which the rule stops.
+        return true;
+    }
+    // The rule leaves what is below a public root, unless that is the directory of an account.
+    let is_below_a_public_root =
+        dir.starts_with("/opt/") || dir.starts_with("/usr/") || public.has_root_of(dir);
+    is_below_a_public_root && homes::find(dir).is_empty()
 }

@@ -2,21 +2,27 @@
 //!
 //! One `/scratch/llvm/x.c` must not turn each "LLVM" of the site into `<user>`.
 
-use super::homes::Evidence;
+use super::homes::{Evidence, without_number};
 use super::names::{WordMatch, Words, continues_a_word};
 use crate::catalog::{Catalog, Config, Issue, IssueId, Source};
 use crate::input::generic_names::is_distinctive;
 use crate::syntax::Kind;
 use index_vec::IndexVec;
 use rayon::prelude::*;
+use regex::Regex;
 use rustc_hash::FxHashSet;
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
-/// Tools and GPUs whose names take a number.
-const TOOLS: [&str; 10] = [
-    "clang", "flang", "gcc", "cce", "cuda", "afar", "aomp", "sm", "mi", "gh",
-];
+/// Tools whose names take a version.
+const TOOLS: [&str; 7] = ["clang", "flang", "gcc", "cce", "cuda", "afar", "aomp"];
+
+/// GPUs, whose names are so short that hosts and accounts have them too with other numbers:
+/// `gh200`, `sm_90` and `mi250`, but not `gh042` or `sm4821`.
+static GPU: LazyLock<Regex> = LazyLock::new(|| {
+    let models = r"gh-?200|sm_?(?:[3-9]|1[0-2])[0-9]|mi-?(?:[1-9]0|[1-4][0-9][05])";
+    Regex::new(&format!("^(?:{models})$")).expect("a valid expression")
+});
 
 /// How the names of tools, libraries and targets start, and those of people do not.
 const TOOL_PREFIXES: [&str; 12] = [
@@ -60,8 +66,21 @@ fn is_common(word: &str) -> bool {
 
 /// Whether a word in lower case names a tool or a GPU, as `llvm19`, `gcc-13` and `gfx90a` do.
 fn is_tool(word: &str) -> bool {
+    if is_numbered_like_a_node(word) {
+        return false;
+    }
     let without_version = word.trim_end_matches(|c: char| c.is_ascii_digit() || ".-_".contains(c));
-    TOOLS.contains(&without_version) || TOOL_PREFIXES.iter().any(|start| word.starts_with(start))
+    TOOLS.contains(&without_version)
+        || TOOL_PREFIXES.iter().any(|start| word.starts_with(start))
+        || GPU.is_match(word)
+}
+
+/// Whether a word ends in a number that is padded with zeros, as `cuda01` and `rocm-003` do. A
+/// version has such a number only after a dot: `nvhpc-24.07`.
+fn is_numbered_like_a_node(word: &str) -> bool {
+    let stem = without_number(word);
+    let number = &word[stem.len()..];
+    number.len() > 1 && number.starts_with('0') && !stem.ends_with('.')
 }
 
 /// Which candidates the catalog uses as ordinary words, so that they are no names.

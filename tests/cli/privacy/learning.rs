@@ -291,3 +291,15 @@ fn a_word_that_only_a_comment_of_the_log_tables_has_can_be_a_name() {
     teach(&catalog, "/home/fujitsu/a /home/slurmstepd/a");
     assert_eq!(published(&catalog), "<user> slurmstepd");
 }
+
+#[test]
+fn a_name_that_only_starts_like_a_gpu_or_a_tool_is_private() {
+    let names = "gh042 sm4821 mi1234 cuda01 rocm-003";
+    let tools = "gh200 sm_90 mi250 cuda12 rocm-6.0 nvhpc-24.07";
+    let catalog = printed(&format!("{names} {tools}"));
+    for word in names.split(' ').chain(tools.split(' ')) {
+        catalog.rows([json!({ "host": word })]);
+    }
+    let hosts = "<host> ".repeat(5);
+    assert_eq!(published(&catalog), format!("{hosts}{tools}"));
+}
