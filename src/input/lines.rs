@@ -224,7 +224,7 @@ fn ends_inside_a_character(error: Utf8Error) -> bool {
 }
 
 /// Hands on a line that may be a JSON object. If it is refused as JSON, it is tried again, mended.
-fn visit_object(
+pub fn visit_object(
     text: &str,
     mut visit: impl FnMut(&str) -> Result<(), Refusal>,
 ) -> Result<(), Refusal> {

@@ -5,7 +5,7 @@
 
 use super::raw::RawRow;
 use crate::input::Tree;
-use crate::input::lines::{Lines, SMALL_BUFFER, is_cut_short, trimmed};
+use crate::input::lines::{Lines, SMALL_BUFFER, is_cut_short, trimmed, visit_object};
 use itertools::Itertools;
 use rayon::prelude::*;
 use std::cmp::Reverse;
@@ -92,10 +92,19 @@ fn read<'a>(tree: &Tree, path: &'a str, limit: usize) -> Option<Content<'a>> {
             continue;
         }
         if content.lines.is_empty() {
-            let row = RawRow::parse(line);
-            content.starts_with_a_date = row.is_ok_and(|row| matches!(row.date(), Ok(Some(_))));
+            content.starts_with_a_date = has_a_date(line);
         }
         content.lines.push(xxh3_64(line.as_bytes()));
     }
     (!content.lines.is_empty()).then_some(content)
+}
+
+/// Whether a line is a row with a date. One that is broken is reported when its file is read.
+fn has_a_date(line: &str) -> bool {
+    let mut date = None;
+    let _ = visit_object(line, |json| {
+        date = RawRow::parse(json)?.date()?;
+        Ok(())
+    });
+    date.is_some()
 }

@@ -50,10 +50,10 @@ fn warn_of_unread(tree: &Tree, paths: &[String], diagnostics: &Diagnostics) {
         diagnostics.push(tree.place(path).warning("this file is not read", fix));
     }
     if let Some((first, others)) = rest.split_first() {
-        let cause = format!(
-            "this file is not read, nor are {} more in rows/",
-            others.len()
-        );
+        let cause = match others.len() {
+            0 => "this file is not read".to_owned(),
+            more => format!("this file is not read, nor are {more} more in rows/"),
+        };
         diagnostics.push(tree.place(first).warning(cause, fix));
     }
 }

@@ -50,6 +50,16 @@ fn a_copy_taken_in_the_middle_of_a_write_counts_once() {
 }
 
 #[test]
+fn an_earlier_copy_counts_once_though_python_wrote_a_nan_in_its_rows() {
+    let with_nan = |rows: String| rows.replace('{', r#"{"run_s": NaN, "#);
+    let catalog = one_issue();
+    catalog
+        .write("rows/a.jsonl", with_nan(lines([run_on(1), run_on(2)])))
+        .write("rows/early.jsonl", with_nan(lines([run_on(1)])));
+    assert_eq!(runs(&catalog), 2);
+}
+
+#[test]
 fn files_that_only_start_alike_are_no_copies() {
     let undated = || row("x", "a1", "t1", SYMPTOM);
     let catalog = one_issue();
