@@ -76,26 +76,24 @@ pub fn run(args: &Args, jobs: Option<NonZeroUsize>) -> Done {
     require_recipe(site.config, column)?;
     let issues = args.chosen_issues(&site)?;
     let rows = RowsFile::of_column(&args.column.catalog, site.config, column);
-    // A dry run writes nothing, so it needs no claim.
-    let claim = if args.dry_run {
-        None
-    } else {
-        Some(Claim::take(&rows)?)
+    let plan = |run_all: Option<&RunAll>| {
+        let goal = Goal {
+            runs: args.repeat,
+            envs: args.envs.clone(),
+            only_rows: run_all.map(RunAll::rows_so_far),
+        };
+        campaign::plan(&published, column, &issues, &goal)
     };
+    if args.dry_run {
+        return list(&plan(args.run_all(&rows).as_ref()));
+    }
 
-    let run_all = args.all.then(|| RunAll::find(&rows, &args.issues));
-    let goal = Goal {
-        runs: args.repeat,
-        envs: args.envs.clone(),
-        only_rows: run_all.as_ref().map(RunAll::rows_so_far),
-    };
-    let runs = campaign::plan(&published, column, &issues, &goal);
-    let Some(claim) = claim else {
-        return list(&runs);
-    };
+    let claim = Claim::take(&rows)?;
+    let run_all = args.run_all(&rows);
     if let Some(run_all) = &run_all {
         run_all.begin_or_resume(&claim)?;
     }
+    let runs = plan(run_all.as_ref());
 
     let stop = stop_on_signals();
     let campaign = Campaign {
@@ -111,12 +109,12 @@ pub fn run(args: &Args, jobs: Option<NonZeroUsize>) -> Done {
     drop(progress);
 
     let was_stopped = stop.load(Ordering::Relaxed);
-    let would_start_afresh = match run_all {
+    let all_is_finished = match run_all {
         Some(run_all) if !was_stopped => run_all.finish_if_done(&claim, &summary)?,
         _ => false,
     };
     if !runs.is_empty() {
-        sum_up(&summary, runs.len(), &rows, would_start_afresh);
+        sum_up(&summary, runs.len(), &rows, all_is_finished);
     } else if args.all {
         terminal::note("Nothing to run: no program that applies here is left.");
     } else {
@@ -144,6 +142,11 @@ impl Args {
             }
         }
         Ok(chosen)
+    }
+
+    /// The campaign of `--all`, if that was given.
+    fn run_all<'a>(&'a self, rows: &'a RowsFile) -> Option<RunAll<'a>> {
+        self.all.then(|| RunAll::find(rows, &self.issues))
     }
 
     fn launcher(&self, jobs: Option<NonZeroUsize>) -> Launcher {
@@ -213,8 +216,8 @@ fn stop_on_signals() -> Arc<AtomicBool> {
     stop
 }
 
-/// Says how many runs gave a row. The same command `would_start_afresh` after a finished `--all`.
-fn sum_up(summary: &Summary, planned: usize, rows: &RowsFile, would_start_afresh: bool) {
+/// Says how many runs gave a row. After a finished `--all`, the same command would run all again.
+fn sum_up(summary: &Summary, planned: usize, rows: &RowsFile, all_is_finished: bool) {
     progress::warn_of_runs_without_row(summary);
     if summary.rows > 0 {
         let added = count(summary.rows, "row");
@@ -222,7 +225,7 @@ fn sum_up(summary: &Summary, planned: usize, rows: &RowsFile, would_start_afresh
     }
     if summary.rows < planned {
         let left = count(planned - summary.rows, "run");
-        terminal::note(&if would_start_afresh {
+        terminal::note(&if all_is_finished {
             format!("No row for {left}. Name an issue with --issue to try it again.")
         } else {
             format!("No row yet for {left}, which the same command will try.")
