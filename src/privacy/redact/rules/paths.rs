@@ -65,44 +65,57 @@ fn tail() -> String {
     format!(r"(?:[/\\](?:{file_or_tool})?(?:{offset})?)?\.*\z")
 }
 
+/// These are no paths. Fortran writes slashes around an array, and around the name of a block.
+const FORTRAN_SLASHES: &str = concat!(
+    // `(/n/2, 1/)`
+    r"\(/\w+/[\w.]+ ?,(?:[^/\n]|\w/\w)*/\)",
+    // `common /c/x`, also after the `5 | ` with which a compiler quotes a line
+    r"|(?:^|\|) *(?i:common|namelist) +/\w+/",
+);
+
+/// What may stand before a path.
+const BEFORE_A_PATH: &str = concat!(
+    // Not a word or a closing bracket, after which a slash divides
+    r"^|[^\w/.+*)\]]",
+    // An escape in a string: `\n`
+    r"|\\[nt]",
+    // CMake repeats a source's whole path below `NAME.dir`.
+    r"|\.dir",
+    // A flag: `-I`, `-isystem`
+    r#"|(?:^|[\s"\x27,=])-[A-Za-z]+"#,
+);
+
+/// These start a path whatever stands before them: `../`, `.../`, `/home/`, `/scratch2/`.
+const SURE_START: &str = r"\.\.\.?/|/(?:homes?|[Uu]sers|scratch)\d*/";
+
 /// A path with forward slashes that starts at the root, a home, a variable or `..`.
 fn path() -> Rule {
-    // These are no paths. Fortran writes slashes around an array, and around the name of a block.
-    let fortran = concat!(
-        // `(/n/2, 1/)`
-        r"\(/\w+/[\w.]+ ?,(?:[^/\n]|\w/\w)*/\)",
-        // `common /c/x`, also after the `5 | ` with which a compiler quotes a line
-        r"|(?:^|\|) *(?i:common|namelist) +/\w+/",
-    );
-    // What may stand before a path
-    let before = concat!(
-        // Not a word or a closing bracket, after which a slash divides
-        r"^|[^\w/.+*)\]]",
-        // An escape in a string: `\n`
-        r"|\\[nt]",
-        // CMake repeats a source's whole path below `NAME.dir`.
-        r"|\.dir",
-        // A flag: `-I`, `-isystem`
-        r#"|(?:^|[\s"\x27,=])-[A-Za-z]+"#,
-    );
+    // Any more folders, and the last name
+    let rest = format!("(?:(?:{NAME}|{IN_FOLDER})*/)?{NAME}*");
+    let places = [
+        // Passed over, since they have no group
+        FORTRAN_SLASHES.to_owned(),
+        PUBLIC_URL.to_owned(),
+        // Of `-I/data/jdoe/inc`, the group has `/data/jdoe/inc`.
+        format!("(?:{BEFORE_A_PATH})((?:{}){rest})", start_of_a_path()),
+        // Of `obj/../jdoe/a.c`, the group has `../jdoe/a.c`.
+        format!("((?:{SURE_START}){rest})"),
+    ];
+    let find = places.join("|");
+    Rule::new("path", Kind::Dir, "/", find)
+        .public(public_path())
+        .but_not(PER_USER)
+        .tail(tail())
+}
+
+/// How a path starts: `/data/j`, `~jdoe/`, `<home>/` or `$SCRATCH/`.
+fn start_of_a_path() -> String {
     // From the root it needs two parts: `/data/j`, or JSON's `/data\/j`.
     let from_root = format!(r"/+{NAME}+\\?/+(?:{NAME}|\*)");
     let home = r"~(?:[A-Za-z][\w.-]*)?";
     let placeholder = r"<\w+>";
     let variable = r"\$[{(]?[A-Za-z_]\w*[})]?";
-    let start = format!("{from_root}|(?:{home}|{placeholder}|{variable})/");
-    // These start a path whatever stands before them: `../`, `.../`, `/home/`, `/scratch2/`.
-    let start_anywhere = r"\.\.\.?/|/(?:homes?|[Uu]sers|scratch)\d*/";
-    // Any more folders, and the last name
-    let rest = format!("(?:(?:{NAME}|{IN_FOLDER})*/)?{NAME}*");
-
-    let find = format!(
-        "{fortran}|{PUBLIC_URL}|(?:{before})((?:{start}){rest})|((?:{start_anywhere}){rest})"
-    );
-    Rule::new("path", Kind::Dir, "/", find)
-        .public(public_path())
-        .but_not(PER_USER)
-        .tail(tail())
+    format!("{from_root}|(?:{home}|{placeholder}|{variable})/")
 }
 
 /// What [`path`] finds and may stay: a path below a public root, or slashes that are no path.

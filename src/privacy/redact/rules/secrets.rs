@@ -7,8 +7,12 @@ const VALUE: &str = r#"(?:"([^"\n]+)"|\x27([^\x27\n]+)\x27|([^\s"\x27`]+))"#;
 
 /// A value that tells nothing.
 const EMPTY_VALUE: &str = concat!(
-    // A variable, a placeholder, a mask, a format, or the rest of `==`
-    r"\A(?:[$<*%=]",
+    // A variable: `$TOKEN`, `${TOKEN}`, `$(cat`, `$1`, `%TOKEN%`
+    r"\A(?:\$[{(A-Za-z_]|\$\d?\W*\z|%\w+%",
+    // A placeholder or a mask: `<secret>`, the `<your` of `<your token>`, `****`
+    r"|<[A-Za-z_ -]*(?:>|\z)|\*+\W*\z",
+    // A format such as `%s\n` or `%8.3f`, and the rest of `==`
+    r"|%[\d.*l-]*[a-z](?:\\|[\s,;)]|\z)|=",
     // One character, a count or a time: `T`, `256`, `0.12s`
     r"|(?i:\w|\d{1,3}|\d+\.\d+s?",
     // A switch or a verdict
@@ -60,8 +64,12 @@ fn token() -> Rule {
         r"eyJ[\w-]+\.[\w-]+\.[\w-]*",
     ]
     .join("|");
-    let lines_of_base64 = r"[\w+/=]+(?:\n[\w+/=]+$)*";
-    let find = format!(r"\b({tokens})|BEGIN [A-Z ]*PRIVATE KEY-+\s+({lines_of_base64})");
+    // A line of base64, in which JSON writes `\n` for a line end; or a header of an encrypted key
+    let key_line = r"(?:(?:Proc-Type|DEK-Info|Version|Comment): .*|[\w+/=\\]+)";
+    // Further lines may be indented, as in YAML, or follow a blank one.
+    let key = format!(r"{key_line}(?:\n\s*{key_line}$)*");
+    let before_key = r"BEGIN [A-Z ]*PRIVATE KEY(?: BLOCK)?-+(?:\s|\\n)+";
+    let find = format!(r"\b({tokens})|{before_key}({key})");
     Rule::new("token", Kind::Secret, hints, find).reach(Reach::Code)
 }
 
@@ -147,9 +155,22 @@ fn email() -> Rule {
     Rule::new("e-mail address", Kind::Email, "@", find).public(public)
 }
 
+/// Any one of these parts shows that a run of numbers is no private IPv4 address.
+const NO_PRIVATE_IPV4: &str = concat!(
+    // A number that is too high: `10.1.2024.3`, `10.1.300.3`, `10.1.270.3`
+    r"\d{4}|[3-9]\d\d|2[6-9]\d",
+    // A letter: `10.1.2.3rc1`
+    r"|[^\d.]",
+    // A fifth number: `10.1.2.3.4`
+    r"|(?:\.\d+){4}",
+    // The address that every machine has: `127.0.0.1`, `0.0.0.0`
+    r"|\A(?:127|0)\.",
+);
+
 /// `10.128.3.44`. Versions and sections of a specification have four numbers too. So an address is
 /// one that stands where addresses do, or else one whose first number is too high for a version.
 fn ipv4() -> Rule {
+    // Four numbers or more, so that no address is found inside a longer run of them
     let numbers = r"\d+(?:\.\d+){3,}";
     // `\xa7` is the last byte of `§`.
     let version_label =
@@ -166,20 +187,8 @@ fn ipv4() -> Rule {
         // The first number is 10, or 30 and up: `192.168.1.7`
         r"(?:^|[^\w./-])((?:10|[3-9]\d|\d\d\d)(?:\.\d+){3,}\w*)".to_owned(),
     ];
-    // `numbers` takes in any run of numbers whole, so that no address is found inside a longer one.
-    // What is found stays if any part of it shows that it is no private address.
-    let signs_of_a_public_text = [
-        // A number that is too high: `10.1.2024.3`, `10.1.300.3`, `10.1.270.3`
-        r"\d{4}|[3-9]\d\d|2[6-9]\d",
-        // A letter: `10.1.2.3rc1`
-        r"[^\d.]",
-        // A fifth number: `10.1.2.3.4`
-        r"(?:\.\d+){4}",
-        // The address that every machine has: `127.0.0.1`, `0.0.0.0`
-        r"\A(?:127|0)\.",
-    ];
     Rule::new("IPv4 address", Kind::Address, ".#", places.join("|"))
-        .public(signs_of_a_public_text.join("|"))
+        .public(NO_PRIVATE_IPV4)
         .reach(Reach::Links)
 }
 
