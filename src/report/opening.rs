@@ -28,7 +28,8 @@ pub fn summary<'a>(draft: &Draft<'a>) -> Vec<Block<'a>> {
         sentences.extend(fix.map(|fix| format!("It appears {fix}.")));
     }
     sentences.extend(runs::unconfirmed_fix(config, family_verdict));
-    if labels::legality(issue.legality).standing == Standing::Against {
+    let may_be_illegal = labels::legality(issue.legality).standing == Standing::Against;
+    if may_be_illegal {
         sentences.push("The program may not be legal: see Specification below.".to_owned());
     }
 
@@ -46,8 +47,13 @@ pub fn summary<'a>(draft: &Draft<'a>) -> Vec<Block<'a>> {
         if let Some(model) = issue.program.stated_model {
             keywords.push(labels::model(model).to_lowercase());
         }
-        keywords.push(kind.keyword.to_owned());
-        blocks.push(Block::Text(format!("Keywords: {}", keywords.join(", "))));
+        // `rejects-valid` and the like would claim that the program is legal.
+        if !may_be_illegal {
+            keywords.push(kind.keyword.to_owned());
+        }
+        if !keywords.is_empty() {
+            blocks.push(Block::Text(format!("Keywords: {}", keywords.join(", "))));
+        }
     }
     blocks
 }

@@ -131,3 +131,13 @@ fn a_catalogs_text_is_no_markup_in_a_report() {
         .holds("````\n# inside")
         .holds("```\n*x*");
 }
+
+#[test]
+fn no_keyword_calls_a_refuted_program_valid() {
+    let catalog = Catalog::with("b1:O");
+    let report = || catalog.run("report x --family b").exits(0).stdout;
+    catalog.issue("x", "outcome = 'rejected'");
+    report().holds("Keywords: openmp, rejects-valid\n");
+    catalog.issue("x", "outcome = 'rejected'\nlegality = 'refuted'");
+    report().holds("Keywords: openmp\n");
+}
