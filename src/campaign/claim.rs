@@ -4,8 +4,9 @@
 //! cannot tell how far such a campaign has got, since they had results before it; the rows that
 //! follow that point can. Campaigns that name different issues each have a note of their own.
 
-use super::rows_file::{RowsFile, allow_unsupported_lock, open_to_append};
+use super::rows_file::{RowsFile, open_to_append};
 use crate::diagnostic::{Diagnostic, Place};
+use crate::output::allow_unsupported_lock;
 use itertools::Itertools;
 use same_file::Handle;
 use serde::{Deserialize, Serialize};

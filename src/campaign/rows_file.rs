@@ -3,6 +3,7 @@
 use crate::catalog::{CellId, Config, Env};
 use crate::diagnostic::{Diagnostic, Place};
 use crate::input::is_cut_short;
+use crate::output::allow_unsupported_lock;
 use serde::Deserialize;
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -91,15 +92,6 @@ pub(super) fn open_to_append(path: &Path) -> io::Result<File> {
         .append(true)
         .create(true)
         .open(path)
-}
-
-/// Takes the result of locking a file, and counts "locks are not supported" as success. Some
-/// cluster file systems have no locks, and rows must still be written there.
-pub(super) fn allow_unsupported_lock(locked: io::Result<()>) -> io::Result<()> {
-    match locked {
-        Err(error) if error.kind() == io::ErrorKind::Unsupported => Ok(()),
-        other => other,
-    }
 }
 
 /// Makes the file end with a line end, so that a row can follow. A whole last row gets one. A row

@@ -1,5 +1,6 @@
 //! Lets one build at a time into a folder. The system frees the lock of a build that is killed.
 
+use rustix::io::Errno;
 use same_file::Handle;
 use std::fs::{self, File};
 use std::io;
@@ -27,12 +28,7 @@ impl Lock {
                 }
                 opened => opened?,
             };
-            // Some cluster file systems have no locks; a build must still work there.
-            if let Err(error) = file.lock()
-                && error.kind() != io::ErrorKind::Unsupported
-            {
-                return Err(error);
-            }
+            allow_unsupported_lock(file.lock())?;
             // The build before may have removed the file while this one waited for it. A lock on a
             // removed file keeps nobody out, so then the loop starts again.
             let held = Handle::from_file(file)?;
@@ -54,5 +50,27 @@ impl Drop for Lock {
             // This fails, as it should, if the build has put a site there.
             let _ = fs::remove_dir(folder);
         }
+    }
+}
+
+/// Takes the result of locking a file, and counts "there are no locks here" as success. Sites and
+/// rows must be written on such file systems too: Lustre without `flock`, or NFS without its daemon.
+pub fn allow_unsupported_lock(locked: io::Result<()>) -> io::Result<()> {
+    match locked {
+        Err(error) if error.kind() == io::ErrorKind::Unsupported => Ok(()),
+        Err(error) if Errno::from_io_error(&error) == Some(Errno::NOLCK) => Ok(()),
+        other => other,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_lack_of_locks_is_forgiven() {
+        let is_forgiven = |errno: Errno| allow_unsupported_lock(Err(errno.into())).is_ok();
+        assert!(is_forgiven(Errno::NOSYS) && is_forgiven(Errno::NOLCK));
+        assert!(!is_forgiven(Errno::WOULDBLOCK) && !is_forgiven(Errno::IO));
     }
 }
