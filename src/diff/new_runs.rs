@@ -27,25 +27,37 @@ impl CellHistory {
 
     /// Whether rows were added.
     fn has_more_rows(&self) -> bool {
-        match (self.old.all_rows, self.new.all_rows) {
-            (Some(old), Some(new)) => new.count > old.count,
+        match (self.old.row_counts, self.new.row_counts) {
+            (Some(old), Some(new)) => new.all > old.all,
             // The snapshot of version 0.1 has only the runs that its verdict rests on.
             _ => self.new.runs > self.old.runs,
         }
     }
 
-    /// Whether other rows took the place of old ones, as when a campaign's file is overwritten.
+    /// Whether other rows seem to have taken the place of old ones, as when a file of undated rows
+    /// is overwritten: the cell gained runs with its present result, and no edit explains that.
     fn has_replaced_rows(&self) -> bool {
-        // An edit of a pattern or of `also_sha` changes the result of the very same rows.
-        let may_be_an_edit = !self.has_same_rules || self.new.all_rows == self.old.all_rows;
-        if may_be_an_edit {
-            return false;
+        self.has_gained_agreeing_runs() && !self.may_be_judged_anew()
+    }
+
+    /// Whether it has more passes if it is correct now, or else more failures. The first runs of an
+    /// edited program are a gain too, however few they are.
+    fn has_gained_agreeing_runs(&self) -> bool {
+        if self.old.stale && !self.new.stale {
+            return true;
         }
-        let is_no_longer_stale = self.old.stale && !self.new.stale;
-        let more_runs_agree = match self.new.conclusion() {
+        match self.new.conclusion() {
             Conclusion::Correct => self.new.passes > self.old.passes,
             _ => self.new.failures() > self.old.failures(),
-        };
-        is_no_longer_stale || more_runs_agree
+        }
+    }
+
+    /// Whether the old rows themselves may now give another result.
+    fn may_be_judged_anew(&self) -> bool {
+        let a_pattern_was_edited = !self.has_same_rules;
+        // With as many rows and passes as before, only `also_sha` or the program was edited, which
+        // decides which of the rows are current.
+        let counts_are_unchanged = self.new.row_counts == self.old.row_counts;
+        a_pattern_was_edited || counts_are_unchanged
     }
 }

@@ -91,14 +91,15 @@ pub(super) struct CellState {
     pub stale: bool,
     /// `None` in the snapshot of version 0.1.
     #[serde(default, rename = "rows")]
-    pub all_rows: Option<AllRows>,
+    pub row_counts: Option<RowCounts>,
 }
 
-/// All rows of a cell, whichever text of the program they ran, and whether or not they have a result.
+/// How many rows a cell has, and how many of them pass. Rows of any text of the program count, and
+/// so do those with no result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(super) struct AllRows {
+pub(super) struct RowCounts {
     #[serde(rename = "runs")]
-    pub count: u32,
+    pub all: u32,
     passes: u32,
 }
 
@@ -247,7 +248,7 @@ impl CellState {
         issue_runs: 0,
         passes: 0,
         stale: false,
-        all_rows: None,
+        row_counts: None,
     };
 
     fn of(cell: &Cell) -> Self {
@@ -259,8 +260,8 @@ impl CellState {
             issue_runs: cell.issue_runs(),
             passes: cell.passes(),
             stale: cell.is_stale(),
-            all_rows: Some(AllRows {
-                count: recorded.rows,
+            row_counts: Some(RowCounts {
+                all: recorded.rows,
                 passes: recorded.passes,
             }),
         }

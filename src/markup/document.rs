@@ -218,22 +218,24 @@ impl Fragment for Word {
 
 /// An indented shell line, continued with backslashes where it is too long.
 fn push_command(out: &mut String, line: &str) {
-    const INDENT: &str = " ";
+    const INDENT: &str = "  ";
     const LINE_BREAK: &str = " \\";
-    const CONTINUED_INDENT: &str = "   ";
+    const CONTINUED_INDENT: &str = "    ";
     // A break inside quotes or a comment would change the command, so such a line stays whole.
     let can_break = !line.contains(['\'', '"', '#', '\\']);
-    out.push_str(INDENT);
-    let mut width = INDENT.len();
-    for word in line.split(' ') {
-        let has_a_word = width > CONTINUED_INDENT.len() + 1;
-        let fits = width + 1 + word.len() + LINE_BREAK.len() <= COLUMNS;
-        if can_break && has_a_word && !fits {
-            out.extend([LINE_BREAK, "\n", CONTINUED_INDENT]);
-            width = CONTINUED_INDENT.len();
+    let mut words = line.split(' ');
+    let first_word = words.next().unwrap_or_default();
+    out.extend([INDENT, first_word]);
+    let mut width = INDENT.len() + first_word.len();
+    for word in words {
+        let width_with_word = width + " ".len() + word.len();
+        if can_break && width_with_word + LINE_BREAK.len() > COLUMNS {
+            out.extend([LINE_BREAK, "\n", CONTINUED_INDENT, word]);
+            width = CONTINUED_INDENT.len() + word.len();
+        } else {
+            out.extend([" ", word]);
+            width = width_with_word;
         }
-        out.extend([" ", word]);
-        width += 1 + word.len();
     }
     out.push('\n');
 }

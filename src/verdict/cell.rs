@@ -290,13 +290,13 @@ fn disagreement(evidence: &Evidence) -> Reason {
         evidence.pass,
     ];
     let mut results = 0;
-    let mut places_so_far = EnvSet::default();
+    let mut envs_so_far = EnvSet::default();
     for runs in by_result.iter().filter(|runs| runs.count > 0) {
-        let places = runs.envs.places();
-        if places.iter().any(|place| places_so_far.contains(place)) {
+        let envs = runs.envs.with_repeat_as_first();
+        if envs.iter().any(|env| envs_so_far.contains(env)) {
             return Reason::VariesBetweenRuns;
         }
-        places_so_far = places_so_far.union(places);
+        envs_so_far = envs_so_far.union(envs);
         results += 1;
     }
     if results > 1 {

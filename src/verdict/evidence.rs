@@ -76,7 +76,7 @@ pub struct SetAside {
     pub runs: u32,
 }
 
-/// All rows of a cell, whichever text of the program they ran, and whether or not they have a result.
+/// All rows of a cell: those of any text of the program, and those with no result too.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Recorded {
     /// How many there are.

@@ -65,8 +65,8 @@ impl Demand {
             self.passes = self.passes.max(passes);
         }
         // If it fails in some environments only, passes in the others prove nothing.
-        let failed_in = evidence.issue.envs.places();
-        let never_failed_in = evidence.runs.envs.places().without(failed_in);
+        let failed_in = evidence.issue.envs.with_repeat_as_first();
+        let never_failed_in = evidence.runs.envs.with_repeat_as_first().without(failed_in);
         if !never_failed_in.is_empty() {
             self.envs = self.envs.union(failed_in);
         }
@@ -77,14 +77,16 @@ impl Passes {
     /// Adds one pass.
     pub(super) fn add(&mut self, env: Env) {
         self.count += 1;
-        self.envs = self.envs.union(EnvSet::from_iter([env]).places());
+        self.envs = self
+            .envs
+            .union(EnvSet::from_iter([env]).with_repeat_as_first());
     }
 
     /// Adds the passes of a cell.
     pub(super) fn include(&mut self, cell: &Cell) {
         if let Some(evidence) = &cell.evidence {
             self.count += evidence.pass.count;
-            self.envs = self.envs.union(evidence.pass.envs.places());
+            self.envs = self.envs.union(evidence.pass.envs.with_repeat_as_first());
         }
     }
 }

@@ -38,7 +38,7 @@ impl EnvSet {
     }
 
     /// The set with a repeat counted as the first environment, since that is where a repeat runs.
-    pub fn places(mut self) -> Self {
+    pub fn with_repeat_as_first(mut self) -> Self {
         let has_repeat = std::mem::take(&mut self.0[Env::Repeat as usize]);
         self.0[Env::First as usize] |= has_repeat;
         self

@@ -76,24 +76,19 @@ pub fn run(args: &Args, jobs: Option<NonZeroUsize>) -> Done {
     require_recipe(site.config, column)?;
     let issues = args.chosen_issues(&site)?;
     let rows = RowsFile::of_column(&args.column.catalog, site.config, column);
-    let plan = |run_all: Option<&RunAll>| {
-        let goal = Goal {
-            runs: args.repeat,
-            envs: args.envs.clone(),
-            only_rows: run_all.map(RunAll::rows_so_far),
-        };
-        campaign::plan(&published, column, &issues, &goal)
-    };
     if args.dry_run {
-        return list(&plan(args.run_all(&rows).as_ref()));
+        let goal = args.goal(args.find_run_all(&rows).as_ref());
+        return list(&campaign::plan(&published, column, &issues, &goal));
     }
 
+    // The claim comes first, so that no other campaign adds to the rows that are read next.
     let claim = Claim::take(&rows)?;
-    let run_all = args.run_all(&rows);
+    let run_all = args.find_run_all(&rows);
     if let Some(run_all) = &run_all {
         run_all.begin_or_resume(&claim)?;
     }
-    let runs = plan(run_all.as_ref());
+    let goal = args.goal(run_all.as_ref());
+    let runs = campaign::plan(&published, column, &issues, &goal);
 
     let stop = stop_on_signals();
     let campaign = Campaign {
@@ -109,12 +104,12 @@ pub fn run(args: &Args, jobs: Option<NonZeroUsize>) -> Done {
     drop(progress);
 
     let was_stopped = stop.load(Ordering::Relaxed);
-    let all_is_finished = match run_all {
+    let has_finished_run_all = match run_all {
         Some(run_all) if !was_stopped => run_all.finish_if_done(&claim, &summary)?,
         _ => false,
     };
     if !runs.is_empty() {
-        sum_up(&summary, runs.len(), &rows, all_is_finished);
+        sum_up(&summary, runs.len(), &rows, has_finished_run_all);
     } else if args.all {
         terminal::note("Nothing to run: no program that applies here is left.");
     } else {
@@ -144,9 +139,18 @@ impl Args {
         Ok(chosen)
     }
 
-    /// The campaign of `--all`, if that was given.
-    fn run_all<'a>(&'a self, rows: &'a RowsFile) -> Option<RunAll<'a>> {
+    /// Looks up how far the campaign of `--all` has got, if that option was given.
+    fn find_run_all<'a>(&'a self, rows: &'a RowsFile) -> Option<RunAll<'a>> {
         self.all.then(|| RunAll::find(rows, &self.issues))
+    }
+
+    /// The runs that each cell should come to have. With `--all`, only that campaign's rows count.
+    fn goal(&self, run_all: Option<&RunAll>) -> Goal {
+        Goal {
+            runs: self.repeat,
+            envs: self.envs.clone(),
+            only_rows: run_all.map(RunAll::rows_so_far),
+        }
     }
 
     fn launcher(&self, jobs: Option<NonZeroUsize>) -> Launcher {
@@ -217,7 +221,7 @@ fn stop_on_signals() -> Arc<AtomicBool> {
 }
 
 /// Says how many runs gave a row. After a finished `--all`, the same command would run all again.
-fn sum_up(summary: &Summary, planned: usize, rows: &RowsFile, all_is_finished: bool) {
+fn sum_up(summary: &Summary, planned: usize, rows: &RowsFile, has_finished_run_all: bool) {
     progress::warn_of_runs_without_row(summary);
     if summary.rows > 0 {
         let added = count(summary.rows, "row");
@@ -225,7 +229,7 @@ fn sum_up(summary: &Summary, planned: usize, rows: &RowsFile, all_is_finished: b
     }
     if summary.rows < planned {
         let left = count(planned - summary.rows, "run");
-        terminal::note(&if all_is_finished {
+        terminal::note(&if has_finished_run_all {
             format!("No row for {left}. Name an issue with --issue to try it again.")
         } else {
             format!("No row yet for {left}, which the same command will try.")
