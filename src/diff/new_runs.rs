@@ -40,8 +40,8 @@ impl CellHistory {
         self.has_gained_agreeing_runs() && !self.may_be_judged_anew()
     }
 
-    /// Whether it has more passes if it is correct now, or else more failures. The first runs of an
-    /// edited program are a gain too, however few they are.
+    /// Whether its verdict rests on more passes if it is correct now, or else on more failures. The
+    /// first runs of an edited program are a gain too, however few they are.
     fn has_gained_agreeing_runs(&self) -> bool {
         if self.old.stale && !self.new.stale {
             return true;
@@ -54,10 +54,16 @@ impl CellHistory {
 
     /// Whether the old rows themselves may now give another result.
     fn may_be_judged_anew(&self) -> bool {
-        let a_pattern_was_edited = !self.has_same_rules;
-        // With as many rows and passes as before, only `also_sha` or the program was edited, which
-        // decides which of the rows are current.
-        let counts_are_unchanged = self.new.row_counts == self.old.row_counts;
-        a_pattern_was_edited || counts_are_unchanged
+        !self.has_same_rules || self.has_the_same_totals()
+    }
+
+    /// Whether its rows add up as before, over all texts of the program. If its result has changed
+    /// all the same, then an edit of `also_sha` or of the program has made other rows current.
+    fn has_the_same_totals(&self) -> bool {
+        match (self.old.row_counts, self.new.row_counts) {
+            (Some(old), Some(new)) => old == new,
+            // The snapshot of version 0.1 has no totals.
+            _ => false,
+        }
     }
 }

@@ -138,6 +138,6 @@ fn no_keyword_calls_a_refuted_program_valid() {
     let report = || catalog.run("report x --family b").exits(0).stdout;
     catalog.issue("x", "outcome = 'rejected'");
     report().holds("Keywords: openmp, rejects-valid\n");
-    catalog.issue("x", "outcome = 'rejected'\nlegality = 'refuted'");
+    catalog.issue("x", "outcome = 'rejected'\nlegality.verdict = 'refuted'");
     report().holds("Keywords: openmp\n");
 }
