@@ -5,19 +5,31 @@ use super::{Kind, Reach, Rule};
 /// What follows `NAME=`: a quoted text, or a word.
 const VALUE: &str = r#"(?:"([^"\n]+)"|\x27([^\x27\n]+)\x27|([^\s"\x27`]+))"#;
 
-/// A value that tells nothing.
-const EMPTY_VALUE: &str = concat!(
-    // A variable: `$TOKEN`, `${TOKEN}`, `$(cat`, `$1`, `%TOKEN%`
-    r"\A(?:\$[{(A-Za-z_]|\$\d?\W*\z|%\w+%",
-    // A placeholder or a mask: `<secret>`, the `<your` of `<your token>`, `****`
-    r"|<[A-Za-z_ -]*(?:>|\z)|\*+\W*\z",
-    // A format such as `%s\n` or `%8.3f`, and the rest of `==`
-    r"|%[\d.*l-]*[a-z](?:\\|[\s,;)]|\z)|=",
-    // One character, a count or a time: `T`, `256`, `0.12s`
-    r"|(?i:\w|\d{1,3}|\d+\.\d+s?",
-    // A switch or a verdict
-    r"|true|false|yes|no|on|off|null|none|ok|(?:pass|fail)(?:ed)?)\W*\z)",
-);
+/// Matches a value that tells nothing.
+fn empty_value() -> String {
+    let harmless_starts = [
+        // A variable: `$TOKEN`, `${TOKEN}`, `$(cat`, `%TOKEN%`
+        r"\$[{(A-Za-z_]|%\w+%",
+        // A placeholder: `<secret>`, or the `<your` of `<your token>`
+        r"<[A-Za-z_ -]*(?:>|\z)",
+        // A format: `%s\n`, `%8.3f`
+        r"%[\d.*l-]*[a-z](?:\\|[\s,;)]|\z)",
+        // The rest of `==`
+        "=",
+    ]
+    .join("|");
+    let harmless_wholes = [
+        // An argument or a mask: `$1`, `****`
+        r"\$\d?|\*+",
+        // One character, a count or a time: `T`, `256`, `0.12s`
+        r"\w|\d{1,3}|\d+\.\d+s?",
+        // A switch or a verdict
+        "true|false|yes|no|on|off|null|none|ok|(?:pass|fail)(?:ed)?",
+    ]
+    .join("|");
+    // A whole value may have punctuation after it.
+    format!(r"\A(?:{harmless_starts})|\A(?i:{harmless_wholes})\W*\z")
+}
 
 /// The rules of this module, in the order in which they are applied.
 pub fn rules() -> Vec<Rule> {
@@ -90,11 +102,13 @@ fn secret_variable() -> Rule {
         // Options: `--password `, `curl -s -u `
         r"|--(?:token|password) |\bcurl (?:\S+ )*?-u ",
         // HTTP's header: `Authorization: Bearer `
-        r"|(?i:authorization: (?:bearer |basic |token )?)|\bBearer ",
+        r"|(?i:authorization: (?:bearer|basic|token) )|\bBearer ",
     );
-    let find = format!("(?:{label}){VALUE}");
+    // With another scheme or with none, either of the first two words may be the secret.
+    let other_authorization = r#"(?i:authorization): ["\x27]?([^\s"\x27`]+(?: [^\s"\x27`]+)?)"#;
+    let find = format!("(?:{label}){VALUE}|{other_authorization}");
     Rule::new("value of a secret variable", Kind::Secret, hints, find)
-        .public(EMPTY_VALUE)
+        .public(empty_value())
         .reach(Reach::Links)
 }
 
@@ -123,7 +137,7 @@ fn account() -> Rule {
         r"^[dl-][r-][w-][rwxsStT-]{7}\S? +\d+ +(\w\S* +\S+)",
     ];
     Rule::new("account", Kind::User, &hints, places.join("|"))
-        .public(format!(r"{EMPTY_VALUE}|\Auser\z"))
+        .public(format!(r"{}|\Auser\z", empty_value()))
 }
 
 /// `27000@licence1`
