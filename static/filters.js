@@ -61,109 +61,108 @@ window.offtargetFilters = (data) => {
   /**
    * Makes the test for what a program is: its language, its kind of failure, its constructs.
    * @param {Choices} choices
-   * @returns {(row: ListRow, program: ListProgram) => boolean}
+   * @returns {(program: ListProgram) => boolean}
    */
   function programTest({ langs, kinds, stages, models, legal, con }) {
     const constructs = con?.map((name) => data.constructs.indexOf(name));
-    return (row, program) =>
+    return (program) =>
       allows(langs, program.lang) &&
       allows(kinds, program.kind) &&
       allows(stages, program.stage) &&
       allows(models, program.model ?? "") &&
-      allows(legal, row.legality) &&
+      allows(legal, program.legality) &&
       (!constructs || constructs.some((construct) => program.constructs.includes(construct)));
   }
 
   /**
-   * The toolchains that the release boxes have chosen.
+   * Whether a release of a family is chosen.
    * @param {Choices} choices
-   */
-  const chosenToolchains = ({ vers }) =>
-    data.toolchains.filter((toolchain) => vers?.includes(toolchain.value));
-
-  /**
-   * Whether any release of a family is chosen.
-   * @param {ListData["toolchains"]} chosen
    * @param {string} family
    */
-  const hasChosenRelease = (chosen, family) =>
-    chosen.some((toolchain) => toolchain.family === family);
+  function hasChosenRelease({ vers }, family) {
+    if (!vers) return false;
+    return data.toolchains.some((each) => each.family === family && vers.includes(each.value));
+  }
 
   /**
-   * Makes the test for how a defect stands in one family: which family that is, and its status.
+   * Whether a family is chosen: by its own box, or by that of one of its releases. If no box of
+   * either kind is ticked, all are.
+   * @param {Choices} choices
+   * @param {string} family
+   */
+  function allowsFamily(choices, family) {
+    if (!choices.fam && !choices.vers) return true;
+    return choices.fam?.includes(family) || hasChosenRelease(choices, family);
+  }
+
+  /**
+   * Whether a defect's status in one family passes `st` and `unreported`.
    * @param {Choices} choices
    * @param {boolean} showsAnyStatus
-   * @returns {(standing: ListRow["statuses"][number]) => boolean}
+   * @param {FamilyStatus} inFamily
    */
-  function standingTest(choices, showsAnyStatus) {
-    const { fam, vers, st, unreported } = choices;
-    const chosen = chosenToolchains(choices);
-
-    /** @param {string} family */
-    function allowsFamily(family) {
-      if (!fam && !vers) return true;
-      // To choose a release is to choose its family too.
-      return fam?.includes(family) || hasChosenRelease(chosen, family);
-    }
-
-    /** @param {ListRow["statuses"][number]} standing */
-    function allowsStatus({ family, status }) {
-      if (st) return st.includes(status) || st.includes(ANY_STATUS);
-      // What fails on a chosen release is shown, even if a later one fixed it.
-      if (hasChosenRelease(chosen, family)) return true;
-      return showsAnyStatus || data.default_statuses.includes(status);
-    }
-
-    return (standing) =>
-      allowsFamily(standing.family) &&
-      allowsStatus(standing) &&
-      (!unreported || standing.unreported);
+  function allowsStatus(choices, showsAnyStatus, { family, status, unreported }) {
+    if (choices.unreported && !unreported) return false;
+    if (choices.st) return choices.st.includes(status) || choices.st.includes(ANY_STATUS);
+    // What fails on a chosen release is shown, even if a later one fixed it.
+    if (hasChosenRelease(choices, family)) return true;
+    return showsAnyStatus || data.default_statuses.includes(status);
   }
 
   /**
-   * Makes the test for where a program fails in one family: on a chosen release and target, and as
-   * a regression if that is asked for.
+   * For each cell of the matrix, whether its release and its target are chosen. A family none of
+   * whose releases is chosen counts with all of them.
    * @param {Choices} choices
-   * @returns {(family: string, result: FamilyResult) => boolean}
    */
-  function cellTest(choices) {
-    const { tg, reg } = choices;
-    const chosen = chosenToolchains(choices);
-
-    /** @type {boolean[]} for each cell of the matrix */
-    const isChosenCell = [];
-    for (const toolchain of data.toolchains) {
-      // A family none of whose releases is chosen counts with all of them.
-      const counts = chosen.includes(toolchain) || !hasChosenRelease(chosen, toolchain.family);
-      for (const target of data.targets) isChosenCell.push(counts && allows(tg, target));
+  function chosenCells(choices) {
+    const isChosen = [];
+    for (const { family, value } of data.toolchains) {
+      const counts = !hasChosenRelease(choices, family) || allows(choices.vers, value);
+      for (const target of data.targets) isChosen.push(counts && allows(choices.tg, target));
     }
-
-    return (family, result) => {
-      const asksForACell = reg || tg || hasChosenRelease(chosen, family);
-      if (!asksForACell) return true;
-      const cells = reg ? (result.regressed ?? []) : result.fails;
-      return cells.some((cell) => isChosenCell[cell]);
-    };
+    return isChosen;
   }
+
+  /**
+   * Which of a row's statuses is that of the family of a result.
+   * @param {ListRow} row
+   * @param {FamilyResult} result
+   */
+  const statusIndex = (row, result) =>
+    row.statuses.findIndex(({ family }) => family === result.family);
 
   /** @type {Filters["filter"]} */
   function filter(choices, showsAnyStatus) {
     const allowsProgram = programTest(choices);
-    const allowsStanding = standingTest(choices, showsAnyStatus);
-    const allowsCells = cellTest(choices);
+    const isChosenCell = chosenCells(choices);
+
+    /**
+     * Whether a program fails where it is asked to: on a chosen release and target, and as a
+     * regression if `reg` is set.
+     * @param {FamilyResult} result
+     */
+    function allowsCells({ family, fails, regressed = [] }) {
+      const asksForACell = choices.reg || choices.tg || hasChosenRelease(choices, family);
+      if (!asksForACell) return true;
+      const cells = choices.reg ? regressed : fails;
+      return cells.some((cell) => isChosenCell[cell]);
+    }
 
     /**
      * @param {ListRow} row
      * @param {FamilyResult} result how one of the row's programs fares in one family
      */
     function allowsResult(row, result) {
-      const standing = row.statuses[result.status_index];
-      return allowsStanding(standing) && allowsCells(standing.family, result);
+      return (
+        allowsFamily(choices, result.family) &&
+        allowsStatus(choices, showsAnyStatus, row.statuses[statusIndex(row, result)]) &&
+        allowsCells(result)
+      );
     }
 
     /** @type {Filter["passes"]} */
     function passes(row, program) {
-      if (!allowsProgram(row, program)) return false;
+      if (!allowsProgram(program)) return false;
       for (const result of program.results) {
         if (allowsResult(row, result)) return true;
       }
@@ -173,10 +172,10 @@ window.offtargetFilters = (data) => {
     /** @type {Filter["statuses"]} */
     function statuses(row) {
       return row.programs
-        .filter((program) => allowsProgram(row, program))
+        .filter((program) => allowsProgram(program))
         .flatMap((program) => program.results)
         .filter((result) => allowsResult(row, result))
-        .map((result) => result.status_index)
+        .map((result) => statusIndex(row, result))
         .sort((a, b) => a - b);
     }
 

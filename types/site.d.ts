@@ -20,7 +20,6 @@ interface ListData {
 
 /** A defect: one program, or a `same_as` group of them. */
 interface ListRow {
-  legality: string;
   /** The most open first. */
   statuses: FamilyStatus[];
   /** The head first. */
@@ -40,6 +39,7 @@ interface FamilyStatus {
 interface ListProgram {
   kind: string;
   stage: string;
+  legality: string;
   lang: string;
   /** Null for a program with no directive. */
   model: string | null;
@@ -55,8 +55,8 @@ interface ListProgram {
  * times the number of targets, plus its target's index.
  */
 interface FamilyResult {
-  /** Which of `ListRow.statuses` is that of this family. */
-  status_index: number;
+  /** It has an entry in `ListRow.statuses`. */
+  family: string;
   /** The cells that have the issue. */
   fails: number[];
   /** The cells that are regressions. */

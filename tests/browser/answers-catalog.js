@@ -44,6 +44,7 @@ const PROGRAMS = {
  * @property {"c" | "f90"} [lang]
  * @property {string} [clause] the one that its program uses
  * @property {string} [sameAs]
+ * @property {string} [legality]
  */
 
 /**
@@ -62,6 +63,7 @@ export function siteOf(issues) {
     const keys = [`title = "The ${id} one"`, `outcome = "${outcome}"`];
     keys.push(`expected = "bad= 0"`, `constructs = ["clause:${clause}"]`);
     if (sameAs) keys.push(`same_as = "${sameAs}"`);
+    if (issue.legality) keys.push(`legality.verdict = "${issue.legality}"`);
     mkdirSync(folder, { recursive: true });
     writeFileSync(join(folder, "issue.md"), `+++\n${keys.join("\n")}\n+++\n`);
     writeFileSync(join(folder, `repro.${lang}`), PROGRAMS[lang](clause));

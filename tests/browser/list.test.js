@@ -88,6 +88,17 @@ test("filters hold together for one program, in the release that is chosen", asy
   assert.deepEqual(await linked(page, "#issues .hit a"), ["twin"]);
 });
 
+test("legality is that of the program, and not of its group's head", async (t) => {
+  const site = siteOf([
+    { id: "head", results: { a1: "S" }, legality: "confirmed" },
+    { id: "member", results: { a1: "S" }, lang: "f90", sameAs: "head", legality: "refuted" },
+  ]);
+  const page = await open(t, site, "index.html?langs=f90&legal=refuted");
+  assert.deepEqual(await listed(page), ["head"]);
+  await visit(page, "langs=f90&legal=confirmed");
+  assert.deepEqual(await listed(page), []);
+});
+
 test("'Recently fixed' puts first the fixes of the chosen compiler", async (t) => {
   const page = await open(t, small, "index.html?fam=a");
   await page.selectOption("[name=sort]", "fixed");

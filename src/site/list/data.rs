@@ -11,12 +11,15 @@ use crate::verdict::{FamilyVerdict, Group, Status, Step};
 use crate::view::{IssueView, SiteView};
 use crate::wording::history;
 use crate::wording::labels::{self, Kind};
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexSet;
 use serde::Serialize;
 
 /// What the list shows until a status is chosen: all that is not known to be over.
 const DEFAULT_STATUSES: [Status; 4] =
     [Status::Open, Status::Changed, Status::Mixed, Status::NotRun];
+
+/// Stands for the family of a program that is listed under none.
+const NO_FAMILY: &str = "";
 
 #[derive(Serialize)]
 pub(super) struct ListData<'a> {
@@ -46,7 +49,6 @@ struct Orders {
 
 #[derive(Serialize)]
 pub(super) struct RowData<'a> {
-    legality: Legality,
     /// Its status in each family, the most open first. If one of its programs has a result in no
     /// family, a last entry without a family stands for that.
     pub statuses: Vec<FamilyStatus<'a>>,
@@ -77,12 +79,13 @@ pub(super) struct FamilyStatus<'a> {
 struct ProgramData<'a> {
     kind: Kind,
     stage: Step,
+    legality: Legality,
     lang: Lang,
     model: Option<Model>,
     /// Indexes in [`ListData::constructs`].
     constructs: Vec<usize>,
     /// Never empty.
-    results: Vec<FamilyResult>,
+    results: Vec<FamilyResult<'a>>,
     /// `None` for the head, which the row itself describes.
     #[serde(skip_serializing_if = "Option::is_none")]
     link: Option<MemberLink<'a>>,
@@ -90,9 +93,9 @@ struct ProgramData<'a> {
 
 /// What one program does in one family. Its cells are given by their [`cell_number`].
 #[derive(Default, Serialize)]
-struct FamilyResult {
-    /// Which of [`RowData::statuses`] is that of this family.
-    status_index: usize,
+struct FamilyResult<'a> {
+    /// The id of the family, which has an entry in [`RowData::statuses`]. It may be [`NO_FAMILY`].
+    family: &'a str,
     fails: Vec<usize>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     regressed: Vec<usize>,
@@ -144,61 +147,33 @@ fn row<'a>(
     head: IssueView<'a>,
     constructs: &mut IndexSet<String>,
 ) -> RowData<'a> {
-    let statuses = statuses(site, head);
     let mut programs = Vec::new();
     for member in site.members(head) {
-        let results = results(site.config, member, head.group, &statuses);
+        let results = results(site.config, member, head.group);
         programs.push(program(site, member, results, constructs));
     }
-    RowData {
-        legality: head.issue.legality,
-        statuses: statuses.into_values().collect(),
-        programs,
+
+    let mut statuses = Vec::new();
+    for verdict in &head.group.families {
+        statuses.push(family_status(site, head, verdict));
     }
+    statuses.sort_by_key(|in_family| in_family.status);
+    let mut all_results = programs.iter().flat_map(|program| &program.results);
+    if all_results.any(|result| result.family == NO_FAMILY) {
+        statuses.push(status_without_family(head.group));
+    }
+    RowData { statuses, programs }
 }
 
-/// The statuses of a row. That under `None` is for the programs that are listed under no family.
-type StatusByFamily<'a> = IndexMap<Option<FamilyId>, FamilyStatus<'a>>;
-
-/// A defect's status in each family, the most open first.
-fn statuses<'a>(site: &'a SiteView, head: IssueView) -> StatusByFamily<'a> {
-    let mut verdicts: Vec<&FamilyVerdict> = head.group.families.iter().collect();
-    verdicts.sort_by_key(|verdict| verdict.status);
-    let mut statuses = StatusByFamily::new();
-    for verdict in verdicts {
-        statuses.insert(Some(verdict.family), family_status(site, head, verdict));
-    }
-    let is_under_no_family = |member| listed_verdicts(member, head.group).is_empty();
-    if site.members(head).any(is_under_no_family) {
-        statuses.insert(None, status_without_family(head.group));
-    }
-    statuses
-}
-
-/// A program's result in each family that it is listed under, or else one result with no family.
-fn results(
-    config: &Config,
-    member: IssueView,
-    group: &Group,
-    statuses: &StatusByFamily,
-) -> Vec<FamilyResult> {
-    let index_of = |family| {
-        statuses
-            .get_index_of(&family)
-            .expect("the row has all statuses")
-    };
+/// A program's result in each family that it is listed under, or else one with [`NO_FAMILY`].
+fn results<'a>(config: &'a Config, member: IssueView, group: &Group) -> Vec<FamilyResult<'a>> {
     let mut results = Vec::new();
     for verdict in listed_verdicts(member, group) {
-        results.push(family_result(
-            config,
-            member,
-            verdict,
-            index_of(Some(verdict.family)),
-        ));
+        results.push(family_result(config, member, verdict));
     }
     if results.is_empty() {
         results.push(FamilyResult {
-            status_index: index_of(None),
+            family: NO_FAMILY,
             ..FamilyResult::default()
         });
     }
@@ -223,7 +198,7 @@ fn listed_verdicts<'a>(member: IssueView<'a>, group: &Group) -> Vec<&'a FamilyVe
 
 fn status_without_family(group: &Group) -> FamilyStatus<'static> {
     FamilyStatus {
-        family: "",
+        family: NO_FAMILY,
         status: group.status,
         release: group.status_release,
         unreported: false,
@@ -236,7 +211,7 @@ fn status_without_family(group: &Group) -> FamilyStatus<'static> {
 fn program<'a>(
     site: &'a SiteView,
     member: IssueView<'a>,
-    results: Vec<FamilyResult>,
+    results: Vec<FamilyResult<'a>>,
     constructs: &mut IndexSet<String>,
 ) -> ProgramData<'a> {
     let issue = member.issue;
@@ -248,6 +223,7 @@ fn program<'a>(
     ProgramData {
         kind: labels::kind(issue.outcome),
         stage: member.verdict.step,
+        legality: issue.legality,
         lang: issue.program.source.lang(),
         model: issue.program.stated_model,
         constructs: construct_indexes,
@@ -261,14 +237,13 @@ fn program<'a>(
 }
 
 /// The cells in which a program fails, in the family of its `verdict`.
-fn family_result(
-    config: &Config,
+fn family_result<'a>(
+    config: &'a Config,
     member: IssueView,
     verdict: &FamilyVerdict,
-    status_index: usize,
-) -> FamilyResult {
+) -> FamilyResult<'a> {
     let mut result = FamilyResult {
-        status_index,
+        family: &config.families[verdict.family].id,
         ..FamilyResult::default()
     };
     for cell in config.cells_of(config.toolchains_of(verdict.family)) {
