@@ -4,8 +4,8 @@
 //! A campaign goes through these steps:
 //!
 //! 1. It takes a [`Claim`] on its column, so that no second campaign makes the same runs.
-//! 2. [`plan()`] lists the runs that the cells lack. The rows are the only record of progress, which
-//!    is why a campaign that was killed can simply be started again.
+//! 2. [`plan()`] lists the runs that the cells lack. The rows are the record of progress, which is
+//!    why a campaign that was killed can simply be started again.
 //! 3. [`Campaign::carry_out`] hands each run to the [`runner`](crate::runner), in a process of its
 //!    own, and appends each row to a [`RowsFile`] as it comes.
 //!

@@ -54,22 +54,30 @@ impl Demand {
 
     /// Raises the demand so that it covers the failure in this cell too, if the cell has the issue.
     pub(super) fn include(&mut self, cell: &Cell) {
-        let Some(evidence) = &cell.evidence else {
-            return;
-        };
         if !cell.has_issue() {
             return;
         }
+        // A race takes many passes, in any environments.
         if cell.reason == Reason::VariesBetweenRuns {
             let passes = passes_to_fix(cell.issue_runs(), cell.runs());
             self.passes = self.passes.max(passes);
         }
-        // If it fails in some environments only, passes in the others prove nothing.
-        let failed_in = evidence.issue.envs.with_repeat_as_first();
-        let never_failed_in = evidence.runs.envs.with_repeat_as_first().without(failed_in);
-        if !never_failed_in.is_empty() {
-            self.envs = self.envs.union(failed_in);
-        }
+        // A failure in only some environments takes a pass in each of them.
+        self.envs = self.envs.union(only_failing_envs(cell));
+    }
+}
+
+/// The environments in which a cell has the issue, if it also ran in others. Otherwise none.
+fn only_failing_envs(cell: &Cell) -> EnvSet {
+    let Some(evidence) = &cell.evidence else {
+        return EnvSet::default();
+    };
+    let ran_in = evidence.runs.envs.with_repeat_as_first();
+    let failed_in = evidence.issue.envs.with_repeat_as_first();
+    if failed_in == ran_in {
+        EnvSet::default()
+    } else {
+        failed_in
     }
 }
 

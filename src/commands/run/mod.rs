@@ -81,7 +81,7 @@ pub fn run(args: &Args, jobs: Option<NonZeroUsize>) -> Done {
         return list(&campaign::plan(&published, column, &issues, &goal));
     }
 
-    // The claim comes first, so that no other campaign adds to the rows that are read next.
+    // Only with the claim can `--all` be sure of where the rows file ends.
     let claim = Claim::take(&rows)?;
     let run_all = args.find_run_all(&rows);
     if let Some(run_all) = &run_all {
