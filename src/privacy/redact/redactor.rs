@@ -80,7 +80,7 @@ impl Redactor {
     }
 
     /// A symptom with placeholders for all that the rules find in it, so that it matches redacted
-    /// output. It is `None` if the symptom can stay as it is.
+    /// output. It is `None` if the symptom has nothing private, and so can stay as it is.
     pub fn replace_in_symptom(&self, symptom: &str, program: &str) -> Option<String> {
         // The rules know `k.c` and not `k\.c`. In a pattern, a plain dot matches a dot too.
         let plain = symptom.replace("\\.", ".");
@@ -89,10 +89,8 @@ impl Redactor {
         let public = self.replace_and_tell(&plain, Scope::Symptom, &mut on_removal);
 
         // What stands in the program is public, and `run.sh` leaves it in its rows.
-        if removed.iter().all(|text| program.contains(text)) {
-            return None;
-        }
-        Some(public.into_owned())
+        let has_private_text = removed.iter().any(|text| !program.contains(text));
+        has_private_text.then(|| public.into_owned())
     }
 
     /// Does what [`Self::replace`] does, and calls `on_removal` with each text that it takes out.

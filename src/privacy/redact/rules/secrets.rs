@@ -36,6 +36,7 @@ pub fn rules() -> Vec<Rule> {
     vec![
         credentials(),
         token(),
+        authorization(),
         secret_variable(),
         account(),
         licence_server(),
@@ -85,11 +86,30 @@ fn token() -> Rule {
     Rule::new("token", Kind::Secret, hints, find).reach(Reach::Code)
 }
 
-/// `GITHUB_TOKEN=...`, `password: ...`, `Authorization: Bearer ...`. Compilers speak of tokens
+/// HTTP's header: `Authorization: Bearer abc`, also as JSON has it.
+fn authorization() -> Rule {
+    let header = r#"(?i:authorization)["\x27]?: ?["\x27]?"#;
+    // `abc`, or `response="abc"`. In JSON's `"abc==", `, the quote after `=` opens no value.
+    let word = r#"(?:="[^"\s,}][^"\n]*"|[^\s"\x27`,])+"#;
+    let list_of_words = format!("{word}(?:, ?{word})*");
+    // The first of these that fits is taken.
+    let credentials = [
+        // The name of a usual scheme stays.
+        format!("(?i:bearer|basic|token) ({list_of_words})"),
+        // Another first word may be a scheme or the secret itself, so it goes too.
+        format!("({word}(?: {list_of_words})?)"),
+    ];
+    let find = format!("{header}(?:{})", credentials.join("|"));
+    Rule::new("HTTP authorization", Kind::Secret, "authorization", find)
+        .public(empty_value())
+        .reach(Reach::Links)
+}
+
+/// `GITHUB_TOKEN=...`, `password: ...`, `Bearer ...`. Compilers speak of tokens
 /// too, so that word counts only in capitals, in quotes, or right before `=`.
 fn secret_variable() -> Rule {
     let hints = "token|secret|passw|passphrase|_pass|_pwd|_pat=|credential|_key|-key|apikey|\
-                 accesskey|privatekey|_auth|authorization|bearer|jwt|curl ";
+                 accesskey|privatekey|_auth|bearer|jwt|curl ";
     let label = concat!(
         // In capitals: `GITHUB_TOKEN=`, `API_KEY2 = `, `SECRET_OF_CI: `
         r"(?:TOKEN|SECRET|PASSW(?:OR)?D|CREDENTIAL|_KEY|_AUTH|JWT)",
@@ -101,12 +121,10 @@ fn secret_variable() -> Rule {
         r#"|(?:[Tt]oken|[A-Z]_PASS|_PWD|_PAT)=|"token": ?"#,
         // Options: `--password `, `curl -s -u `
         r"|--(?:token|password) |\bcurl (?:\S+ )*?-u ",
-        // HTTP's header: `Authorization: Bearer `
-        r"|(?i:authorization: (?:bearer|basic|token) )|\bBearer ",
+        // A token without its HTTP header
+        r"|\bBearer ",
     );
-    // With another scheme or with none, either of the first two words may be the secret.
-    let other_authorization = r#"(?i:authorization): ["\x27]?([^\s"\x27`]+(?: [^\s"\x27`]+)?)"#;
-    let find = format!("(?:{label}){VALUE}|{other_authorization}");
+    let find = format!("(?:{label}){VALUE}");
     Rule::new("value of a secret variable", Kind::Secret, hints, find)
         .public(empty_value())
         .reach(Reach::Links)
@@ -169,8 +187,8 @@ fn email() -> Rule {
     Rule::new("e-mail address", Kind::Email, "@", find).public(public)
 }
 
-/// Any one of these parts shows that a run of numbers is no private IPv4 address.
-const NO_PRIVATE_IPV4: &str = concat!(
+/// [`ipv4`] finds runs of numbers, of which those stay that have one of these anywhere in them.
+const SIGNS_OF_A_HARMLESS_NUMBER: &str = concat!(
     // A number that is too high: `10.1.2024.3`, `10.1.300.3`, `10.1.270.3`
     r"\d{4}|[3-9]\d\d|2[6-9]\d",
     // A letter: `10.1.2.3rc1`
@@ -202,7 +220,7 @@ fn ipv4() -> Rule {
         r"(?:^|[^\w./-])((?:10|[3-9]\d|\d\d\d)(?:\.\d+){3,}\w*)".to_owned(),
     ];
     Rule::new("IPv4 address", Kind::Address, ".#", places.join("|"))
-        .public(NO_PRIVATE_IPV4)
+        .public(SIGNS_OF_A_HARMLESS_NUMBER)
         .reach(Reach::Links)
 }
 
