@@ -45,7 +45,7 @@ impl<'a> CellPlace<'a> {
         let history = CellHistory {
             old: old.cell(old_issue, self.in_old),
             new: new.cell(new_issue, self.in_new),
-            has_later_row: new_issue.newest(self.in_new) > old_issue.newest(self.in_old),
+            has_later_result: new_issue.newest(self.in_new) > old_issue.newest(self.in_old),
             has_same_rules: new_issue.rules == old_issue.rules,
         };
         CellPair {

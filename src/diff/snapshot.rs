@@ -54,7 +54,7 @@ pub(super) struct IssueState {
     pub regressions: Vec<Regression>,
     /// For each cell, in the order of [`Snapshot::cells`], an index in the snapshot's `states`.
     cells: Vec<usize>,
-    /// For each cell, the time of its newest row in seconds; 0 when it has no date.
+    /// For each cell, the time of its newest result in seconds; 0 when it has no date.
     newest: Vec<i64>,
     /// A hash of its `symptom`, `expect` and outcome. When it changes, the same rows may give other
     /// verdicts.
@@ -91,16 +91,18 @@ pub(super) struct CellState {
     pub stale: bool,
     /// `None` in the snapshot of version 0.1.
     #[serde(default, rename = "rows")]
-    pub row_counts: Option<RowCounts>,
+    pub totals: Option<Totals>,
 }
 
-/// How many rows a cell has, and how many of them pass. Rows of any text of the program count, and
-/// so do those with no result.
+/// A cell's rows, counted over all texts of the program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(super) struct RowCounts {
+pub(super) struct Totals {
+    /// Those with no result too.
+    #[serde(default)]
+    pub rows: u32,
     #[serde(rename = "runs")]
-    pub all: u32,
-    passes: u32,
+    pub results: u32,
+    pub passes: u32,
 }
 
 impl Snapshot {
@@ -184,7 +186,7 @@ impl IssueState {
         for cell in verdict.program.values() {
             let (index, _) = states.insert_full(CellState::of(cell));
             cells.push(index);
-            newest.push(cell.recorded().newest_row.map_or(0, Date::seconds));
+            newest.push(cell.recorded().newest_result.map_or(0, Date::seconds));
         }
         Self {
             id: view.issue.id.clone(),
@@ -199,7 +201,7 @@ impl IssueState {
         }
     }
 
-    /// The time of the newest row in the cell at a position, or 0.
+    /// The time of the newest result in the cell at a position, or 0.
     pub fn newest(&self, position: Option<usize>) -> i64 {
         let time = position.and_then(|position| self.newest.get(position));
         time.copied().unwrap_or(0)
@@ -248,7 +250,7 @@ impl CellState {
         issue_runs: 0,
         passes: 0,
         stale: false,
-        row_counts: None,
+        totals: None,
     };
 
     fn of(cell: &Cell) -> Self {
@@ -260,8 +262,9 @@ impl CellState {
             issue_runs: cell.issue_runs(),
             passes: cell.passes(),
             stale: cell.is_stale(),
-            row_counts: Some(RowCounts {
-                all: recorded.rows,
+            totals: Some(Totals {
+                rows: recorded.rows,
+                results: recorded.results,
                 passes: recorded.passes,
             }),
         }

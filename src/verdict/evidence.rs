@@ -81,10 +81,10 @@ pub struct SetAside {
 pub struct Recorded {
     /// How many there are.
     pub rows: u32,
+    /// How many of them have a result.
+    pub results: u32,
     /// How many of them pass.
     pub passes: u32,
-    /// The date of the latest.
-    pub newest_row: Option<Date>,
     /// The date of the latest that has a result.
     pub newest_result: Option<Date>,
 }
@@ -167,8 +167,8 @@ impl Evidence {
     /// Adds a run, counted or not, to the dates and totals that cover every text of the program.
     fn add_to_history(&mut self, run: &Run) {
         self.recorded.rows += 1;
-        self.recorded.newest_row = self.recorded.newest_row.max(run.date);
         if run.class.has_result() {
+            self.recorded.results += 1;
             self.recorded.newest_result = self.recorded.newest_result.max(run.date);
         }
         match run.class {

@@ -220,6 +220,17 @@ fn an_edit_that_gives_an_old_run_a_result_is_no_regression() {
 }
 
 #[test]
+fn a_later_row_with_no_result_does_not_turn_an_edit_into_a_regression() {
+    let dated = |obs, date| [with(row("x", "a1", "t1", obs), json!({ "date": date }))];
+    let catalog = Catalog::with("");
+    catalog.rows(dated(PASS, "2026-10-01")).build();
+    catalog.issue("x", &format!("{WRONG}expected = 'bad= 7'"));
+    catalog.rows(dated("HARNESS_ERROR\n", "2026-10-02"));
+    let diff = catalog.run("diff site . --fail-on regression").exits(0);
+    diff.stdout.holds("correct → has the issue");
+}
+
+#[test]
 fn markdown_has_no_link_to_a_removed_issue_or_without_a_base_url() {
     let catalog = Catalog::with("a1:S");
     catalog.issue("gone", WRONG).build().remove("issues/gone");
