@@ -19,7 +19,7 @@ pub struct Args {
     new: PathBuf,
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
-    /// Exit with 1 when there is one
+    /// Exit with 1 if there is a regression, or any change
     #[arg(long, value_enum)]
     fail_on: Option<FailOn>,
     #[command(flatten)]

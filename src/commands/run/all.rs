@@ -46,17 +46,19 @@ impl<'a> RunAll<'a> {
         Ok(())
     }
 
-    /// Removes the note if the campaign is done, and says whether it is.
+    /// Removes the note if the campaign is done, so that the same command starts afresh.
     ///
     /// It need not have a row for every run, since some programs may never give a result on this
     /// machine. But it keeps its progress if a job was lost, or if no run gave a row this time, as
     /// when the compiler's module was not loaded.
-    pub fn finish_if_done(&self, claim: &Claim, summary: &Summary) -> Result<bool, Diagnostic> {
+    pub fn finish_if_done(&self, claim: &Claim, summary: &Summary) -> Result<(), Diagnostic> {
         let nothing_worked = summary.rows == 0 && !summary.without_row.is_empty();
         if summary.lost_a_job || nothing_worked {
-            return Ok(false);
+            return Ok(());
         }
-        claim.finish(self.rows, self.issues)?;
-        Ok(true)
+        if !summary.without_row.is_empty() {
+            terminal::note("This --all is finished. To repeat only a few runs, add --issue to it.");
+        }
+        claim.finish(self.rows, self.issues)
     }
 }

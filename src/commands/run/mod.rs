@@ -104,12 +104,13 @@ pub fn run(args: &Args, jobs: Option<NonZeroUsize>) -> Done {
     drop(progress);
 
     let was_stopped = stop.load(Ordering::Relaxed);
-    let has_finished_run_all = match run_all {
-        Some(run_all) if !was_stopped => run_all.finish_if_done(&claim, &summary)?,
-        _ => false,
-    };
+    if let Some(run_all) = run_all
+        && !was_stopped
+    {
+        run_all.finish_if_done(&claim, &summary)?;
+    }
     if !runs.is_empty() {
-        sum_up(&summary, runs.len(), &rows, has_finished_run_all);
+        sum_up(&summary, runs.len(), &rows);
     } else if args.all {
         terminal::note("Nothing to run: no program that applies here is left.");
     } else {
@@ -220,8 +221,8 @@ fn stop_on_signals() -> Arc<AtomicBool> {
     stop
 }
 
-/// Says how many runs gave a row. After a finished `--all`, the same command would run all again.
-fn sum_up(summary: &Summary, planned: usize, rows: &RowsFile, has_finished_run_all: bool) {
+/// Says how many runs gave a row.
+fn sum_up(summary: &Summary, planned: usize, rows: &RowsFile) {
     progress::warn_of_runs_without_row(summary);
     if summary.rows > 0 {
         let added = count(summary.rows, "row");
@@ -229,10 +230,8 @@ fn sum_up(summary: &Summary, planned: usize, rows: &RowsFile, has_finished_run_a
     }
     if summary.rows < planned {
         let left = count(planned - summary.rows, "run");
-        terminal::note(&if has_finished_run_all {
-            format!("No row for {left}. Name an issue with --issue to try it again.")
-        } else {
-            format!("No row yet for {left}, which the same command will try.")
-        });
+        terminal::note(&format!(
+            "No row yet for {left}, which the same command will try."
+        ));
     }
 }
