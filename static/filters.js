@@ -111,7 +111,8 @@ window.offtargetFilters = (data) => {
 
   /**
    * For each cell of the matrix, whether its release and its target are chosen. A family none of
-   * whose releases is chosen counts with all of them.
+   * whose releases is chosen counts with all of them: whether that family is wanted at all is for
+   * `allowsFamily` to say.
    * @param {Choices} choices
    */
   function chosenCells(choices) {

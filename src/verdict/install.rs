@@ -204,7 +204,8 @@ fn sound_periods(cause: CauseId, controls: &[ControlRun]) -> Vec<Period> {
         match (sound_since, health) {
             // It has been repaired.
             (None, Health::Sound) if was_ever_broken => sound_since = Some(events[position].time),
-            // As far as anyone saw, it has always worked.
+            // As far as anyone saw, it has always worked. This takes in any earlier time in which
+            // its health was only unclear, since those failures never added up to a broken install.
             (None, Health::Sound) => sound_since = Some(i64::MIN),
             // It has stopped working.
             (Some(start), Health::Broken | Health::Unclear) => {

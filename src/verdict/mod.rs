@@ -74,8 +74,7 @@ pub struct Verdict {
 }
 
 impl Verdict {
-    /// Works out the statuses from the decided cells. The verdict on a family is asked of this very
-    /// verdict, so it is first made as if no family had the issue.
+    /// The verdict that follows from the decided cells.
     fn new(
         config: &Config,
         issue: &Issue,
@@ -94,15 +93,21 @@ impl Verdict {
             controls,
             known_failures,
         };
-        let of_family = |family| FamilyVerdict::new(config, issue, &verdict, family);
-        verdict.families = config.families.indices().filter_map(of_family).collect();
-        if let Some(most_open) = verdict.families.iter().min_by_key(|family| family.status) {
-            verdict.status = most_open.status;
-            verdict.status_release = most_open.release;
-        } else if issue.notes.mixed_reason.is_some() {
-            verdict.status = Status::Mixed;
-        }
+        verdict.add_families(config, issue);
         verdict
+    }
+
+    /// Works out what became of the issue in each family, from the cells and the releases' results.
+    /// If any family has a verdict, the most open one gives the issue its status.
+    fn add_families(&mut self, config: &Config, issue: &Issue) {
+        let of_family = |family| FamilyVerdict::new(config, issue, self, family);
+        self.families = config.families.indices().filter_map(of_family).collect();
+        if let Some(most_open) = self.families.iter().min_by_key(|family| family.status) {
+            self.status = most_open.status;
+            self.status_release = most_open.release;
+        } else if issue.notes.mixed_reason.is_some() {
+            self.status = Status::Mixed;
+        }
     }
 
     /// The cells of the program or of one control.
