@@ -5,6 +5,7 @@
 
 use regex::bytes::{Regex, RegexBuilder};
 use serde::Deserialize;
+use std::borrow::Cow;
 use std::sync::{LazyLock, OnceLock};
 
 /// Finds the syntax that Rust reads, but Perl or JavaScript does not, or reads in another way.
@@ -78,12 +79,10 @@ impl LinePattern {
 
     /// The text with every match replaced; `None` if there is none. In `put`, `$1` is a group.
     pub(super) fn replace(&self, text: &str, put: &str) -> Option<String> {
-        // Most texts have no match, and asking is cheaper than making room for its groups.
-        if !self.is_match(text) {
-            return None;
+        match self.regex().replace_all(text.as_bytes(), put.as_bytes()) {
+            Cow::Borrowed(_) => None,
+            Cow::Owned(bytes) => Some(String::from_utf8_lossy(&bytes).into_owned()),
         }
-        let replaced = self.regex().replace_all(text.as_bytes(), put.as_bytes());
-        Some(String::from_utf8_lossy(&replaced).into_owned())
     }
 }
 

@@ -35,11 +35,6 @@ impl<'a> Censor<'a> {
         Self { review, ..self }
     }
 
-    /// Whether it records what it removes and what it leaves.
-    pub(super) fn is_reviewing(&self) -> bool {
-        self.review.is_some()
-    }
-
     /// Redacts a text in place, and reports what a `[[forbid]]` rule matches in the result.
     pub(super) fn rewrite(&self, text: &mut String, scope: Scope, locate: Locate) {
         if let Cow::Owned(public) = self.redacted(text, scope, locate) {

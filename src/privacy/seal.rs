@@ -8,7 +8,6 @@ use crate::diagnostic::Document;
 use crate::verdict::{Group, Verdict};
 use index_vec::IndexVec;
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
 use std::borrow::Cow;
 use std::sync::Arc;
 
@@ -86,22 +85,13 @@ impl Censor<'_> {
 
     /// Redacts the outputs of all cells.
     fn verdict(&self, verdict: &mut Verdict) {
-        // Many cells printed the same, and each text is redacted once.
-        let mut public_by_raw = FxHashMap::<Arc<str>, Arc<str>>::default();
         for cell in verdict.all_cells_mut() {
             let Some(evidence) = cell.evidence.as_deref_mut() else {
                 continue;
             };
             for output in &mut evidence.outputs {
-                if self.is_reviewing() {
-                    // A review says how often each private text occurs.
-                    public_by_raw.clear();
-                }
                 let locate = |_: &str| output.place.clone();
-                let public = public_by_raw
-                    .entry(output.obs.clone())
-                    .or_insert_with_key(|raw| self.output(raw, &locate));
-                output.obs = public.clone();
+                output.obs = self.output(&output.obs, &locate);
                 if let Some(url) = &mut output.source {
                     self.rewrite(url, Scope::Link, &locate);
                 }

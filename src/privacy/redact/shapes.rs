@@ -102,10 +102,6 @@ impl Shape {
     pub fn find(&self, text: &str) -> Vec<Found> {
         let compiled = self.compiled.get_or_init(|| Compiled::new(self.rule));
         let mut found = Vec::new();
-        // Most texts have no match, and asking is cheaper than making room for its groups.
-        if !compiled.find.is_match(text.as_bytes()) {
-            return found;
-        }
         for groups in compiled.find.captures_iter(text.as_bytes()) {
             // Group 0 is the whole match. At most one other takes part, and holds the text.
             let Some(group) = groups.iter().skip(1).flatten().next() else {
