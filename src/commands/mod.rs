@@ -125,8 +125,9 @@ pub fn run() -> ExitCode {
     }
 }
 
-/// The allocator asks Linux for pages of 2 MiB, which a virtual machine is slow to supply. Doing
-/// without saves a build a fifth of its memory, and a fifth of its time unless another has just run.
+/// The allocator asks Linux for pages of 2 MiB, which a virtual machine is slow to supply. There,
+/// doing without saves a small build a fifth of its memory and of its time. A build that follows
+/// another at once is 5% slower.
 fn refuse_huge_pages() {
     // If the kernel refuses, the command is only slower.
     #[cfg(target_os = "linux")]

@@ -54,7 +54,7 @@ impl Drop for Lock {
 }
 
 /// Takes the result of locking a file, and counts "there are no locks here" as success. Sites and
-/// rows must be written on such file systems too: Lustre without `flock`, or NFS without its daemon.
+/// rows must be written on such file systems too: Lustre without `flock`, or NFS without `lockd`.
 pub fn allow_unsupported_lock(locked: io::Result<()>) -> io::Result<()> {
     match locked {
         Err(error) if error.kind() == io::ErrorKind::Unsupported => Ok(()),
