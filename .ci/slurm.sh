@@ -30,7 +30,10 @@ stop_slurm() {
   if ((${#daemons[@]})); then
     timeout 10 scancel --user root || true
     kill "${daemons[@]}" || true
-    wait
+    # slurmd sometimes hangs while it shuts down, so each daemon has ten seconds.
+    for daemon in "${daemons[@]}"; do
+      timeout 10 tail --pid "$daemon" --follow /dev/null || kill -KILL "$daemon" || true
+    done
   fi
   rm -rf "$scratch"
 }
