@@ -10,6 +10,19 @@ pub fn count(number: impl TryInto<u64>, noun: &str) -> String {
     }
 }
 
+/// The words that are not empty, in lower case and with one space between.
+pub fn lower_case_line<'a>(words: impl Iterator<Item = &'a str>) -> String {
+    let mut line = String::new();
+    for word in words.filter(|word| !word.is_empty()) {
+        if !line.is_empty() {
+            line.push(' ');
+        }
+        line.push_str(word);
+    }
+    line.make_ascii_lowercase();
+    line
+}
+
 /// `a`, `a and b`, `a, b and c`.
 pub fn and<S: Borrow<str>>(items: impl IntoIterator<Item = S>) -> String {
     let items: Vec<S> = items.into_iter().collect();

@@ -6,9 +6,8 @@
 
 use super::rows_file::{RowsFile, open_to_append};
 use crate::diagnostic::{Diagnostic, Place};
-use crate::output::allow_unsupported_lock;
+use crate::output::{allow_unsupported_lock, is_still_at};
 use itertools::Itertools;
-use same_file::Handle;
 use serde::{Deserialize, Serialize};
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -105,10 +104,8 @@ fn open_locked(path: &Path) -> io::Result<File> {
     loop {
         let file = open_to_append(path)?;
         allow_unsupported_lock(file.try_lock().map_err(io::Error::from))?;
-        // A campaign that has just ended may have removed the file between those two steps. A lock
-        // on a removed file keeps nobody out, so then the loop starts again.
-        let locked = Handle::from_file(file.try_clone()?)?;
-        if Handle::from_path(path).is_ok_and(|current| current == locked) {
+        // A campaign that has just ended may have removed the file between those two steps.
+        if is_still_at(&file, path)? {
             return Ok(file);
         }
     }

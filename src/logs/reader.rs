@@ -3,6 +3,7 @@
 use super::prefilter::Prefilter;
 use super::tables::{BUILT_IN, Label, Rule};
 use super::{Fault, LinePattern, Role, Tables};
+use crate::prose;
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
@@ -126,19 +127,9 @@ impl Reader {
 
 /// The words of a text that do not start with a digit, in lower case and with one space between.
 fn plain_words(text: &str) -> String {
-    let mut words = String::with_capacity(text.len());
-    for word in text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_') {
-        let is_number = word.starts_with(|c: char| c.is_ascii_digit());
-        if word.is_empty() || is_number {
-            continue;
-        }
-        if !words.is_empty() {
-            words.push(' ');
-        }
-        words.push_str(word);
-    }
-    words.make_ascii_lowercase();
-    words
+    let words = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+    let is_number = |word: &str| word.starts_with(|c: char| c.is_ascii_digit());
+    prose::lower_case_line(words.filter(|word| !is_number(word)))
 }
 
 impl OwnLines {

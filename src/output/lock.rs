@@ -11,7 +11,7 @@ pub struct Lock {
     path: PathBuf,
     /// The folder, when this build made it: it goes again if it stays empty.
     made: Option<PathBuf>,
-    _held: Handle,
+    _held: File,
 }
 
 impl Lock {
@@ -29,14 +29,12 @@ impl Lock {
                 opened => opened?,
             };
             allow_unsupported_lock(file.lock())?;
-            // The build before may have removed the file while this one waited for it. A lock on a
-            // removed file keeps nobody out, so then the loop starts again.
-            let held = Handle::from_file(file)?;
-            if Handle::from_path(&path).is_ok_and(|current| current == held) {
+            // The build before may have removed the file while this one waited for it.
+            if is_still_at(&file, &path)? {
                 return Ok(Self {
                     path,
                     made,
-                    _held: held,
+                    _held: file,
                 });
             }
         }
@@ -51,6 +49,12 @@ impl Drop for Lock {
             let _ = fs::remove_dir(folder);
         }
     }
+}
+
+/// Whether an open file is still the one at `path`. A lock on a removed file keeps nobody out.
+pub fn is_still_at(file: &File, path: &Path) -> io::Result<bool> {
+    let opened = Handle::from_file(file.try_clone()?)?;
+    Ok(Handle::from_path(path).is_ok_and(|current| current == opened))
 }
 
 /// Takes the result of locking a file, and counts "there are no locks here" as success. Sites and

@@ -13,7 +13,7 @@ mod staging;
 
 pub use create::create_new;
 pub use guard::Protected;
-pub use lock::allow_unsupported_lock;
+pub use lock::{allow_unsupported_lock, is_still_at};
 
 use crate::diagnostic::{Diagnostic, Diagnostics, Place, Severity, lock};
 use crate::site::Sink;

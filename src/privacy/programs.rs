@@ -144,7 +144,7 @@ impl Censor<'_> {
     fn without_given_away_names(&self, text: &str, dialect: Dialect, names: &GivenAway) -> String {
         let mut finds = self.redactor.find_given_away(text, names);
         let lexed = Lexed::new(text, dialect);
-        finds.retain(|found| lexed.is_in_a_comment(found.range.start));
+        finds.retain(|found| lexed.kind_at(found.range.start) == Some(Kind::Comment));
         with_placeholders(text, finds)
     }
 

@@ -106,11 +106,6 @@ impl Lexed {
         self.spans.kind_at(offset)
     }
 
-    /// Whether the byte at `offset` belongs to a comment.
-    pub fn is_in_a_comment(&self, offset: usize) -> bool {
-        self.spans.kind_at(offset) == Some(Kind::Comment)
-    }
-
     /// Whether the program prints `check=` with any verdict after it, such as `check=fail`.
     pub fn prints_any_check(&self) -> bool {
         self.code.contains("check=")

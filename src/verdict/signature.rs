@@ -6,6 +6,7 @@
 use crate::catalog::{Obs, Stage};
 use crate::keyword::Keyword;
 use crate::logs::{Cause, CauseKind, Log};
+use crate::prose;
 use crate::syntax::Dialect;
 use itertools::Itertools;
 use regex::bytes::{Regex, RegexBuilder};
@@ -190,23 +191,11 @@ fn first_words(log: &Log) -> String {
 /// The words of a line in lower case, without paths, file names and anything that has a digit:
 /// `a.c:3: Bad map of x1` gives `bad map of`.
 fn words(line: &str) -> String {
-    let mut words = String::new();
-    for token in line.split_whitespace() {
-        if names_a_place(token) {
-            continue;
-        }
-        for word in token.split(|c: char| !c.is_ascii_alphanumeric()) {
-            if word.is_empty() || word.contains(char::is_numeric) {
-                continue;
-            }
-            if !words.is_empty() {
-                words.push(' ');
-            }
-            words.push_str(word);
-        }
-    }
-    words.make_ascii_lowercase();
-    words
+    let tokens = line
+        .split_whitespace()
+        .filter(|token| !names_a_place(token));
+    let words = tokens.flat_map(|token| token.split(|c: char| !c.is_ascii_alphanumeric()));
+    prose::lower_case_line(words.filter(|word| !word.contains(char::is_numeric)))
 }
 
 /// Whether a text without blanks has a path, the name of a source file, or a placeholder in it.
